@@ -1,0 +1,137 @@
+package knight
+
+import (
+	"context"
+	"math/bits"
+	"slices"
+)
+
+// mix blurs the tile pattern of a tour. Swaps all over the board break the tour
+// into many cycles, and further swaps merge them again. A few small cycles have
+// no move to merge by; stirring their surroundings gives them another chance.
+//
+// The ends of an open tour stay where they are. A board too narrow for the
+// cycles to meet again keeps the tour that it had.
+func (l *links) mix(ctx context.Context, passes int, rng Rand) {
+	const maxRounds = 200
+	m := &mixer{l, newGraph(l.Board), make([]int32, l.Area()), nil, rng}
+	unmixed := slices.Clone(l.at)
+	for pass := 0; pass < passes && ctx.Err() == nil; pass++ {
+		for sq := range int32(l.Area()) {
+			m.stir(sq)
+		}
+	}
+	for round := 0; round < maxRounds && ctx.Err() == nil; round++ {
+		if m.reunite() {
+			return
+		}
+	}
+	l.at = unmixed
+}
+
+type mixer struct {
+	links  *links
+	graph  *graph
+	cycle  []int32 // each square's cycle, from 1
+	parent []int32 // union–find forest over the cycles
+	rng    Rand
+}
+
+// stir makes a random swap at a, if there is one.
+func (m *mixer) stir(a int32) {
+	l := m.links
+	var swaps [12][2]int
+	n := 0
+	for open := m.graph.legal[a] &^ l.at[a]; open != 0; open &= open - 1 {
+		across := bits.TrailingZeros8(open)
+		for both := l.at[a] & l.at[a+l.offset[across]]; both != 0; both &= both - 1 {
+			along := bits.TrailingZeros8(both)
+			if along != across^4 && l.at[a+l.offset[along]]>>across&1 == 0 {
+				swaps[n] = [2]int{along, across}
+				n++
+			}
+		}
+	}
+	if n > 0 {
+		chosen := pick(swaps[:n], m.rng)
+		l.swap(a, chosen[0], chosen[1])
+	}
+}
+
+// label numbers the cycles and returns the longest.
+func (m *mixer) label() (longest int32) {
+	l, most := m.links, 0
+	clear(m.cycle)
+	m.parent = append(m.parent[:0], 0)
+	for first := range int32(l.Area()) {
+		if m.cycle[first] != 0 {
+			continue
+		}
+		id, size := int32(len(m.parent)), 0
+		m.parent = append(m.parent, id)
+		m.cycle[first] = id
+		for way := l.at[first]; way != 0; way &= way - 1 { // an open path needs both ways
+			for sq, out := first, way&-way; out != 0; size++ {
+				if sq += l.offset[bits.TrailingZeros8(out)]; m.cycle[sq] != 0 {
+					break
+				}
+				m.cycle[sq] = id
+				out = l.at[sq] ^ bits.RotateLeft8(out, 4)
+			}
+		}
+		if size >= most {
+			longest, most = id, size
+		}
+	}
+	return longest
+}
+
+func (m *mixer) find(id int32) int32 {
+	for m.parent[id] != id {
+		m.parent[id] = m.parent[m.parent[id]]
+		id = m.parent[id]
+	}
+	return id
+}
+
+// reunite merges what cycles it can and reports whether one is left. If not,
+// it stirs the board where the strays touch another cycle.
+func (m *mixer) reunite() bool {
+	longest := m.label()
+	cycles := len(m.parent) - 1
+	m.eachContact(longest, func(a, c int32, across int) {
+		if m.links.merge(a, across) {
+			from, into := m.find(m.cycle[a]), m.find(m.cycle[c])
+			if from == longest {
+				from, into = into, from
+			}
+			m.parent[from] = into
+			cycles--
+		}
+	})
+	if cycles > 1 {
+		m.eachContact(longest, func(_, c int32, _ int) {
+			if m.rng.IntN(4) == 0 {
+				m.stir(c)
+			}
+		})
+	}
+	return cycles == 1
+}
+
+// eachContact visits the moves from a square that is not joined to the longest
+// cycle to a square on another cycle.
+func (m *mixer) eachContact(longest int32, visit func(a, c int32, across int)) {
+	for i, id := range m.cycle {
+		if id == longest || m.find(id) == longest {
+			continue
+		}
+		a := int32(i)
+		for open := m.graph.legal[a]; open != 0; open &= open - 1 {
+			across := bits.TrailingZeros8(open)
+			if c := a + m.links.offset[across]; m.cycle[c] != id && m.find(m.cycle[c]) != m.find(id) {
+				visit(a, c, across)
+			}
+		}
+	}
+}
