@@ -1,0 +1,198 @@
+package envelope
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"io"
+	"slices"
+
+	"github.com/disintegration/imaging"
+
+	"example.com/scramble/imgio"
+	"example.com/scramble/permute"
+)
+
+// Decrypt reads a scrambled image from src and writes the restored one to dst.
+// From a sealed image it writes the original file, whatever the format asked for.
+// Nothing is written before the key and the pixels have been checked.
+//
+// An image that has lost its header is restored unverified, with a note.
+func Decrypt(ctx context.Context, dst io.Writer, src io.Reader, key permute.Key, opts *Options) (Result, error) {
+	o := opts.orDefault()
+	decoding := o.decoding()
+	decoding.Salvage, decoding.Tiled, decoding.Frame = o.Anyway, true, 0
+	m, err := imgio.Decode(src, decoding)
+	if err != nil {
+		return Result{}, err
+	}
+	if isSealed(m) {
+		return unseal(dst, m, key)
+	}
+	var result Result
+	switch line := findHeader(m.Meta); line {
+	case "":
+		m, result, err = o.restoreBlind(ctx, m, key)
+	default:
+		m, result, err = o.restore(ctx, m, key, line)
+	}
+	if err != nil {
+		return Result{}, err
+	}
+	if o.Strip {
+		m.Meta = innerHeaders(m.Meta)
+	}
+	if o.Frame > len(m.Frames) {
+		return Result{}, fmt.Errorf("%w: there is no frame %d, as the file has %d", imgio.ErrFrame, o.Frame, len(m.Frames))
+	} else if o.Frame > 0 {
+		m.Frames = m.Frames[o.Frame-1 : o.Frame]
+	}
+	return result, imgio.Encode(dst, m, o.encoding(true))
+}
+
+func (o Options) restore(ctx context.Context, m *imgio.Image, key permute.Key, line string) (*imgio.Image, Result, error) {
+	h, err := parseHeader(line)
+	if err != nil && o.Anyway && !errors.Is(err, ErrVersion) {
+		m.Meta = slices.DeleteFunc(m.Meta, isHeader)
+		return o.restoreBlind(ctx, m, key)
+	} else if err != nil {
+		return nil, Result{}, err
+	}
+	hidden, err := h.open(key)
+	if err != nil {
+		return nil, Result{}, err
+	}
+	if o.Scheme != (permute.Scheme{}) && o.Scheme.String() != h.Scheme.String() && !h.Tours {
+		o.note("used the header's scheme, %v, and not the one given", h.Scheme)
+	}
+	change := h.changeIn(m, o.Jobs)
+	switch tolerant := survivesJPEG(h.Scheme) && (m.Lossy || h.Checksum == ""); {
+	case change == "" && h.Checksum != "":
+	case tolerant:
+		o.note("the image went through lossy compression, so the result is close to the original and not exact")
+	case o.Anyway || o.OriginalSize != image.Point{}:
+		o.note("the scrambled image was %s, so the result is not exact", change)
+	default:
+		return nil, Result{}, fmt.Errorf("the scrambled image has %w: it was %s", ErrEdited, change)
+	}
+	if m, err = o.resize(m, image.Pt(h.Width, h.Height), h.Scheme); err != nil {
+		return nil, Result{}, err
+	}
+	// An editor may have changed the type. Stages that mix values need it back.
+	if out, exact := m.Convert(h.layout); exact || h.Scheme.ChangesValues() {
+		m = out
+	}
+	if m, err = transform(ctx, m, key, h.Scheme, o.Jobs, (*permute.Plan).Invert); err != nil {
+		return nil, Result{}, err
+	}
+	return hidden.restore(m), Result{Header: h.Header, Verified: change == "" && h.Checksum != ""}, nil
+}
+
+// changeIn says how m differs from the image that the header was written for.
+func (h Header) changeIn(m *imgio.Image, jobs int) string {
+	switch {
+	case m.Width != h.Width || m.Height != h.Height:
+		return fmt.Sprintf("resized or cropped from %d×%d to %d×%d", h.Width, h.Height, m.Width, m.Height)
+	case len(m.Frames) != h.Frames:
+		return fmt.Sprintf("cut from %d frames to %d", h.Frames, len(m.Frames))
+	case h.Checksum != "" && checksum(m, jobs) != h.Checksum:
+		return "edited or damaged"
+	}
+	return ""
+}
+
+// restoreBlind restores an image that has no header.
+func (o Options) restoreBlind(ctx context.Context, m *imgio.Image, key permute.Key) (*imgio.Image, Result, error) {
+	resized, size := o.OriginalSize != image.Point{}, cmp.Or(o.OriginalSize, image.Pt(m.Width, m.Height))
+	given, err := key.Fit(o.Scheme, size.X, size.Y)
+	if err != nil {
+		return nil, Result{}, err
+	}
+	schemes := []permute.Scheme{given}
+	if given == (permute.Scheme{}) && (resized || !measure(m).noise()) {
+		tiles, _ := permute.ParseScheme("tiles")
+		schemes = append(schemes, tiles)
+	}
+	var best *imgio.Image
+	var result Result
+	var looks texture
+	for _, scheme := range schemes {
+		candidate := m
+		if len(schemes) > 1 {
+			candidate = m.Clone()
+		}
+		if candidate, err = o.resize(candidate, size, scheme); err == nil {
+			candidate, err = transform(ctx, candidate, key, scheme, o.Jobs, (*permute.Plan).Invert)
+		}
+		if err != nil {
+			return nil, Result{}, err
+		}
+		if t := measure(candidate); best == nil || t.order() > looks.order() {
+			best, looks, result.Header = candidate, t, describe(candidate, key, scheme)
+		}
+	}
+	o.note("the image has no header, so the seed and the result are unverified; used the scheme %v", result.Scheme)
+	if looks.noise() {
+		o.note("the result still looks like noise: the seed, the scheme or the size is probably wrong")
+	} else if looks.mosaic() {
+		o.note("the result still looks scrambled: the seed, the scheme or the size is probably wrong")
+	}
+	return best, result, nil
+}
+
+// resize scales an image back to the size at which it was scrambled. Tiles are
+// pieces of a picture and want a smooth filter; shuffled pixels must not mix.
+func (o Options) resize(m *imgio.Image, size image.Point, scheme permute.Scheme) (*imgio.Image, error) {
+	if size == image.Pt(m.Width, m.Height) {
+		return m, nil
+	}
+	if size.X < 1 || size.Y < 1 || int64(size.X) > o.maxPixels()/int64(size.Y)/int64(len(m.Frames)) {
+		return nil, fmt.Errorf("the original size, %d×%d, is %w for the limit of %d pixels", size.X, size.Y, imgio.ErrTooLarge, o.maxPixels())
+	}
+	filter := imaging.NearestNeighbor
+	if survivesJPEG(scheme) {
+		filter = imaging.Lanczos
+	}
+	out := *m
+	out.Width, out.Height, out.Frames = size.X, size.Y, slices.Clone(m.Frames)
+	out.Layout = imgio.Layout{Color: imgio.RGBA, Depth: 8}
+	for i := range m.Frames {
+		out.Frames[i].Pix = imaging.Resize(m.Std(i), size.X, size.Y, filter).Pix
+	}
+	narrow, _ := out.Convert(imgio.Layout{Color: m.Expand().Color, Depth: 8})
+	o.note("scaled the image from %d×%d back to %d×%d", m.Width, m.Height, size.X, size.Y)
+	return narrow, nil
+}
+
+func (o Options) maxPixels() int64 {
+	if o.MaxPixels > 0 {
+		return o.MaxPixels
+	}
+	return imgio.DefaultMaxPixels
+}
+
+// Inspect returns the header of a scrambled or sealed image, and whether the
+// pixels are still those that it was written for. It needs no key, so it cannot
+// tell whether the header itself is genuine.
+func Inspect(src io.Reader, opts *Options) (h Header, intact bool, err error) {
+	o := opts.orDefault()
+	m, err := imgio.Decode(src, o.decoding())
+	if err != nil {
+		return Header{}, false, err
+	}
+	if isSealed(m) {
+		_, err := sealedPayload(m)
+		if errors.Is(err, ErrVersion) {
+			return Header{}, false, err
+		}
+		return sealedHeader(m), err == nil, nil
+	}
+	line := findHeader(m.Meta)
+	if line == "" {
+		return Header{}, false, ErrNoHeader
+	}
+	signed, err := parseHeader(line)
+	return signed.Header, err == nil && signed.Checksum != "" && signed.changeIn(m, o.Jobs) == "", err
+}

@@ -1,0 +1,92 @@
+// Package envelope scrambles and restores image files.
+//
+// [Encrypt] reads an image, permutes its pixels, and writes them with a header
+// that tells [Decrypt] the scheme and lets it name a wrong key or an edited
+// file. [Seal] really encrypts a file, and Decrypt opens that too.
+// [ScrambleImage] and [RestoreImage] do without files.
+//
+// # Compatibility
+//
+// A file written by a release opens in every later one. docs/format.md is the
+// specification.
+package envelope
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"slices"
+
+	"example.com/scramble/imgio"
+	"example.com/scramble/permute"
+)
+
+// Errors that callers may want to tell apart, each wrapped with its details.
+var (
+	ErrWrongKey = errors.New("wrong seed")
+	ErrEdited   = errors.New("changed since it was written")
+	ErrNoHeader = errors.New("the image has no scramble header")
+	ErrVersion  = errors.New("a newer version of scramble wrote this file")
+)
+
+// Options are the settings of [Encrypt], [Decrypt], [Seal] and [Inspect]. The
+// zero value, like a nil *Options, is the default.
+type Options struct {
+	// Scheme is the one to scramble with, or to restore with if the file has no
+	// header. Left zero, Decrypt then tries the default and tiles.
+	Scheme permute.Scheme
+
+	Format    imgio.Format // of the output; default PNG
+	Quality   int          // of a JPEG; default 90
+	Strip     bool         // drop the metadata
+	Frame     int          // the one frame or page to scramble, from 1
+	MaxPixels int64        // default imgio.DefaultMaxPixels
+	Jobs      int          // default: all cores
+
+	// Anyway makes Decrypt restore what it can of an edited or damaged file.
+	Anyway bool
+
+	// OriginalSize makes Decrypt scale a resized image back first.
+	OriginalSize image.Point
+
+	// Note, if set, is told what a user should know of a call that succeeds.
+	Note func(string)
+}
+
+// A Result says what [Encrypt] or [Decrypt] did.
+type Result struct {
+	Header // as written or read; for a file without one, as assumed
+
+	// Verified says that the key and the pixels were checked against the header.
+	Verified bool
+
+	// Extension is that of a sealed file's original name, without a dot: up to
+	// 10 letters and digits, or "bin".
+	Extension string
+}
+
+func (o *Options) orDefault() Options {
+	if o == nil {
+		return Options{}
+	}
+	return *o
+}
+
+func (o Options) note(format string, args ...any) {
+	if o.Note != nil {
+		o.Note(fmt.Sprintf(format, args...))
+	}
+}
+
+func (o Options) decoding() *imgio.DecodeOptions {
+	return &imgio.DecodeOptions{MaxPixels: o.MaxPixels, Frame: o.Frame, Jobs: o.Jobs, Note: o.Note}
+}
+
+func (o Options) encoding(lossy bool) *imgio.EncodeOptions {
+	return &imgio.EncodeOptions{Format: o.Format, Quality: o.Quality, Jobs: o.Jobs, Lossy: lossy, Note: o.Note}
+}
+
+// survivesJPEG reports whether every stage keeps to JPEG's blocks.
+func survivesJPEG(s permute.Scheme) bool {
+	return !slices.ContainsFunc(s.Stages(), func(name string) bool { return name != "tiles" })
+}
