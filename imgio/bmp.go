@@ -133,18 +133,17 @@ func (h *bmpHeader) readRow(l *Layout, dst, src []byte) {
 		unpack(dst, src, h.depth)
 		return
 	}
-	size, channels, full := h.depth/8, l.Color.Channels(), uint64(1)<<l.Depth-1
+	size, channels := h.depth/8, l.Color.Channels()
 	for c, mask := range h.masks[:channels] {
-		shift := bits.TrailingZeros32(mask)
-		top := max(uint64(mask>>shift), 1)
+		shift, width := bits.LeadingZeros32(mask), max(bits.OnesCount32(mask), 1)
 		for x := range int(h.width) {
 			var word [4]byte
 			copy(word[:size], src[x*size:])
-			v := uint64(le.Uint32(word[:]) & mask >> shift)
-			if top != full {
-				v = (v*full + top/2) / top
+			v := le.Uint32(word[:]) & mask << shift
+			for filled := width; filled < l.Depth; filled *= 2 { // widen by repeating the bits
+				v |= v >> filled
 			}
-			l.setSample(dst, x*channels+c, uint16(v))
+			l.setSample(dst, x*channels+c, uint16(v>>(32-l.Depth)))
 		}
 	}
 }

@@ -65,8 +65,8 @@ type DecodeOptions struct {
 	Note func(string)
 
 	// Sized, if set, is called before the slow part of reading a PNG or JPEG
-	// with the size that the upright image will have.
-	Sized func(width, height int)
+	// with the size that the upright image will have, and its metadata.
+	Sized func(width, height int, meta Metadata)
 }
 
 type decoder struct {
@@ -106,7 +106,7 @@ func (d *decoder) announce(width, height int, meta Metadata) {
 		width, height = height, width
 	}
 	if d.Sized != nil {
-		d.Sized(width, height)
+		d.Sized(width, height, meta)
 	}
 }
 

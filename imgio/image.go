@@ -96,7 +96,7 @@ type Frame struct {
 
 // New returns an image of one frame whose samples are all 0.
 func New(width, height int, l Layout) *Image {
-	return &Image{Width: width, Height: height, Layout: l, Frames: []Frame{{Pix: make([]byte, width*height*l.PixelSize())}}}
+	return &Image{Width: width, Height: height, Layout: l, Frames: []Frame{{Pix: allocate(width * height * l.PixelSize())}}}
 }
 
 // Pix returns the pixels of the first frame.
@@ -122,7 +122,7 @@ func (m *Image) mapFrames(l Layout, fill func(dst, src []byte)) *Image {
 	out := *m
 	out.Layout, out.Frames = l, slices.Clone(m.Frames)
 	for i, f := range m.Frames {
-		out.Frames[i].Pix = make([]byte, m.Height*out.stride())
+		out.Frames[i].Pix = allocate(m.Height * out.stride())
 		fill(out.Frames[i].Pix, f.Pix)
 	}
 	return &out

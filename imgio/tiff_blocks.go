@@ -92,8 +92,8 @@ func (b *tiffBlocks) check() error {
 	predictor := b.dir.number(tagPredictor, 1)
 	switch b.compression {
 	case tiffFax3, tiffFax4:
-		if b.layout.Depth != 1 || b.compression == tiffFax3 && b.dir.number(tagFaxOptions, 0) != 0 {
-			return unsupported("Group 3 fax TIFF that is two-dimensional or padded")
+		if b.layout.Depth != 1 || b.compression == tiffFax3 && b.dir.number(tagFaxOptions, 0)&3 != 0 {
+			return unsupported("two-dimensional Group 3 fax TIFF")
 		}
 	case tiffJPEG:
 		if b.layout.Depth != 8 || b.layout.Color != Gray && b.layout.Color != RGB {
@@ -128,7 +128,7 @@ func (b *tiffBlocks) decode(data []byte, rows int) ([]byte, error) {
 	predicted := false
 	switch b.compression {
 	case tiffFax3:
-		r = ccitt.NewReader(r, ccitt.MSB, ccitt.Group3, b.width, rows, &ccitt.Options{Invert: true})
+		return b.decodeFax3(data, block)
 	case tiffFax4:
 		r = ccitt.NewReader(r, ccitt.MSB, ccitt.Group4, b.width, rows, &ccitt.Options{Invert: true})
 	case tiffPackBits:
@@ -154,6 +154,39 @@ func (b *tiffBlocks) decode(data []byte, rows int) ([]byte, error) {
 				b.layout.setSample(row, i, b.layout.sample(row, i)+b.layout.sample(row, i-n))
 			}
 		}
+	}
+	return block, nil
+}
+
+// decodeFax3 decodes each row by itself, from the end-of-line code before it:
+// eleven zeros and a one. Most files pad with further zeros there, which the
+// ccitt package cannot skip.
+func (b *tiffBlocks) decodeFax3(data, block []byte) ([]byte, error) {
+	size, rest, zeros := b.layout.packedSize(b.width), block, 0
+	for at := 0; at < 8*len(data) && len(rest) > 0; at++ {
+		if data[at/8]<<(at%8)&0x80 == 0 {
+			zeros++
+			continue
+		}
+		if zeros >= 11 {
+			// The row's code, moved to a byte boundary. It takes under a byte a pixel.
+			from := at - 11
+			line := bytes.Clone(data[from/8 : min(from/8+b.width+8, len(data))])
+			for i := range line {
+				if line[i] <<= from % 8; i+1 < len(line) {
+					line[i] |= line[i+1] >> (8 - from%8)
+				}
+			}
+			r := ccitt.NewReader(bytes.NewReader(line), ccitt.MSB, ccitt.Group3, b.width, 1, &ccitt.Options{Invert: true})
+			if _, err := io.ReadFull(r, rest[:size]); err != nil {
+				return nil, fromLibrary(err)
+			}
+			rest = rest[size:]
+		}
+		zeros = 0
+	}
+	if len(rest) > 0 {
+		return nil, errTruncated
 	}
 	return block, nil
 }

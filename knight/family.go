@@ -10,12 +10,12 @@ import "slices"
 //
 // Warnsdorff's rule alone reaches too few tours and costs too much for a
 // thousand blocks. So on a small board most tours come from the one before, by
-// rotations at both ends.
+// rotations at each end in turn.
 func Family(b Board, n int, rng Rand) ([][]int32, error) {
 	const (
 		smallBoard = 256 // squares; rotations hardly change a larger tour
-		freshEvery = 32
-		rotations  = 4 // at each end
+		freshEvery = 64
+		rotations  = 4
 		maxTries   = 16
 	)
 	goal := Goal{Board: b}
@@ -42,11 +42,9 @@ func Family(b Board, n int, rng Rand) ([][]int32, error) {
 			p.squares = fresh()
 		}
 		for range maxTries {
-			for range 2 {
-				p.reverseFrom(0)
-				for range rotations {
-					p.rotateAtRandom(rng)
-				}
+			p.reverseFrom(0)
+			for range rotations {
+				p.rotateAtRandom(rng)
 			}
 			name = name[:0]
 			for _, sq := range p.squares {

@@ -2,7 +2,6 @@ package permute
 
 import (
 	"iter"
-	"math/bits"
 	"sync"
 	"unsafe"
 
@@ -19,17 +18,16 @@ type canvas struct {
 	kernel
 	jobs    int
 	inverse bool
-	spare   []byte
 }
 
 // flip returns the pixels as they are and a second buffer, which becomes the
 // image and which the caller must fill.
 func (c *canvas) flip() (dst, src []byte) {
-	if c.spare == nil {
-		c.spare = make([]byte, len(c.Pix))
+	if len(c.Spare) != len(c.Pix) {
+		c.Spare = make([]byte, len(c.Pix))
 	}
-	c.Pix, c.spare = c.spare, c.Pix
-	return c.Pix, c.spare
+	c.Pix, c.Spare = c.Spare, c.Pix
+	return c.Pix, c.Spare
 }
 
 // parallel shares the numbers from 0 to n among the jobs.
@@ -51,8 +49,9 @@ type kernel interface {
 	gather(dst, src []byte, order []int32, width, stride int)
 	// scatter is its inverse.
 	scatter(dst, src []byte, order []int32, width, stride int)
-	// skew sets dst[i] to ring[start+offsets[i]], wrapping round once.
-	skew(dst, ring []byte, offsets []int32, start int)
+	// collect fills dst with every step-th pixel of src, and deal is its inverse.
+	collect(dst, src []byte, step int)
+	deal(dst, src []byte, step int)
 }
 
 func kernelFor(pixelSize int) kernel {
@@ -101,12 +100,19 @@ func (kernelOf[P]) scatter(dst, src []byte, order []int32, width, stride int) {
 	}
 }
 
-func (kernelOf[P]) skew(dst, ring []byte, offsets []int32, start int) {
-	out, in := pixelsOf[P](dst)[:len(offsets)], pixelsOf[P](ring)
-	start -= len(in)
-	for i, offset := range offsets {
-		at := start + int(offset)
-		out[i] = in[at+len(in)&(at>>(bits.UintSize-1))]
+func (kernelOf[P]) collect(dst, src []byte, step int) {
+	out, in, from := pixelsOf[P](dst), pixelsOf[P](src), 0
+	for i := range out {
+		out[i] = in[from]
+		from += step
+	}
+}
+
+func (kernelOf[P]) deal(dst, src []byte, step int) {
+	out, in, to := pixelsOf[P](dst), pixelsOf[P](src), 0
+	for i := range in {
+		out[to] = in[i]
+		to += step
 	}
 }
 
@@ -114,15 +120,19 @@ func (kernelOf[P]) skew(dst, ring []byte, offsets []int32, start int) {
 // runs, so there is never an index for every pixel.
 type tourMove struct{ runs iter.Seq[[]int32] }
 
+// run has two jobs each follow the whole tour and move every second run.
+// Following is the smaller half of the work, and cannot be shared.
 func (m tourMove) run(c *canvas) {
 	dst, src := c.flip()
-	at := 0
-	for run := range m.runs {
-		if c.inverse {
-			c.scatter(dst, src[at:], run, len(run), 0)
-		} else {
-			c.gather(dst[at:], src, run, len(run), 0)
+	c.parallel(2, func(lo, hi int) {
+		at, turn := 0, 0
+		for run := range m.runs {
+			if mine := lo <= turn && turn < hi; mine && c.inverse {
+				c.scatter(dst, src[at:], run, len(run), 0)
+			} else if mine {
+				c.gather(dst[at:], src, run, len(run), 0)
+			}
+			at, turn = at+len(run)*c.PixelSize, 1-turn
 		}
-		at += len(run) * c.PixelSize
-	}
+	})
 }

@@ -4,54 +4,84 @@ package permute
 // downwards.
 type turnMove struct{ right, down []int32 }
 
-// stripBytes is the width of the strips of columns that are turned together.
 // Following one column through the image would miss the cache at every pixel.
-const stripBytes = 192
+// So a strip of columns is transposed, a patch at a time, into a buffer where
+// each column is contiguous, and transposed back from shifted places. Rows turn
+// on their way into a patch or, for the inverse, out of it.
+const (
+	stripBytes = 512
+	patchRows  = 64
+)
 
-// run copies a strip into a ring that fits the cache and reads it out skewed.
-// The rows turn on the way in, or for the inverse on the way out.
 func (m turnMove) run(c *canvas) {
 	dst, src := c.flip()
-	size, stride := c.PixelSize, c.Width*c.PixelSize
-	strip := min(stripBytes/size, c.Width)
-	c.parallel((c.Width-1)/strip+1, func(lo, hi int) {
-		buffer, offsets, line := make([]byte, c.Height*strip*size), make([]int32, strip), make([]byte, strip*size)
-		for x := lo * strip; x < min(hi*strip, c.Width); x += strip {
-			width := min(strip, c.Width-x)
-			n := width * size
-			ring, offsets := buffer[:c.Height*n], offsets[:width]
-			for i, down := range m.down[x:][:width] {
-				if !c.inverse && down > 0 {
-					down = int32(c.Height) - down
-				}
-				offsets[i] = down*int32(width) + int32(i)
-			}
-			// unturned returns where the strip's part of a row lies before the row
-			// turns, in two pieces if it wraps round.
-			unturned := func(plain []byte, y int) (head, tail []byte) {
-				row, at := plain[y*stride:][:stride], (x-int(m.right[y]))*size
-				if at < 0 {
-					at += stride
-				}
-				return row[at:min(at+n, stride)], row[:max(at+n-stride, 0)]
-			}
-			for y := range c.Height {
-				if c.inverse {
-					copy(ring[y*n:][:n], src[y*stride+x*size:])
-				} else {
-					head, tail := unturned(src, y)
-					copy(ring[y*n+copy(ring[y*n:], head):], tail)
-				}
-			}
-			for y := range c.Height {
-				if c.inverse {
-					c.skew(line, ring, offsets, y*width)
-					head, tail := unturned(dst, y)
-					copy(tail, line[copy(head, line):])
-				} else {
-					c.skew(dst[y*stride+x*size:], ring, offsets, y*width)
-				}
-			}
+	width := min(stripBytes/c.PixelSize, c.Width/8+1) // a narrow image still has strips for all cores
+	c.parallel((c.Width-1)/width+1, func(lo, hi int) {
+		s := strip{turnMove: m, canvas: c, columns: make([]byte, c.Height*width*c.PixelSize), patch: make([]byte, patchRows*width*c.PixelSize)}
+		for s.x = lo * width; s.x < min(hi*width, c.Width); s.x += width {
+			s.width = min(width, c.Width-s.x)
+			s.load(src)
+			s.store(dst)
 		}
 	})
+}
+
+type strip struct {
+	turnMove
+	*canvas
+	x, width       int
+	columns, patch []byte
+}
+
+// row returns the strip's part of row y, in two pieces if it wraps round. In the
+// plain image it lies where it does before the row turns.
+func (s *strip) row(pix []byte, y int, plain bool) (head, tail []byte) {
+	stride, at := s.Width*s.PixelSize, s.x*s.PixelSize
+	if plain {
+		if at -= int(s.right[y]) * s.PixelSize; at < 0 {
+			at += stride
+		}
+	}
+	row, end := pix[y*stride:][:stride], at+s.width*s.PixelSize
+	return row[at:min(end, stride)], row[:max(end-stride, 0)]
+}
+
+func (s *strip) load(src []byte) {
+	size := s.PixelSize
+	for top := 0; top < s.Height; top += patchRows {
+		rows := min(patchRows, s.Height-top)
+		for y := range rows {
+			line := s.patch[y*s.width*size:]
+			head, tail := s.row(src, top+y, !s.inverse)
+			copy(line[copy(line, head):], tail)
+		}
+		for i := range s.width {
+			s.collect(s.columns[(i*s.Height+top)*size:][:rows*size], s.patch[i*size:], s.width)
+		}
+	}
+}
+
+func (s *strip) store(dst []byte) {
+	size := s.PixelSize
+	for top := 0; top < s.Height; top += patchRows {
+		rows := min(patchRows, s.Height-top)
+		for i, down := range s.down[s.x:][:s.width] {
+			from := top + s.Height - int(down)
+			if s.inverse {
+				from = top + int(down)
+			}
+			if from >= s.Height {
+				from -= s.Height
+			}
+			column, n := s.columns[i*s.Height*size:], min(rows, s.Height-from)
+			if s.deal(s.patch[i*size:], column[from*size:][:n*size], s.width); n < rows {
+				s.deal(s.patch[(n*s.width+i)*size:], column[:(rows-n)*size], s.width)
+			}
+		}
+		for y := range rows {
+			line := s.patch[y*s.width*size:]
+			head, tail := s.row(dst, top+y, s.inverse)
+			copy(tail, line[copy(head, line):])
+		}
+	}
 }

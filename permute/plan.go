@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"runtime"
 	"slices"
+	"sync"
 
 	"example.com/scramble/knight"
 	"example.com/scramble/queens"
@@ -19,6 +20,10 @@ type Raster struct {
 	Pix       []byte
 	PixelSize int // in bytes: 1, 2, 3, 4, 6 or 8
 	AlphaSize int // the bytes at the end of a pixel whose values no stage changes
+
+	// Spare is working space as long as Pix; one is made if it is not. The two
+	// trade places as the pixels move.
+	Spare []byte
 }
 
 // A Plan holds the tours and placements that one key and scheme give at one
@@ -40,10 +45,12 @@ type Part struct {
 
 // A site is one stage of a scheme, while its moves are worked out.
 type site struct {
-	*Plan
-	key   Key
-	name  string
-	place int
+	size   knight.Board
+	scheme Scheme
+	key    Key
+	name   string
+	place  int
+	part   *Part // for the stage to fill in
 }
 
 func (s site) stream(part int) stream {
@@ -83,10 +90,14 @@ func NewPlan(key Key, scheme Scheme, width, height int) (*Plan, error) {
 	if last := key.last.Load(); last != nil && last.size == p.size && last.scheme == scheme && last.frame == p.frame {
 		return last, nil
 	}
-	for place, name := range scheme.Stages() {
-		p.moves = append(p.moves, stageNamed(name)(site{p, key, name, place})...)
+	stages := scheme.Stages()
+	moves, parts := make([][]move, len(stages)), make([]Part, len(stages))
+	var wg sync.WaitGroup
+	for place, name := range stages {
+		wg.Go(func() { moves[place] = stageNamed(name)(site{p.size, scheme, key, name, place, &parts[place]}) })
 	}
-	p.moves = fuse(p.moves)
+	wg.Wait()
+	p.moves, p.parts = fuse(slices.Concat(moves...)), slices.DeleteFunc(parts, func(part Part) bool { return part.Stage == "" })
 	key.last.Store(p)
 	return p, nil
 }
@@ -95,9 +106,8 @@ func NewPlan(key Key, scheme Scheme, width, height int) (*Plan, error) {
 // has one. The caller must not change them.
 func (p *Plan) Parts() []Part { return p.parts }
 
-// Apply scrambles r on up to jobs cores, or on all if jobs is 0. It may replace
-// r.Pix, and uses the old slice as working space. After an error from ctx the
-// pixels are part way through the scheme.
+// Apply scrambles r on up to jobs cores, or on all if jobs is 0. After an error
+// from ctx the pixels are part way through the scheme.
 func (p *Plan) Apply(ctx context.Context, r *Raster, jobs int) error {
 	return p.run(ctx, r, jobs, false)
 }

@@ -10,7 +10,7 @@ import (
 func queensStage(s site) []move {
 	m, rows := queensTurn(s.size, s.stream(0), s.stream(1))
 	if rows != nil {
-		s.parts = append(s.parts, Part{Stage: s.name, Queens: rows})
+		*s.part = Part{Stage: s.name, Queens: rows}
 	}
 	return []move{m}
 }

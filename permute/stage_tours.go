@@ -70,7 +70,7 @@ func blocksStage(s site) []move {
 	for _, r := range regions(s.size, s.scheme.Block()) {
 		tours, choice, isTour := s.blockTours(r)
 		if isTour && r.number == 0 {
-			s.parts = append(s.parts, Part{Stage: s.name, Tour: knight.Walk{Board: r.shape, Squares: tours[choice[0]]}})
+			*s.part = Part{Stage: s.name, Tour: knight.Walk{Board: r.shape, Squares: tours[choice[0]]}}
 		}
 		m = append(m, newRegionMove(r, s.size, tours, choice, nil))
 	}
@@ -116,7 +116,7 @@ func gridStage(s site) []move {
 			source = append(source, run...)
 		}
 		if isTour && r.number == 0 {
-			s.parts = append(s.parts, Part{Stage: s.name, Tour: knight.Walk{Board: r.grid, Squares: source}})
+			*s.part = Part{Stage: s.name, Tour: knight.Walk{Board: r.grid, Squares: source}}
 		}
 		m = append(m, newRegionMove(r, s.size, nil, nil, source))
 	}

@@ -120,7 +120,7 @@ func (s *Solver) firstBoard(trial int, rng Rand) *board {
 		return newBoard(slices.Clone(s.Start))
 	}
 	if s.Method == Swap {
-		return newBoard(greedy(s.Size, rng))
+		return newBoard(greedy(s.Size, 0, rng))
 	}
 	p := make(Placement, s.Size)
 	for row := range p {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/urfave/cli/v2"
 )
@@ -24,6 +25,9 @@ func reorder(app *cli.App, args []string) ([]string, error) {
 	var path, flags, operands []string
 	for i := 0; i < len(args); i++ {
 		arg := args[i]
+		if len(arg) > 2 && arg[0] == '-' && unicode.IsLetter(rune(arg[1])) && unicode.IsDigit(rune(arg[2])) {
+			arg = arg[:2] + "=" + arg[2:] // -j4
+		}
 		switch sub := command.Command(arg); {
 		case arg == "--":
 			operands, i = append(operands, args[i+1:]...), len(args)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"math"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,7 +22,8 @@ import (
 // for a bad value and keep the first complaint in err, to be checked once.
 type call struct {
 	*cli.Context
-	err error
+	given []string // the flags' names
+	err   error
 
 	mu     sync.Mutex
 	inputs []fs.FileInfo
@@ -30,7 +32,7 @@ type call struct {
 // action runs a command that takes from least to most operands.
 func action(least, most int, run func(*call) error) cli.ActionFunc {
 	return func(ctx *cli.Context) error {
-		c := &call{Context: ctx}
+		c := &call{Context: ctx, given: ctx.LocalFlagNames()}
 		if c.NArg() < least {
 			return c.usagef("an argument is missing: %s", strings.SplitN(c.Command.UsageText, "\n", 2)[0])
 		} else if c.NArg() > most {
@@ -41,6 +43,9 @@ func action(least, most int, run func(*call) error) cli.ActionFunc {
 }
 
 const many = math.MaxInt
+
+// IsSet replaces urfave/cli's, which runs a regular expression for every flag.
+func (c *call) IsSet(name string) bool { return slices.Contains(c.given, name) }
 
 func (c *call) usagef(format string, args ...any) error {
 	return usagef(strings.Fields(c.Command.HelpName)[1:], format, args...)
@@ -124,7 +129,14 @@ func (c *call) choice(name string, choices ...string) string {
 	return value
 }
 
-func (c *call) jobs() int { return c.number("jobs", 1, 1024) }
+// jobs also holds the whole program to that many cores.
+func (c *call) jobs() int {
+	n := c.number("jobs", 1, 1024)
+	if n > 0 && n < runtime.GOMAXPROCS(0) {
+		runtime.GOMAXPROCS(n)
+	}
+	return n
+}
 
 func (c *call) maxPixels() int64 {
 	return cmp.Or(c.count("max-pixels", 1, 1<<50), imgio.DefaultMaxPixels)

@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"runtime"
 	"runtime/debug"
 
 	"github.com/urfave/cli/v2"
@@ -18,6 +19,7 @@ const honesty = "A permutation keeps the histogram and falls to a chosen-plainte
 var version string
 
 func main() {
+	delayFirstCollection()
 	ctx, stop := context.WithCancel(context.Background())
 	watchSignals(stop)
 	app := newApp()
@@ -29,6 +31,14 @@ func main() {
 		printError(err)
 	}
 	exit(exitCode(err))
+}
+
+// delayFirstCollection lets the heap reach 16 MB, and not 4, before garbage is
+// first collected. A small image is done by then, a tenth sooner.
+func delayFirstCollection() {
+	if os.Getenv("GOGC") == "" {
+		runtime.AddCleanup(new([64]byte), func(usual int) { debug.SetGCPercent(usual) }, debug.SetGCPercent(400))
+	}
 }
 
 func newApp() *cli.App {

@@ -24,7 +24,13 @@ func Decrypt(ctx context.Context, dst io.Writer, src io.Reader, key permute.Key,
 	o := opts.orDefault()
 	decoding := o.decoding()
 	decoding.Salvage, decoding.Tiled, decoding.Frame = o.Anyway, true, 0
-	m, err := imgio.Decode(src, decoding)
+	m, err := decodeAndPlan(src, decoding, key, func(_, _ int, meta imgio.Metadata) (permute.Scheme, error) {
+		h, err := parseHeader(findHeader(meta))
+		if err == nil {
+			_, err = h.open(key)
+		}
+		return h.Scheme, err
+	})
 	if err != nil {
 		return Result{}, err
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"sync"
 
 	"example.com/scramble/imgio"
 	"example.com/scramble/permute"
@@ -23,21 +22,12 @@ func Encrypt(ctx context.Context, dst io.Writer, src io.Reader, key permute.Key,
 		return Result{}, fmt.Errorf("%w: JPEG changes pixels and blurs colour, and this scheme cannot be restored from that", imgio.ErrInexact)
 	}
 
-	// The tours are found while the file inflates; the key keeps the plan.
-	var planning sync.WaitGroup
-	decoding := o.decoding()
-	if o.Jobs != 1 {
-		decoding.Sized = func(width, height int) {
-			if scheme, err := key.Fit(o.Scheme, width, height); err == nil {
-				planning.Go(func() { _, _ = permute.NewPlan(key, scheme, width, height) })
-			}
-		}
-	}
-	m, err := imgio.Decode(src, decoding)
+	m, err := decodeAndPlan(src, o.decoding(), key, func(width, height int, _ imgio.Metadata) (permute.Scheme, error) {
+		return key.Fit(o.Scheme, width, height)
+	})
 	if err != nil {
 		return Result{}, err
 	}
-	planning.Wait()
 	if o.Scheme, err = key.Fit(o.Scheme, m.Width, m.Height); err != nil {
 		return Result{}, err
 	}

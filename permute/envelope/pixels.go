@@ -2,7 +2,10 @@ package envelope
 
 import (
 	"context"
+	"errors"
 	"image"
+	"io"
+	"sync"
 
 	"example.com/scramble/imgio"
 	"example.com/scramble/permute"
@@ -43,20 +46,40 @@ func transformStd(img image.Image, key permute.Key, scheme permute.Scheme, run d
 	return m.Std(0), nil
 }
 
+// decodeAndPlan finds the tours and queens while the file inflates. The key keeps
+// the plan, for transform to find.
+func decodeAndPlan(src io.Reader, opts *imgio.DecodeOptions, key permute.Key, expected func(width, height int, meta imgio.Metadata) (permute.Scheme, error)) (*imgio.Image, error) {
+	var planning sync.WaitGroup
+	opts.Sized = func(width, height int, meta imgio.Metadata) {
+		if scheme, err := expected(width, height, meta); err == nil && opts.Jobs != 1 {
+			planning.Go(func() { _, _ = permute.NewPlan(key, scheme, width, height) })
+		}
+	}
+	m, err := imgio.Decode(src, opts)
+	if err == nil {
+		planning.Wait()
+	}
+	return m, err
+}
+
 // transform uses up m's pixels.
 func transform(ctx context.Context, m *imgio.Image, key permute.Key, scheme permute.Scheme, jobs int, run direction) (*imgio.Image, error) {
+	if m.Width < 1 || m.Height < 1 {
+		return nil, errors.New("the image is empty")
+	}
 	if scheme.ChangesValues() {
 		m = m.Expand()
+	}
+	r := permute.Raster{PixelSize: m.PixelSize(), Spare: imgio.New(m.Width, m.Height, m.Layout).Pix()}
+	if m.Color.HasAlpha() {
+		r.AlphaSize = m.Depth / 8
 	}
 	for i := range m.Frames {
 		plan, err := permute.NewPlan(key.Frame(i), scheme, m.Width, m.Height)
 		if err != nil {
 			return nil, err
 		}
-		r := permute.Raster{Pix: m.Frames[i].Pix, PixelSize: m.PixelSize()}
-		if m.Color.HasAlpha() {
-			r.AlphaSize = m.Depth / 8
-		}
+		r.Pix = m.Frames[i].Pix
 		if err := run(plan, ctx, &r, jobs); err != nil {
 			return nil, err
 		}
