@@ -78,6 +78,13 @@ func TestEveryStepReportsTrueConflicts(t *testing.T) {
 			if !slices.Equal(replay, p) || step.Conflicts != pairwise(p) {
 				t.Fatalf("%+v on %v, replayed as %v", step, p, replay)
 			}
+			if s.Method == Swap && step.Number > 0 && step.Row != step.Partner {
+				other := slices.Clone(p)
+				other[step.Row], other[step.Partner] = p[step.Partner], p[step.Row]
+				if gain := pairwise(other) - pairwise(p); step.Accepted && gain <= 0 || !step.Accepted && gain < 0 {
+					t.Fatalf("%+v was judged wrongly on %v", step, p)
+				}
+			}
 			lowest = min(lowest, step.Conflicts)
 		}
 		r, err := s.Solve(context.Background(), seeded(rapid.Int().Draw(t, "seed")))

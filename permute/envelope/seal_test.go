@@ -1,0 +1,103 @@
+package envelope
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/binary"
+	"errors"
+	"image"
+	"image/png"
+	"io"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"filippo.io/age"
+
+	"example.com/scramble/imgio"
+	"example.com/scramble/permute"
+	"example.com/scramble/permute/internal/fixture"
+)
+
+func sealed(t *testing.T, file []byte, extension string) []byte {
+	var out bytes.Buffer
+	_, err := Seal(&out, bytes.NewReader(file), extension, key, nil)
+	fixture.Check(t, err)
+	return out.Bytes()
+}
+
+// This test uses nothing of ours to open the image: only docs/format.md, image/png and age.
+func TestAgeOpensASealedImage(t *testing.T) {
+	jpeg := encrypted(t, fixture.Read(t, samplePath), Options{Scheme: scheme(t, "tiles"), Format: imgio.JPEG})
+	img, err := png.Decode(bytes.NewReader(sealed(t, jpeg, ".jpg")))
+	fixture.Check(t, err)
+	var samples []byte
+	for i, v := range img.(*image.RGBA).Pix {
+		if i%4 != 3 {
+			samples = append(samples, v)
+		}
+	}
+	if string(samples[:16]) != "scramble-sealed\x01" || [32]byte(samples[16:48]) != sha256.Sum256(samples[48:]) {
+		t.Fatal("the prefix is not as documented")
+	}
+	identity, err := age.NewScryptIdentity("42")
+	fixture.Check(t, err)
+	r, err := age.Decrypt(bytes.NewReader(samples[56:][:binary.BigEndian.Uint64(samples[48:])]), identity)
+	fixture.Check(t, err)
+	if plain, err := io.ReadAll(r); err != nil || string(plain) != "jpg\n"+string(jpeg) {
+		t.Errorf("age gives %d bytes, %v", len(plain), err)
+	}
+}
+
+func TestSealedFilesComeBack(t *testing.T) {
+	for size, extension := range map[int][2]string{0: {"../x", "bin"}, 100_000_000: {"HEIC", "HEIC"}} {
+		if testing.Short() && size > 0 {
+			continue
+		}
+		file := make([]byte, size)
+		_, _ = rand.NewChaCha8([32]byte{}).Read(file)
+		var out bytes.Buffer
+		result, err := Decrypt(t.Context(), &out, bytes.NewReader(sealed(t, file, extension[0])), key, nil)
+		if err != nil || !bytes.Equal(out.Bytes(), file) || result.Extension != extension[1] || !result.Sealed {
+			t.Errorf("%d bytes: %+v, %v", size, result, err)
+		}
+	}
+}
+
+func TestSealedImageUnderAttack(t *testing.T) {
+	file := sealed(t, []byte("a short secret"), "txt")
+	m := fixture.Decode(t, file)
+	for i := range m.Pix() {
+		changed := m.Clone()
+		changed.Pix()[i] ^= 1
+		if _, _, err := decrypt(t, fixture.PNG(t, changed), key, Options{Anyway: true}); !errors.Is(err, ErrEdited) {
+			t.Fatalf("byte %d changed: %v", i, err)
+		}
+	}
+	if _, _, err := decrypt(t, file, permute.NewKey("43"), Options{}); !errors.Is(err, ErrWrongKey) {
+		t.Errorf("wrong seed: %v", err)
+	}
+	// A forger can mend the hash, and is then stopped by age.
+	payload, err := sealedPayload(m)
+	fixture.Check(t, err)
+	forged := func(payload []byte) error {
+		_, _, err := decrypt(t, fixture.PNG(t, layOut(append(make([]byte, payloadAt), payload...))), key, Options{})
+		return err
+	}
+	if err := forged(bytes.Replace(payload, []byte(" 18\n"), []byte(" 30\n"), 1)); err == nil || !strings.Contains(err.Error(), "work factor") {
+		t.Errorf("a huge work factor: %v", err)
+	}
+	if payload[len(payload)-1] ^= 1; !errors.Is(forged(payload), ErrEdited) {
+		t.Error("a forged payload was not refused")
+	}
+	if _, err := Seal(io.Discard, bytes.NewReader(make([]byte, 4000)), "", key, &Options{MaxPixels: 1000}); !errors.Is(err, imgio.ErrTooLarge) {
+		t.Errorf("past the limit: %v", err)
+	}
+}
+
+func TestSealSurvivesStripping(t *testing.T) {
+	file := fixture.Resave(t, sealed(t, []byte("a short secret"), "txt"), "convert", "IN", "-strip", "OUT.png")
+	if out, _, err := decrypt(t, file, key, Options{}); err != nil || string(out) != "a short secret" {
+		t.Errorf("%q, %v", out, err)
+	}
+}
