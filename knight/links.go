@@ -41,25 +41,31 @@ func (l *links) draw(p *path, closed bool, to func(Square) Square) {
 	}
 }
 
-// swap replaces the parallel moves a–b and c–d, both in direction along, by a–c
-// and b–d, both in direction across. Two cycles become one, and so do a cycle
-// and a path.
-func (l *links) swap(a int32, along, across int) {
-	b, c := a+l.offset[along], a+l.offset[across]
-	l.toggle(a, along)
-	l.toggle(c, along)
-	l.toggle(a, across)
-	l.toggle(b, across)
+// A swap replaces the parallel moves a–b and c–d, both in direction along, by
+// a–c and b–d, both in direction across. Two cycles become one, and so do a
+// cycle and a path. Made again, it undoes itself.
+type swap struct {
+	a             int32
+	along, across int
+}
+
+func (l *links) swap(s swap) {
+	b, c := s.a+l.offset[s.along], s.a+l.offset[s.across]
+	l.toggle(s.a, s.along)
+	l.toggle(c, s.along)
+	l.toggle(s.a, s.across)
+	l.toggle(b, s.across)
 }
 
 // merge makes a swap between a and its neighbour in direction across, if they
 // have parallel moves. The two must lie on different cycles.
-func (l *links) merge(a int32, across int) bool {
+func (l *links) merge(a int32, across int) (swap, bool) {
 	parallel := l.at[a] & l.at[a+l.offset[across]]
+	s := swap{a, bits.TrailingZeros8(parallel), across}
 	if parallel != 0 {
-		l.swap(a, bits.TrailingZeros8(parallel), across)
+		l.swap(s)
 	}
-	return parallel != 0
+	return s, parallel != 0
 }
 
 // order follows the tour from start, and yields its squares in runs. A closed

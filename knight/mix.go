@@ -33,28 +33,28 @@ type mixer struct {
 	links  *links
 	graph  *graph
 	cycle  []int32 // each square's cycle, from 1
-	parent []int32 // union–find forest over the cycles
+	joined forest  // of the cycles
 	rng    Rand
 }
 
 // stir makes a random swap at a, if there is one.
 func (m *mixer) stir(a int32) {
 	l := m.links
-	var swaps [12][2]int
+	var swaps [12]uint8 // along and across, three bits each
 	n := 0
 	for open := m.graph.legal[a] &^ l.at[a]; open != 0; open &= open - 1 {
 		across := bits.TrailingZeros8(open)
 		for both := l.at[a] & l.at[a+l.offset[across]]; both != 0; both &= both - 1 {
 			along := bits.TrailingZeros8(both)
 			if along != across^4 && l.at[a+l.offset[along]]>>across&1 == 0 {
-				swaps[n] = [2]int{along, across}
+				swaps[n] = uint8(along<<3 | across)
 				n++
 			}
 		}
 	}
 	if n > 0 {
 		chosen := pick(swaps[:n], m.rng)
-		l.swap(a, chosen[0], chosen[1])
+		l.swap(swap{a, int(chosen >> 3), int(chosen & 7)})
 	}
 }
 
@@ -62,13 +62,13 @@ func (m *mixer) stir(a int32) {
 func (m *mixer) label() (longest int32) {
 	l, most := m.links, 0
 	clear(m.cycle)
-	m.parent = append(m.parent[:0], 0)
+	m.joined = append(m.joined[:0], 0)
 	for first := range int32(l.Area()) {
 		if m.cycle[first] != 0 {
 			continue
 		}
-		id, size := int32(len(m.parent)), 0
-		m.parent = append(m.parent, id)
+		id, size := int32(len(m.joined)), 0
+		m.joined = append(m.joined, id)
 		m.cycle[first] = id
 		for way := l.at[first]; way != 0; way &= way - 1 { // an open path needs both ways
 			for sq, out := first, way&-way; out != 0; size++ {
@@ -86,26 +86,14 @@ func (m *mixer) label() (longest int32) {
 	return longest
 }
 
-func (m *mixer) find(id int32) int32 {
-	for m.parent[id] != id {
-		m.parent[id] = m.parent[m.parent[id]]
-		id = m.parent[id]
-	}
-	return id
-}
-
 // reunite merges what cycles it can and reports whether one is left. If not,
 // it stirs the board where the strays touch another cycle.
 func (m *mixer) reunite() bool {
 	longest := m.label()
-	cycles := len(m.parent) - 1
+	cycles := len(m.joined) - 1
 	m.eachContact(longest, func(a, c int32, across int) {
-		if m.links.merge(a, across) {
-			from, into := m.find(m.cycle[a]), m.find(m.cycle[c])
-			if from == longest {
-				from, into = into, from
-			}
-			m.parent[from] = into
+		if _, ok := m.links.merge(a, across); ok {
+			m.joined.unite(m.cycle[a], m.cycle[c])
 			cycles--
 		}
 	})
@@ -123,13 +111,13 @@ func (m *mixer) reunite() bool {
 // cycle to a square on another cycle.
 func (m *mixer) eachContact(longest int32, visit func(a, c int32, across int)) {
 	for i, id := range m.cycle {
-		if id == longest || m.find(id) == longest {
+		if id == longest || m.joined.find(id) == m.joined.find(longest) {
 			continue
 		}
 		a := int32(i)
 		for open := m.graph.legal[a]; open != 0; open &= open - 1 {
 			across := bits.TrailingZeros8(open)
-			if c := a + m.links.offset[across]; m.cycle[c] != id && m.find(m.cycle[c]) != m.find(id) {
+			if c := a + m.links.offset[across]; m.cycle[c] != id && m.joined.find(m.cycle[c]) != m.joined.find(id) {
 				visit(a, c, across)
 			}
 		}

@@ -95,33 +95,56 @@ func cutEvenly(rest span, rng Rand) (spans []span) {
 }
 
 // layTiles covers a board of at least 5×5 with tiles, in reading order, and
-// merges each with the one to its left or above. A tile that merges with
-// neither is drawn again. Only a tile with two odd sides has no closed tour;
-// cut has put that one on the start.
+// merges each with those before it that a random spanning tree joins it to. A
+// tile that will not merge is drawn again. Only a tile with two odd sides has
+// no closed tour; cut has put that one on the start.
 func layTiles(l *links, start Square, rng Rand) bool {
-	const maxDraws = 64
+	const maxDraws = 256
 	columns := cut(l.Width, start.X, rng)
 	rows := cut(l.Height, start.Y, rng)
+	joins := spanningTree(len(columns), len(rows), rng)
 	pools := map[Board]*pool{}
-	for _, y := range rows {
-		for _, x := range columns {
-			t := tile{x, y}
-			shape := t.shape()
-			if pools[shape] == nil {
-				pools[shape] = &pool{path: newPath(shape)}
+	for i, join := range joins {
+		t := tile{columns[i%len(columns)], rows[i/len(columns)]}
+		shape := t.shape()
+		if pools[shape] == nil {
+			pools[shape] = &pool{path: newPath(shape)}
+		}
+		for draws := 1; ; draws++ {
+			l.stamp(t, pools[shape].draw(Square{start.X - t.x.lo, start.Y - t.y.lo}, rng))
+			if l.attach(t, join, rng) {
+				break
 			}
-			for draws := 1; ; draws++ {
-				l.stamp(t, pools[shape].draw(Square{start.X - x.lo, start.Y - y.lo}, rng))
-				if l.attach(t, rng) {
-					break
-				}
-				if draws == maxDraws {
-					return false
-				}
+			if draws == maxDraws {
+				return false
 			}
 		}
 	}
 	return true
+}
+
+// A join says which earlier tiles a tile merges with.
+type join struct{ left, above bool }
+
+// spanningTree is Kruskal's algorithm on the edges of a grid, in random order.
+// A tree with a bias would give every key's tour the same course over the board.
+func spanningTree(width, height int, rng Rand) []join {
+	edges := make([]int32, 2*width*height) // 2i leads left from tile i, and 2i+1 up
+	for i := range edges {
+		j := rng.IntN(i + 1)
+		edges[i] = edges[j]
+		edges[j] = int32(i)
+	}
+	joins, sets := make([]join, width*height), newForest(width*height)
+	for _, edge := range edges {
+		i, w := edge/2, int32(width)
+		if edge%2 == 0 {
+			joins[i].left = i%w > 0 && sets.unite(i, i-1)
+		} else {
+			joins[i].above = i >= w && sets.unite(i, i-w)
+		}
+	}
+	return joins
 }
 
 func (l *links) stamp(t tile, tour *links) {
@@ -130,38 +153,39 @@ func (l *links) stamp(t tile, tour *links) {
 	}
 }
 
-// attach merges a new tile into the tour so far.
-func (l *links) attach(t tile, rng Rand) bool {
-	left := tile{span{t.x.lo - 2, t.x.lo}, t.y}
-	above := tile{t.x, span{t.y.lo - 2, t.y.lo}}
-	switch {
-	case t.x.lo == 0 && t.y.lo == 0:
-		return true
-	case t.y.lo == 0:
-		return l.mergeAcross(left, t, rng)
-	case t.x.lo == 0:
-		return l.mergeAcross(above, t, rng)
-	case rng.IntN(2) == 0:
-		return l.mergeAcross(left, t, rng)
+// attach makes a new tile's merges, all or none.
+func (l *links) attach(t tile, j join, rng Rand) bool {
+	var first swap
+	ok := true
+	if j.left {
+		first, ok = l.mergeAcross(tile{span{t.x.lo - 2, t.x.lo}, t.y}, t, rng)
 	}
-	return l.mergeAcross(above, t, rng)
+	if ok && j.above {
+		if _, ok = l.mergeAcross(tile{t.x, span{t.y.lo - 2, t.y.lo}}, t, rng); !ok && j.left {
+			l.swap(first)
+		}
+	}
+	return ok
 }
 
 // mergeAcross makes the first swap that it finds between the squares of border,
 // read cyclically from a random one, and those of t.
-func (l *links) mergeAcross(border, t tile, rng Rand) bool {
+func (l *links) mergeAcross(border, t tile, rng Rand) (swap, bool) {
 	shape := border.shape()
 	first := rng.IntN(shape.Area())
 	for i := range shape.Area() {
 		a := shape.Square(int32((first + i) % shape.Area()))
 		a = Square{border.x.lo + a.X, border.y.lo + a.Y}
 		for d := range leaps {
-			if t.holds(a.leap(d)) && l.merge(l.index(a), d) {
-				return true
+			if !t.holds(a.leap(d)) {
+				continue
+			}
+			if s, ok := l.merge(l.index(a), d); ok {
+				return s, true
 			}
 		}
 	}
-	return false
+	return swap{}, false
 }
 
 // A pool holds tours of one shape of tile. A search costs as much as laying a

@@ -90,7 +90,7 @@ func TestEveryStartHasATourOrTheRightRefusal(t *testing.T) {
 }
 
 func TestLongBoards(t *testing.T) {
-	for _, b := range []Board{{3, 20001}, {20000, 3}, {4, 20003}, {5, 20000}, {20001, 5}, {6, 20000}, {7, 9999}, {751, 499}} {
+	for _, b := range []Board{{3, 20001}, {20000, 3}, {4, 20003}, {5, 20000}, {20001, 5}, {6, 20000}, {7, 9999}, {751, 499}, {2001, 1500}} {
 		if _, err := tiledTour(Goal{Board: b}, 1); err != nil {
 			t.Error(err)
 		}
