@@ -51,6 +51,8 @@ type task struct {
 
 func (c *call) conversion(encrypting bool) (*conversion, error) {
 	c.exclusive("output", "out-dir")
+	c.exclusive("seed", "seed-file")
+	c.exclusive("tour", "seed", "seed-file", "seal")
 	if c.IsSet("size") && !c.IsSet("tour") {
 		c.complain("--size gives the board of --tour, which is missing")
 	}

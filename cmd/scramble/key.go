@@ -156,7 +156,6 @@ func (c *call) key(isNew bool) (permute.Key, error) {
 		seed, err := c.seed(isNew)
 		return permute.NewKey(seed), err
 	}
-	c.exclusive("tour", "seed", "seed-file", "seal")
 	name, board := c.String("tour"), c.size("size", c.maxPixels())
 	if err := cmp.Or(c.err, c.onlyOneStdin(name)); err != nil {
 		return permute.Key{}, err

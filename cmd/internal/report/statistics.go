@@ -25,7 +25,7 @@ func (l *lab) stages() section {
 		Intro: "The default scheme has four stages. queens turns every row and then every column by the place of a queen; " +
 			"blocks reorders each 8×8 block along a knight's tour; grid reorders the blocks along another.",
 		Formula: "out[i] = in[tour[i]];  r = cov(a, b) / (σ(a) σ(b)) over all pairs (a, b) of neighbouring pixels",
-		Reading: "Under each picture is the largest r in size of four directions, averaged over the channels. Near 1, a pixel predicts its neighbour; near 0, it does not.",
+		Reading: "Under each picture is the strongest r of four directions, without its sign and averaged over the channels. Near 1, a pixel predicts its neighbour; near 0, it does not.",
 	}
 	var worst []analysis.Value
 	for i, name := range append([]string{"original"}, l.base.scheme.Stages()...) {
@@ -100,7 +100,7 @@ func (l *lab) comparison() section {
 		Intro: fmt.Sprintf("Five schemes beside two textbook baselines: %d rounds of Arnold's cat map, (x, y) → (x + y, x + 2y), and a uniform shuffle. "+
 			"xor adds a key stream; diffuse chains every pixel to all others. Figures are means over the channels.", catMapRounds),
 		Table:   [][]string{{"scheme", "entropy", "χ²", "r horizontal", "r vertical", "r diagonal", "r knight", "PSNR dB", "SSIM"}},
-		Formula: "PSNR = 10 log₁₀(255² / MSE);  SSIM = mean of (2μₐμᵦ + c₁)(2σₐᵦ + c₂) / ((μₐ² + μᵦ² + c₁)(σₐ² + σᵦ² + c₂)) in an 11×11 Gaussian window",
+		Formula: "PSNR = 10 log₁₀(255² / MSE);  SSIM = mean of (2μ₁μ₂ + c₁)(2σ₁₂ + c₂) / ((μ₁² + μ₂² + c₁)(σ₁² + σ₂² + c₂)) in an 11×11 Gaussian window",
 		Reading: fmt.Sprintf("PSNR and SSIM are against the original, so lower hides more. By chance alone, r stays within ±%s (4/√N).", limit.Text(4)),
 	}
 	var uncorrelated, flat []string
