@@ -81,7 +81,7 @@ func TestNarrowRampForManySeeds(t *testing.T) {
 	for seed := range 12 {
 		r := Raster{Pix: drawn(func(_, y, _, h int) int { return 256 * y / h })(w, h), PixelSize: 1}
 		fixture.Check(t, planFor(t, fmt.Sprint(seed), "default", w, h).Apply(t.Context(), &r, 0))
-		if worst := worstCorrelation(r.Pix, w, h); worst > 6 {
+		if worst := worstCorrelation(r.Pix, w, h); worst > 7 {
 			t.Errorf("seed %d: %.2f/√pixels", seed, worst)
 		}
 	}

@@ -93,7 +93,8 @@ func (s *Solver) complete() error {
 		s.Method = Swap
 	}
 	s.Method = cmp.Or(s.Method, MinConflicts)
-	trials, steps := 100, 0
+	var steps int
+	trials := 100
 	switch s.Method {
 	case MinConflicts:
 		steps = 100 + 4*min(max(s.Size-8, 0), 1<<28)

@@ -6,7 +6,7 @@ package queens
 // Layout returns a random solution for n queens, in time linear in n, by the
 // method of Sosic and Gu. For n of 2 or 3 the error wraps [ErrNoSolution].
 //
-// Queens up to seven rows apart mostly stand a twentieth of the board apart, also
+// Queens up to seven rows apart mostly stand an eleventh of the board apart, also
 // round its edge. Rows of an image that turn by nearly the same amount would keep
 // pixels of one block together, which shows as correlation in a narrow image.
 func Layout(n int, rng Rand) (Placement, error) {
@@ -14,7 +14,7 @@ func Layout(n int, rng Rand) (Placement, error) {
 		return nil, err
 	}
 	for {
-		b := newBoard(greedy(n, n/20, rng))
+		b := newBoard(greedy(n, n/11, rng))
 		s := newSwapper(b)
 		for step := 0; step < swapSteps(n) && b.conflicts > 0; step++ {
 			s.step(rng)
