@@ -4,9 +4,10 @@ package imgio
 // hash/adler32 cannot do.
 type adler uint32
 
+const adlerStart adler = 1
+
 const (
-	adlerStart   adler = 1
-	adlerModulus       = 65521
+	adlerModulus = 65521
 
 	// finalBlock is an empty stored block that ends a deflate stream.
 	finalBlock = "\x01\x00\x00\xff\xff"

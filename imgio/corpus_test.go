@@ -126,7 +126,7 @@ func TestImageMagickReadsWhatWeWriteAndBack(t *testing.T) {
 			"-compress LZW tiff:-", "-compress RLE -interlace plane tiff:-", "-compress Zip -define tiff:tile-geometry=16x16 -define tiff:endian=msb tiff:-",
 			"-define webp:lossless=true -depth 8 webp:-", "-interlace PNG png:-", "-compress Fax tiff:-", "-compress Group4 tiff:-", "-compress None -alpha off pnm:-",
 		} {
-			if l.Depth > 1 && strings.Contains("-compress Fax tiff:- -compress Group4 tiff:-", how) {
+			if l.Depth > 1 && (strings.Contains(how, "Fax") || strings.Contains(how, "Group4")) {
 				continue
 			}
 			file, err := exec.Command("convert", append([]string{write(m, PNG)}, strings.Fields(how)...)...).Output()

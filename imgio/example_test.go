@@ -1,6 +1,7 @@
 package imgio_test
 
 import (
+	"bytes"
 	"fmt"
 	"log"
 	"os"
@@ -9,15 +10,14 @@ import (
 )
 
 func ExampleDecode() {
-	f, err := os.Open("../testdata/sample.png")
+	file, err := os.ReadFile("../testdata/sample.png")
 	if err != nil {
 		log.Fatal(err)
 	}
-	defer f.Close()
-	m, err := imgio.Decode(f, nil)
+	m, err := imgio.Decode(bytes.NewReader(file), nil)
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(m.Width, m.Height, m.Layout, len(m.Pix()))
+	fmt.Println(m.Width, m.Height, m.Type(), len(m.Pix()))
 	// Output: 256 256 rgb8 196608
 }

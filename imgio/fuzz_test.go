@@ -30,7 +30,7 @@ func FuzzPNG(f *testing.F) {
 		}
 		file := encoded(f, m, nil)
 		f.Add(file, false)
-		f.Add(append(appendChunk(bytes.Clone(file[:33]), bandChunk, appendUint32s(nil, 4)), file[33:]...), true)
+		f.Add(append(appendChunk(bytes.Clone(file[:33]), bandChunk, uint32s(4)), file[33:]...), true)
 	}
 	f.Fuzz(func(t *testing.T, file []byte, salvage bool) {
 		file = bytes.Clone(file)

@@ -179,9 +179,9 @@ func (d directory) appendTo(dst []byte, base uint32, depth int) []byte {
 }
 
 // descriptive keeps the fields that describe the picture and not its storage:
-// camera, date, author, orientation, exposure and position.
+// camera, date, author, IPTC, orientation, exposure and position.
 func (d directory) descriptive() directory {
-	tags := []uint16{269, 271, 272, tagOrientation, 285, 305, 306, 315, 316, 33432, tagExif, tagGPS}
+	tags := []uint16{269, 271, 272, tagOrientation, 285, 305, 306, 315, 316, 33432, 33723, tagExif, tagGPS}
 	d.fields = slices.DeleteFunc(slices.Clone(d.fields), func(f field) bool { return !slices.Contains(tags, f.tag) })
 	return d
 }

@@ -50,8 +50,8 @@ type Layout struct {
 // PixelSize returns the number of bytes in a pixel.
 func (l Layout) PixelSize() int { return l.Color.Channels() * l.sampleSize() }
 
-// String names the colour type and depth, as in "rgb8".
-func (l Layout) String() string { return fmt.Sprint(colorNames[l.Color], l.Depth) }
+// Type names the colour type and depth, as in "rgb8".
+func (l Layout) Type() string { return fmt.Sprint(colorNames[l.Color], l.Depth) }
 
 func (l Layout) sampleSize() int { return (l.Depth + 7) / 8 }
 

@@ -16,12 +16,17 @@ const (
 	markerJFIF    = 0xe0
 	markerExif    = 0xe1 // and XMP
 	markerProfile = 0xe2 // and the index of embedded pictures
+	markerIPTC    = 0xed
 	markerComment = 0xfe
 
 	xmpPrefix     = "http://ns.adobe.com/xap/1.0/\x00"
 	profilePrefix = "ICC_PROFILE\x00"
 	maxSegment    = math.MaxUint16 - 2
 )
+
+// segmentChunk holds the marker and body of a segment that only JPEG has a place
+// for: IPTC captions, or XMP too long for one segment.
+const segmentChunk = "jpSg"
 
 // jpegHeader is what a JPEG says before its first scan.
 type jpegHeader struct {
@@ -61,6 +66,8 @@ func readJPEGHeader(data []byte) (h jpegHeader, err error) {
 			h.meta.add("eXIf", body[len(exifPrefix):])
 		case marker == markerExif && matches(body, xmpPrefix):
 			h.meta.addText(xmpKeyword, body[len(xmpPrefix):])
+		case marker == markerIPTC, marker == markerExif && matches(body, "http://ns.adobe.com/xmp/extension/"):
+			h.meta.add(segmentChunk, append([]byte{marker}, body...))
 		case marker == markerProfile && matches(body, profilePrefix+"??"):
 			profile[body[len(profilePrefix)]] = body[len(profilePrefix)+2:]
 		case marker == markerProfile && matches(body, "MPF\x00"):
@@ -197,6 +204,12 @@ func (e *encoder) jpegPreamble(meta Metadata) []byte {
 		if s[2] != "" && len(s[1]+s[2]) <= maxSegment {
 			add(markerExif, []byte(s[1]+s[2]))
 			kept = append(kept, s[0])
+		}
+	}
+	for _, c := range meta {
+		if c.Type == segmentChunk && len(c.Data) > 0 && len(c.Data) <= 1+maxSegment && (c.Data[0] == markerIPTC || c.Data[0] == markerExif) {
+			add(c.Data[0], c.Data[1:])
+			kept = append(kept, c.kind())
 		}
 	}
 	parts := slices.Collect(slices.Chunk(meta.profile(), maxSegment-len(profilePrefix)-2))

@@ -129,7 +129,7 @@ const inchesPerMetre = 1 / 0.0254
 // addResolution takes pixels to the metre.
 func (m *Metadata) addResolution(x, y float64) {
 	if x >= 1 && y >= 1 && x < math.MaxInt32 && y < math.MaxInt32 {
-		m.add("pHYs", append(appendUint32s(nil, uint32(math.Round(x)), uint32(math.Round(y))), 1))
+		m.add("pHYs", append(uint32s(uint32(math.Round(x)), uint32(math.Round(y))), 1))
 	}
 }
 
@@ -152,12 +152,13 @@ func (c Chunk) kind() string {
 	return map[string]string{
 		"iCCP": "colour profile", "eXIf": "EXIF", "pHYs": "resolution", "gAMA": "gamma",
 		"cHRM": "colour space", "cICP": "colour space", "tEXt": "text", "zTXt": "text", "iTXt": "text",
+		segmentChunk: "IPTC or extended XMP",
 	}[c.Type]
 }
 
 var be, le = binary.BigEndian, binary.LittleEndian
 
-func appendUint32s(dst []byte, values ...uint32) []byte {
+func uint32s(values ...uint32) (dst []byte) {
 	for _, v := range values {
 		dst = be.AppendUint32(dst, v)
 	}

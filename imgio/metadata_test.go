@@ -67,3 +67,13 @@ func TestMetadataCrossesFormats(t *testing.T) {
 		}
 	}
 }
+
+func TestIPTCComesBackToJPEG(t *testing.T) {
+	const segment = "\xff\xed\x00\x17Photoshop 3.0\x00caption"
+	asJPEG := &EncodeOptions{Format: JPEG, Lossy: true}
+	file := encoded(t, New(8, 8, Layout{Color: Gray, Depth: 8}), asJPEG)
+	m := decoded(t, slices.Concat(file[:2], []byte(segment), file[2:]))
+	if !bytes.Contains(encoded(t, decoded(t, encoded(t, m, nil)), asJPEG), []byte(segment)) {
+		t.Error("the segment was lost on its way through PNG")
+	}
+}

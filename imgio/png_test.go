@@ -105,7 +105,7 @@ func TestBands(t *testing.T) {
 			t.Error("the file depends on the number of jobs")
 		}
 		at := bytes.Index(file, []byte(bandChunk))
-		lying := slices.Concat(file[:at-4], appendChunk(nil, bandChunk, appendUint32s(nil, 260)), file[at+12:])
+		lying := slices.Concat(file[:at-4], appendChunk(nil, bandChunk, uint32s(260)), file[at+12:])
 		if !sameColours(decoded(t, lying), m) {
 			t.Error("a false band chunk changes the pixels")
 		}
@@ -169,6 +169,22 @@ func TestFiltersInvert(t *testing.T) {
 			if unfilter(filter, back, filtered, above, pixel); !bytes.Equal(back, row) {
 				t.Fatalf("filter %d", filter)
 			}
+		}
+	})
+}
+
+func TestQuickConversionsMatchThoseByColour(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		m, to := anyImage(t), anyImage(t).Layout
+		got, exact := m.Convert(to)
+		wide, _ := m.Convert(Layout{Color: RGBA, Depth: 16})
+		for i := range m.Width * m.Height {
+			if wide.at(wide.Pix(), i) != m.at(m.Pix(), i) {
+				t.Fatal("widening changed a colour")
+			}
+		}
+		if want, wantExact := wide.Convert(to); exact != wantExact || !sameColours(got, want) {
+			t.Fatalf("%s to %s", m.Type(), to.Type())
 		}
 	})
 }

@@ -47,7 +47,7 @@ func (e *encoder) png(w io.Writer, m *Image) error {
 	p.write(p.preamble())
 	for i, f := range m.Frames {
 		if len(m.Frames) > 1 && (i > 0 || !m.Poster) {
-			control := appendUint32s(nil, p.sequence, uint32(m.Width), uint32(m.Height), 0, 0, uint32(f.Delay[0])<<16|uint32(f.Delay[1]))
+			control := uint32s(p.sequence, uint32(m.Width), uint32(m.Height), 0, 0, uint32(f.Delay[0])<<16|uint32(f.Delay[1]))
 			p.write(appendChunk(nil, "fcTL", control, []byte{0, 0}))
 			p.sequence++
 		}
@@ -60,7 +60,7 @@ func (e *encoder) png(w io.Writer, m *Image) error {
 // preamble returns all that comes before the pixels, in the order PNG demands.
 func (p *pngWriter) preamble() []byte {
 	m := p.image
-	out := appendChunk([]byte(pngSignature), "IHDR", appendUint32s(nil, uint32(m.Width), uint32(m.Height)), []byte{byte(m.Depth), byte(m.Color), 0, 0, 0})
+	out := appendChunk([]byte(pngSignature), "IHDR", uint32s(uint32(m.Width), uint32(m.Height)), []byte{byte(m.Depth), byte(m.Color), 0, 0, 0})
 	add := func(wanted func(string) bool) {
 		for _, c := range m.Meta {
 			if portable(c.Type) && wanted(c.Type) {
@@ -92,10 +92,10 @@ func (p *pngWriter) preamble() []byte {
 		if m.Poster {
 			shown--
 		}
-		out = appendChunk(out, "acTL", appendUint32s(nil, shown, uint32(m.Plays)))
+		out = appendChunk(out, "acTL", uint32s(shown, uint32(m.Plays)))
 	}
 	if p.bandRows < m.Height {
-		out = appendChunk(out, bandChunk, appendUint32s(nil, uint32(p.bandRows)))
+		out = appendChunk(out, bandChunk, uint32s(uint32(p.bandRows)))
 	}
 	return out
 }

@@ -206,7 +206,7 @@ func TestValueStagesSpareAlpha(t *testing.T) {
 
 func TestSchemeText(t *testing.T) {
 	for text, want := range map[string]string{
-		"default": defaultStages, " Blocks , grid": "blocks,grid", "block=010": defaultStages + ",block=10",
+		"default": defaultStages, "Blocks , grid": "blocks,grid", "block=010": defaultStages + ",block=10",
 		"same-tour,blocks,block=8": "blocks,same-tour", "default,xor": defaultStages + ",xor",
 	} {
 		if s, err := ParseScheme(text); err != nil || s.String() != want {

@@ -25,8 +25,9 @@ func (c *call) open(name string) (*os.File, error) {
 	if name == stdio && isTerminal(os.Stdin) {
 		return nil, c.usagef("standard input is a terminal; name a file or pipe one in")
 	}
-	f, err := os.Stdin, error(nil)
+	f := os.Stdin
 	if name != stdio {
+		var err error
 		if f, err = os.Open(name); err != nil {
 			return nil, fileError{"read", name, err}
 		}

@@ -148,6 +148,9 @@ func (c *call) readLog(name string, board knight.Board) (log knight.Log, err err
 		log, err = knight.ReadLog(r, board)
 		return err
 	})
+	if err != nil && hintFor(err) == "" {
+		err = withHint(err, "give a log as 'scramble tour' writes it, a list of squares, or a matrix of visit numbers with no headings")
+	}
 	return log, err
 }
 

@@ -22,11 +22,12 @@ func manPage(app *cli.App) string {
 	var page strings.Builder
 	prose := func(text string) {
 		for line := range strings.SplitSeq(text, "\n") {
-			if line == "" {
+			switch {
+			case line == "":
 				page.WriteString(".PP\n")
-			} else if line[0] == ' ' {
+			case line[0] == ' ':
 				page.WriteString(".nf\n" + escape(line) + "\n.fi\n")
-			} else {
+			default:
 				page.WriteString(`\&` + escape(line) + "\n")
 			}
 		}

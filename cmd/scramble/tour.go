@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -172,11 +173,9 @@ func tour(c *call) error {
 }
 
 // squaresJSON writes a walk as [[x, y], …] without a slice for every square.
-type squaresJSON knight.Walk
-
-func (w squaresJSON) MarshalJSON() ([]byte, error) {
+func squaresJSON(w knight.Walk) json.RawMessage {
 	if w.Squares == nil {
-		return []byte("null"), nil
+		return nil
 	}
 	out := []byte{'['}
 	for _, index := range w.Squares {
@@ -184,7 +183,7 @@ func (w squaresJSON) MarshalJSON() ([]byte, error) {
 		out = append(strconv.AppendInt(append(out, '['), int64(s.X), 10), ',')
 		out = append(strconv.AppendInt(out, int64(s.Y), 10), ']', ',')
 	}
-	return append(out[:len(out)-1], ']'), nil
+	return append(out[:len(out)-1], ']')
 }
 
 func tourJSON(s knight.Search, seed string, total knight.Summary, last knight.Walk, logged int) map[string]any {

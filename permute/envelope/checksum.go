@@ -60,11 +60,13 @@ func reduce(row []byte, l imgio.Layout, buf []byte) (form byte, reduced []byte) 
 	if sample == 2 && every(2, 0, 1) {
 		keptSample = 1
 	}
-	kept := []int{0}
-	if channels >= 3 && !(every(size, 0, sample) && every(size, 0, 2*sample) && every(size, sample-1, 2*sample-1) && every(size, sample-1, 3*sample-1)) {
+	low, kept := sample-1, []int{0} // a sample's last byte, and the channels to keep
+	gray := channels < 3 || every(size, 0, sample) && every(size, 0, 2*sample) && every(size, low, sample+low) && every(size, low, 2*sample+low)
+	opaque := !l.Color.HasAlpha() || every(size, size-sample, -1) && every(size, size-1, -1)
+	if !gray {
 		kept = append(kept, 1, 2)
 	}
-	if l.Color.HasAlpha() && !(every(size, size-sample, -1) && every(size, size-1, -1)) {
+	if !opaque {
 		kept = append(kept, channels-1)
 	}
 	form = byte(16*keptSample + len(kept))

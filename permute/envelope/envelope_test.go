@@ -51,9 +51,9 @@ func decrypt(t fixture.T, file []byte, key permute.Key, o Options) (_ []byte, no
 	return out.Bytes(), notes, err
 }
 
-func restored(t fixture.T, file []byte, o Options) *imgio.Image {
+func restored(t fixture.T, file []byte) *imgio.Image {
 	t.Helper()
-	out, _, err := decrypt(t, file, key, o)
+	out, _, err := decrypt(t, file, key, Options{})
 	fixture.Check(t, err)
 	return fixture.Decode(t, out)
 }
@@ -100,7 +100,7 @@ func TestRoundTripOfAnyImage(t *testing.T) {
 		if len(m.Frames) == 1 {
 			o.Format = rapid.SampledFrom([]imgio.Format{imgio.PNG, imgio.PNG, imgio.TIFF}).Draw(t, "format")
 		}
-		if got := restored(t, encrypted(t, fixture.PNG(t, m), o), Options{}); !reflect.DeepEqual(got, m) {
+		if got := restored(t, encrypted(t, fixture.PNG(t, m), o)); !reflect.DeepEqual(got, m) {
 			t.Fatalf("%v came back as %v, with the same colours: %v", m.Layout, got.Layout, sameColours(got, m))
 		}
 	})
@@ -163,19 +163,19 @@ func TestMetadataIsHiddenAndRestored(t *testing.T) {
 	for _, format := range []imgio.Format{imgio.PNG, imgio.TIFF, imgio.PPM} {
 		scrambled := encrypted(t, file, Options{Format: format})
 		h, err := parseHeader(findHeader(fixture.Decode(t, scrambled).Meta))
-		if err != nil || bytes.Contains(scrambled, []byte("secret")) || bytes.Contains(h.data, []byte("secret")) || !reflect.DeepEqual(restored(t, scrambled, Options{}), m) {
+		if err != nil || bytes.Contains(scrambled, []byte("secret")) || bytes.Contains(h.data, []byte("secret")) || !reflect.DeepEqual(restored(t, scrambled), m) {
 			t.Errorf("%s: the metadata shows, or does not come back (%v)", format, err)
 		}
 		if bytes.Equal(scrambled, encrypted(t, file, Options{Format: format})) {
 			t.Errorf("%s: the nonce repeats", format)
 		}
 	}
-	if got := restored(t, encrypted(t, file, Options{Strip: true}), Options{}); got.Meta != nil {
+	if got := restored(t, encrypted(t, file, Options{Strip: true})); got.Meta != nil {
 		t.Errorf("stripping left %v", got.Meta)
 	}
 	twice := encrypted(t, encrypted(t, file, Options{Scheme: scheme(t, "board")}), Options{Strip: true})
 	once, _, err := decrypt(t, twice, key, Options{Strip: true})
-	if err != nil || !reflect.DeepEqual(restored(t, once, Options{}), m) {
+	if err != nil || !reflect.DeepEqual(restored(t, once), m) {
 		t.Errorf("stripping lost the inner header (%v)", err)
 	}
 }
@@ -272,12 +272,16 @@ func FuzzHeader(f *testing.F) {
 	f.Add("scramble/1 scheme=tiles size=9x9 frames=2 type=rgba16 key=tours data=AAAA", []byte("\x00\x04\x00\x01"))
 	f.Fuzz(func(t *testing.T, text string, layout []byte) {
 		m := randomImage(5, 4, 1, "gray8")
-		m.Meta = imgio.Metadata{imgio.TextChunk(headerKeyword, text+" check="+keyedCheck(key, text))}
-		if out, _, err := decrypt(t, fixture.PNG(t, m), key, Options{Anyway: true, MaxPixels: 400}); err == nil {
-			fixture.Decode(t, out)
+		if line := headerIn(imgio.TextChunk(headerKeyword, text+" check="+keyedCheck(key, text))); line != "" {
+			if h, err := parseHeader(line); err == nil && h.Width*h.Height <= 400 {
+				out, _, err := Options{Anyway: true}.restore(t.Context(), m.Clone(), key, line)
+				if err == nil && len(out.Pix()) != h.Width*h.Height*out.PixelSize() {
+					t.Fatal("the image does not have the header's size")
+				}
+			}
 		}
 		got := hidden{{Type: layoutRecord, Data: layout}, {Type: indexRecord, Data: layout}}.restore(m.Clone())
-		if !sameColours(fixture.Decode(t, fixture.PNG(t, got)), m) {
+		if !sameColours(got, m) {
 			t.Fatal("a layout record changed the colours")
 		}
 	})

@@ -13,15 +13,14 @@ import (
 )
 
 func Example() {
-	in, err := os.Open("../../testdata/sample.png")
+	file, err := os.ReadFile("../../testdata/sample.png")
 	if err != nil {
 		log.Fatal(err)
 	}
-	defer in.Close()
 
 	ctx, key := context.Background(), permute.NewKey("42")
 	var scrambled, restored bytes.Buffer
-	if _, err := envelope.Encrypt(ctx, &scrambled, in, key, nil); err != nil {
+	if _, err := envelope.Encrypt(ctx, &scrambled, bytes.NewReader(file), key, nil); err != nil {
 		log.Fatal(err)
 	}
 	result, err := envelope.Decrypt(ctx, &restored, &scrambled, key, nil)

@@ -46,7 +46,7 @@ type signedHeader struct {
 
 func describe(m *imgio.Image, key permute.Key, scheme permute.Scheme) Header {
 	_, seeded := key.Seed()
-	return Header{Version: version, Scheme: scheme, Width: m.Width, Height: m.Height, Frames: len(m.Frames), Type: m.Layout.String(), Tours: !seeded}
+	return Header{Version: version, Scheme: scheme, Width: m.Width, Height: m.Height, Frames: len(m.Frames), Type: m.Type(), Tours: !seeded}
 }
 
 var keyKinds = map[bool]string{false: "seed", true: "tours"}
@@ -158,7 +158,7 @@ func positive(text string) int {
 func layoutNamed(name string) imgio.Layout {
 	for _, c := range []imgio.Color{imgio.Gray, imgio.GrayAlpha, imgio.RGB, imgio.RGBA, imgio.Paletted} {
 		for _, depth := range []int{1, 2, 4, 8, 16} {
-			if l := (imgio.Layout{Color: c, Depth: depth}); l.String() == name {
+			if l := (imgio.Layout{Color: c, Depth: depth}); l.Type() == name {
 				return l
 			}
 		}

@@ -114,7 +114,7 @@ func checkedExtension(extension string) string {
 }
 
 func sealedHeader(m *imgio.Image) Header {
-	return Header{Version: version, Sealed: true, Width: m.Width, Height: m.Height, Frames: 1, Type: m.Layout.String()}
+	return Header{Version: version, Sealed: true, Width: m.Width, Height: m.Height, Frames: 1, Type: m.Type()}
 }
 
 // isSealed looks for two marks, so that damage to one is named as damage. An

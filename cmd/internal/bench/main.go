@@ -87,7 +87,8 @@ func main() {
 	if len(os.Args) < 2 {
 		log.Fatal("usage: go run ./cmd/internal/bench PHOTO [WORKDIR]")
 	}
-	photo, dir := must(filepath.Abs(os.Args[1])), ""
+	photo := must(filepath.Abs(os.Args[1]))
+	var dir string
 	if len(os.Args) > 2 {
 		dir = must(filepath.Abs(os.Args[2]))
 		check(os.MkdirAll(dir, 0o777))

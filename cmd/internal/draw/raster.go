@@ -20,13 +20,7 @@ import (
 // PNG writes the scene at its last step, at twice its size so that it stays
 // sharp on a slide.
 func (s *Scene) PNG(w io.Writer) error {
-	m, _ := imgio.FromStd(opaque(newPainter(2).paint(s, s.Steps-1))).Convert(imgio.Layout{Color: imgio.RGB, Depth: 8})
-	return imgio.Encode(w, m, nil)
-}
-
-// opaque relabels an image that has no transparency.
-func opaque(m *image.RGBA) *image.NRGBA {
-	return &image.NRGBA{Pix: m.Pix, Stride: m.Stride, Rect: m.Rect}
+	return imgio.Encode(w, imgio.FromStd(newPainter(2).paint(s, s.Steps-1)), nil)
 }
 
 var fonts = sync.OnceValue(func() map[bool]*opentype.Font {

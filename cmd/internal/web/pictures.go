@@ -18,7 +18,7 @@ import (
 
 // settings reads the key and the scheme. The reply collects the notes.
 func (f form) settings(r *reply) (key permute.Key, opts *envelope.Options, err error) {
-	opts = &envelope.Options{MaxPixels: maxPixels, Anyway: f.fields["anyway"] != "", Note: func(note string) { r.notes = append(r.notes, note) }}
+	opts = &envelope.Options{MaxPixels: maxPixels, Note: func(note string) { r.notes = append(r.notes, note) }}
 	switch {
 	case f.file == nil:
 		err = errors.New("choose a picture first")

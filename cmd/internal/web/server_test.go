@@ -3,6 +3,7 @@ package web
 import (
 	"bytes"
 	"context"
+	"errors"
 	"io"
 	"mime/multipart"
 	"net"
@@ -104,7 +105,7 @@ func TestWorkIsLimitedAndStopsWhenTheClientLeaves(t *testing.T) {
 	}
 	leave()
 	for range maxAtOnce {
-		if err := <-stopped; err != context.Canceled {
+		if err := <-stopped; !errors.Is(err, context.Canceled) {
 			t.Error(err)
 		}
 	}
