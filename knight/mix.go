@@ -37,24 +37,24 @@ type mixer struct {
 	rng    Rand
 }
 
-// stir makes a random swap at a, if there is one.
+// stir tries one of the swaps that a's parallel moves offer, at random.
 func (m *mixer) stir(a int32) {
 	l := m.links
-	var swaps [12]uint8 // along and across, three bits each
-	n := 0
-	for open := m.graph.legal[a] &^ l.at[a]; open != 0; open &= open - 1 {
-		across := bits.TrailingZeros8(open)
-		for both := l.at[a] & l.at[a+l.offset[across]]; both != 0; both &= both - 1 {
-			along := bits.TrailingZeros8(both)
-			if along != across^4 && l.at[a+l.offset[along]]>>across&1 == 0 {
-				swaps[n] = uint8(along<<3 | across)
-				n++
-			}
-		}
+	own, open := l.at[a], m.graph.legal[a]&^l.at[a]
+	var offered uint64 // bit 8*across + along; found without a branch, which would be a coin toss
+	for across, offset := range &l.offset {
+		mask := -(open >> across & 1)
+		offered |= uint64(own&mask&l.at[a+offset&int32(int8(mask))]) << (8 * across)
 	}
-	if n > 0 {
-		chosen := pick(swaps[:n], m.rng)
-		l.swap(swap{a, int(chosen >> 3), int(chosen & 7)})
+	if offered == 0 {
+		return
+	}
+	for range m.rng.IntN(bits.OnesCount64(offered)) {
+		offered &= offered - 1
+	}
+	s := swap{a, bits.TrailingZeros64(offered) % 8, bits.TrailingZeros64(offered) / 8}
+	if s.along != s.across^4 && l.at[a+l.offset[s.along]]>>s.across&1 == 0 {
+		l.swap(s)
 	}
 }
 
