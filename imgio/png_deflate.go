@@ -138,7 +138,7 @@ func huffmanSize(data []byte) float64 {
 	return bits / 8
 }
 
-// repetitive reports whether an eighth of the four-byte runs in data came
+// repetitive reports whether a third of the four-byte runs in data came
 // before, which is when a search for matches may be worth setting up.
 func repetitive(data []byte) bool {
 	var seen [1 << 12]uint32
@@ -151,5 +151,5 @@ func repetitive(data []byte) bool {
 		}
 		*slot = run
 	}
-	return repeats > len(data)/8
+	return repeats > len(data)/3
 }

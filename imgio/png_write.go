@@ -7,9 +7,13 @@ import (
 	"slices"
 )
 
-// bandBytes is the size of the bands that are compressed apart. It is small
-// enough to stay in the cache, and costs under 1% in size.
-const bandBytes = 1 << 19
+// bandRows returns the height of the bands that are compressed apart. A band is
+// small enough to stay in the cache, and all but a tiny image has at least two.
+func bandRows(m *Image) int {
+	const least, most = 1 << 16, 1 << 19 // bytes
+	size := m.packedSize(m.Width)
+	return min(max(min((m.Height+1)/2, most/size), least/size, 1), m.Height)
+}
 
 type pngWriter struct {
 	w        io.Writer
@@ -43,7 +47,7 @@ func (p *pngWriter) write(data []byte) {
 }
 
 func (e *encoder) png(w io.Writer, m *Image) error {
-	p := &pngWriter{w: w, image: m, jobs: e.Jobs, bandRows: min(max(1, bandBytes/m.packedSize(m.Width)), m.Height)}
+	p := &pngWriter{w: w, image: m, jobs: e.Jobs, bandRows: bandRows(m)}
 	p.write(p.preamble())
 	for i, f := range m.Frames {
 		if len(m.Frames) > 1 && (i > 0 || !m.Poster) {

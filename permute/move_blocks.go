@@ -1,10 +1,6 @@
 package permute
 
-import (
-	"slices"
-
-	"example.com/scramble/knight"
-)
+import "example.com/scramble/knight"
 
 // A blockMove rearranges the pixels inside blocks, and then the blocks.
 type blockMove []regionMove
@@ -16,6 +12,7 @@ type regionMove struct {
 	source []int32   // for each place, the block that comes there; nil leaves them
 }
 
+// newRegionMove uses up the tours.
 func newRegionMove(r region, size knight.Board, tours [][]int32, choice, source []int32) regionMove {
 	offsets := make([]int32, r.shape.Area())
 	for i := range offsets {
@@ -25,13 +22,12 @@ func newRegionMove(r region, size knight.Board, tours [][]int32, choice, source 
 	if tours == nil {
 		return regionMove{r, [][]int32{offsets}, nil, source}
 	}
-	all := make([]int32, 0, len(tours)*len(offsets))
 	for _, tour := range tours {
-		for _, sq := range tour {
-			all = append(all, offsets[sq])
+		for i, sq := range tour {
+			tour[i] = offsets[sq]
 		}
 	}
-	return regionMove{r, slices.Collect(slices.Chunk(all, len(offsets))), choice, source}
+	return regionMove{r, tours, choice, source}
 }
 
 // origin returns the index of a block's first pixel.

@@ -20,11 +20,11 @@ func visits(b knight.Board, s stream) (iter.Seq[[]int32], bool) {
 	return tour, true
 }
 
-// given returns the key's own tours, if they are tours of b.
+// given returns copies of the key's own tours, if they are tours of b.
 func (s site) given(b knight.Board) (tours [][]int32) {
 	for _, tour := range s.key.tours {
 		if tour.Board == b {
-			tours = append(tours, tour.Squares)
+			tours = append(tours, slices.Clone(tour.Squares))
 		}
 	}
 	return tours
@@ -70,7 +70,7 @@ func blocksStage(s site) []move {
 	for _, r := range regions(s.size, s.scheme.Block()) {
 		tours, choice, isTour := s.blockTours(r)
 		if isTour && r.number == 0 {
-			*s.part = Part{Stage: s.name, Tour: knight.Walk{Board: r.shape, Squares: tours[choice[0]]}}
+			*s.part = Part{Stage: s.name, Tour: knight.Walk{Board: r.shape, Squares: slices.Clone(tours[choice[0]])}}
 		}
 		m = append(m, newRegionMove(r, s.size, tours, choice, nil))
 	}

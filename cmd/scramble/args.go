@@ -78,11 +78,22 @@ func flagName(arg string) string {
 
 func findFlag(flags []cli.Flag, arg string) cli.DocGenerationFlag {
 	for _, f := range flags {
-		if slices.Contains(f.Names(), flagName(arg)) {
+		if slices.Contains(namesOf(f), flagName(arg)) {
 			return f.(cli.DocGenerationFlag)
 		}
 	}
 	return nil
+}
+
+// namesOf avoids Flag.Names, whose regular expression is felt on a small image.
+func namesOf(f cli.Flag) []string {
+	switch f := f.(type) {
+	case *cli.StringFlag:
+		return append([]string{f.Name}, f.Aliases...)
+	case *cli.BoolFlag:
+		return append([]string{f.Name}, f.Aliases...)
+	}
+	return f.Names()
 }
 
 // takesValue relies on a flag's name having one kind in all commands.
@@ -107,7 +118,7 @@ func checkFlag(command *cli.Command, arg string, earlier []string) (string, erro
 		}
 		return "", usagef(nil, "unknown flag %s", given)
 	}
-	name := f.Names()[0]
+	name := namesOf(f)[0]
 	_, repeatable := f.(*cli.StringSliceFlag)
 	_, notBool := strconv.ParseBool(value)
 	switch {
@@ -148,4 +159,17 @@ func similar(a, b string) bool {
 		a, b = a[:len(a)-1], b[:len(b)-1]
 	}
 	return len(a) <= 2 && len(b) <= 2
+}
+
+// narrow drops the commands and flags that a reordered command line does not
+// use. Setting them all up would take a twentieth of a small image's run.
+func narrow(app *cli.App, args []string) {
+	command := app.Command(args[0])
+	if command == nil || !slices.Contains(args, "--") { // a request for help
+		return
+	}
+	app.Commands = []*cli.Command{command}
+	command.Flags = slices.DeleteFunc(command.Flags, func(f cli.Flag) bool {
+		return !slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "--"+namesOf(f)[0]+"=") })
+	})
 }

@@ -25,6 +25,7 @@ func main() {
 	app := newApp()
 	args, err := reorder(app, os.Args[1:])
 	if err == nil {
+		narrow(app, args)
 		err = app.RunContext(ctx, append([]string{"scramble"}, args...))
 	}
 	if err != nil {

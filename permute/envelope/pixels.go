@@ -5,6 +5,7 @@ import (
 	"errors"
 	"image"
 	"io"
+	"runtime/debug"
 	"sync"
 
 	"example.com/scramble/imgio"
@@ -66,6 +67,9 @@ func decodeAndPlan(src io.Reader, opts *imgio.DecodeOptions, key permute.Key, ex
 func transform(ctx context.Context, m *imgio.Image, key permute.Key, scheme permute.Scheme, jobs int, run direction) (*imgio.Image, error) {
 	if m.Width < 1 || m.Height < 1 {
 		return nil, errors.New("the image is empty")
+	}
+	if m.Lossy && len(m.Pix()) > 1<<24 {
+		debug.FreeOSMemory() // the decoder's planes, before a second buffer is taken
 	}
 	if scheme.ChangesValues() {
 		m = m.Expand()

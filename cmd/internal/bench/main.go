@@ -97,6 +97,8 @@ func main() {
 		defer os.RemoveAll(dir)
 	}
 	run("go", "build", "-o", filepath.Join(dir, "scramble"), "example.com/scramble/cmd/scramble")
+	check(os.Setenv("CGO_ENABLED", "0"))
+	run("go", "build", "-tags=urfave_cli_no_docs", "-o", filepath.Join(dir, "scramble-release"), "example.com/scramble/cmd/scramble")
 	check(os.Chdir(dir))
 	makeInputs(photo)
 	check(os.WriteFile("key", []byte("42"), 0o666))
@@ -110,7 +112,7 @@ func main() {
 
 func speed() {
 	row := func(job string, ourTime float64, peer string, peerTime float64, target string) {
-		fmt.Printf("| %s | %.3g | %s | %.3g | %.1f× | %s |\n", job, ourTime, peer, peerTime, peerTime/ourTime, target)
+		fmt.Printf("| %s | %.3g | %s | %.3g | %.2f× | %s |\n", job, ourTime, peer, peerTime, peerTime/ourTime, target)
 	}
 	fmt.Printf("The 24 MP photo is %.0f MB as PNG.\n\n", float64(must(os.Stat("photo.png")).Size())/1e6)
 	fmt.Println("| job | scramble, s | peer | peer, s | faster by | target |\n|---|---|---|---|---|---|")
@@ -125,9 +127,13 @@ func speed() {
 	t = race(3, 1, ours("encrypt", "photo.jpg"), "vips copy photo.jpg out.png", "convert photo.jpg"+encipher)
 	row("encrypt, 24 MP JPEG", t[0], "`vips copy` to PNG", t[1], "")
 	row("", t[0], "`convert -encipher`", t[2], "")
-	t = race(20, 10, ours("encrypt", "small.png"), ours("decrypt", "small.scrambled.png"), "convert small.png"+encipher)
-	row("encrypt, 256×256", t[0], "`convert -encipher`", t[2], "2×")
-	row("decrypt, 256×256", t[1], "`convert -encipher`", t[2], "2×")
+	run("sync") // or the large files' write-back would share the cores
+	small := []string{ours("encrypt", "small.png"), ours("decrypt", "small.scrambled.png")}
+	release := strings.NewReplacer("./scramble", "./scramble-release").Replace
+	t = race(30, 10, small[0], small[1], release(small[0]), release(small[1]), "convert small.png"+encipher)
+	for i, job := range []string{"encrypt, 256×256", "decrypt, 256×256", "encrypt, 256×256, release build", "decrypt, 256×256, release build"} {
+		row(job, t[i], "`convert -encipher`", t[4], "2×")
+	}
 
 	const limit = 2.5*6000*4000*3/1e6 + 30
 	t = race(5, 1, ours("encrypt", "photo.png"), ours("encrypt --scheme board", "photo.png"), ours("encrypt", "huge.png"))
