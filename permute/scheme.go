@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	// One tour hides little, because a knight stays near where it was. This is
-	// the shortest list whose output has no more correlation than a uniform shuffle.
+	// One tour hides little, because a knight stays near where it was. This list
+	// leaves about as little correlation as a uniform shuffle.
 	defaultStages = "queens,blocks,grid,queens"
 	defaultBlock  = 8
 
