@@ -92,3 +92,9 @@ func (s Scheme) Prefix(n int) Scheme {
 func (s Scheme) ChangesValues() bool {
 	return slices.ContainsFunc(s.Stages(), func(name string) bool { return name == "tiles" || name == "xor" || name == "diffuse" })
 }
+
+// SurvivesJPEG reports whether every stage keeps to JPEG's own blocks, so that
+// the image can be restored, nearly, after lossy compression.
+func (s Scheme) SurvivesJPEG() bool {
+	return !slices.ContainsFunc(s.Stages(), func(name string) bool { return name != "tiles" })
+}

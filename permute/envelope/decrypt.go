@@ -9,8 +9,6 @@ import (
 	"io"
 	"slices"
 
-	"github.com/disintegration/imaging"
-
 	"example.com/scramble/imgio"
 	"example.com/scramble/permute"
 )
@@ -74,7 +72,7 @@ func (o Options) restore(ctx context.Context, m *imgio.Image, key permute.Key, l
 		o.note("used the header's scheme, %v, and not the one given", h.Scheme)
 	}
 	change := h.changeIn(m, o.Jobs)
-	switch tolerant := survivesJPEG(h.Scheme) && (m.Lossy || h.Checksum == ""); {
+	switch tolerant := h.Scheme.SurvivesJPEG() && (m.Lossy || h.Checksum == ""); {
 	case change == "" && h.Checksum != "":
 	case tolerant:
 		o.note("the image went through lossy compression, so the result is close to the original and not exact")
@@ -83,14 +81,7 @@ func (o Options) restore(ctx context.Context, m *imgio.Image, key permute.Key, l
 	default:
 		return nil, Result{}, fmt.Errorf("the scrambled image has %w: it was %s", ErrEdited, change)
 	}
-	if m, err = o.resize(m, image.Pt(h.Width, h.Height), h.Scheme); err != nil {
-		return nil, Result{}, err
-	}
-	// An editor may have changed the type. Stages that mix values need it back.
-	if out, exact := m.Convert(h.layout); exact || h.Scheme.ChangesValues() {
-		m = out
-	}
-	if m, err = transform(ctx, m, key, h.Scheme, o.Jobs, (*permute.Plan).Invert); err != nil {
+	if m, err = o.invert(ctx, m, key, h.Scheme, image.Pt(h.Width, h.Height), h.layout, nil); err != nil {
 		return nil, Result{}, err
 	}
 	return hidden.restore(m), Result{Header: h.Header, Verified: change == "" && h.Checksum != ""}, nil
@@ -129,76 +120,22 @@ func (o Options) restoreBlind(ctx context.Context, m *imgio.Image, key permute.K
 		if len(schemes) > 1 {
 			candidate = m.Clone()
 		}
-		if candidate, err = o.resize(candidate, size, scheme); err == nil {
-			candidate, err = transform(ctx, candidate, key, scheme, o.Jobs, (*permute.Plan).Invert)
-		}
-		if err != nil {
+		var t texture
+		if candidate, err = o.invert(ctx, candidate, key, scheme, size, imgio.Layout{}, func(m *imgio.Image) { t = measure(m) }); err != nil {
 			return nil, Result{}, err
 		}
-		if t := measure(candidate); best == nil || t.order() > looks.order() {
+		if best == nil || t.order() > looks.order() {
 			best, looks, result.Header = candidate, t, describe(candidate, key, scheme)
 		}
 	}
 	o.note("the image has no header, so the seed and the result are unverified; used the scheme %v", result.Scheme)
+	if size != image.Pt(m.Width, m.Height) {
+		o.note("scaled the image from %d×%d back to %d×%d", m.Width, m.Height, size.X, size.Y)
+	}
 	if looks.noise() {
 		o.note("the result still looks like noise: the seed, the scheme or the size is probably wrong")
 	} else if looks.mosaic() {
 		o.note("the result still looks scrambled: the seed, the scheme or the size is probably wrong")
 	}
 	return best, result, nil
-}
-
-// resize scales an image back to the size at which it was scrambled. Tiles are
-// pieces of a picture and want a smooth filter; shuffled pixels must not mix.
-func (o Options) resize(m *imgio.Image, size image.Point, scheme permute.Scheme) (*imgio.Image, error) {
-	if size == image.Pt(m.Width, m.Height) {
-		return m, nil
-	}
-	if size.X < 1 || size.Y < 1 || int64(size.X) > o.maxPixels()/int64(size.Y)/int64(len(m.Frames)) {
-		return nil, fmt.Errorf("the original size, %d×%d, is %w for the limit of %d pixels", size.X, size.Y, imgio.ErrTooLarge, o.maxPixels())
-	}
-	filter := imaging.NearestNeighbor
-	if survivesJPEG(scheme) {
-		filter = imaging.Lanczos
-	}
-	out := *m
-	out.Width, out.Height, out.Frames = size.X, size.Y, slices.Clone(m.Frames)
-	out.Layout = imgio.Layout{Color: imgio.RGBA, Depth: 8}
-	for i := range m.Frames {
-		out.Frames[i].Pix = imaging.Resize(m.Std(i), size.X, size.Y, filter).Pix
-	}
-	narrow, _ := out.Convert(imgio.Layout{Color: m.Expand().Color, Depth: 8})
-	o.note("scaled the image from %d×%d back to %d×%d", m.Width, m.Height, size.X, size.Y)
-	return narrow, nil
-}
-
-func (o Options) maxPixels() int64 {
-	if o.MaxPixels > 0 {
-		return o.MaxPixels
-	}
-	return imgio.DefaultMaxPixels
-}
-
-// Inspect returns the header of a scrambled or sealed image, and whether the
-// pixels are still those that it was written for. It needs no key, so it cannot
-// tell whether the header itself is genuine.
-func Inspect(src io.Reader, opts *Options) (h Header, intact bool, err error) {
-	o := opts.orDefault()
-	m, err := imgio.Decode(src, o.decoding())
-	if err != nil {
-		return Header{}, false, err
-	}
-	if isSealed(m) {
-		_, err := sealedPayload(m)
-		if errors.Is(err, ErrVersion) {
-			return Header{}, false, err
-		}
-		return sealedHeader(m), err == nil, nil
-	}
-	line := findHeader(m.Meta)
-	if line == "" {
-		return Header{}, false, ErrNoHeader
-	}
-	signed, err := parseHeader(line)
-	return signed.Header, err == nil && signed.Checksum != "" && signed.changeIn(m, o.Jobs) == "", err
 }

@@ -18,7 +18,7 @@ import (
 func Encrypt(ctx context.Context, dst io.Writer, src io.Reader, key permute.Key, opts *Options) (Result, error) {
 	o := opts.orDefault()
 	lossy := o.Format == imgio.JPEG
-	if lossy && !survivesJPEG(o.Scheme) {
+	if lossy && !o.Scheme.SurvivesJPEG() {
 		return Result{}, fmt.Errorf("%w: JPEG changes pixels and blurs colour, and this scheme cannot be restored from that", imgio.ErrInexact)
 	}
 

@@ -15,7 +15,6 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"slices"
 
 	"example.com/scramble/imgio"
 	"example.com/scramble/permute"
@@ -86,7 +85,9 @@ func (o Options) encoding(lossy bool) *imgio.EncodeOptions {
 	return &imgio.EncodeOptions{Format: o.Format, Quality: o.Quality, Jobs: o.Jobs, Lossy: lossy, Note: o.Note}
 }
 
-// survivesJPEG reports whether every stage keeps to JPEG's blocks.
-func survivesJPEG(s permute.Scheme) bool {
-	return !slices.ContainsFunc(s.Stages(), func(name string) bool { return name != "tiles" })
+func (o Options) maxPixels() int64 {
+	if o.MaxPixels > 0 {
+		return o.MaxPixels
+	}
+	return imgio.DefaultMaxPixels
 }

@@ -17,7 +17,7 @@ type texture struct {
 // measure samples the first frame. An image too plain or too small to judge
 // gets the texture of a picture.
 func measure(m *imgio.Image) texture {
-	const tile, samples = 16, 20_000
+	const tile, samples = tileSide, 20_000
 	first := *m
 	first.Frames = m.Frames[:1]
 	m = first.Expand()

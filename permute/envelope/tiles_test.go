@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"example.com/scramble/imgio"
+	"example.com/scramble/permute"
 	"example.com/scramble/permute/analysis"
 	"example.com/scramble/permute/internal/fixture"
 )
@@ -39,6 +40,9 @@ func TestTilesSurviveJPEG(t *testing.T) {
 			out, notes, err := decrypt(t, resave(scrambled), key, o)
 			if err != nil || !strings.Contains(notes, "scheme tiles") || strings.Contains(notes, "still looks") {
 				t.Fatalf("%s, %s: %v %s", name, site, err, notes)
+			}
+			if _, notes, _ := decrypt(t, resave(scrambled), permute.NewKey("43"), o); !strings.Contains(notes, "still looks") {
+				t.Errorf("%s, %s, with a wrong seed: %s", name, site, notes)
 			}
 			merely := fixture.Resave(t, resave(file), "convert", "IN", "-resize", fmt.Sprintf("%dx%d!", plain.Width, plain.Height), "OUT.png")
 			ours, theirs := psnr(t, plain, fixture.Decode(t, out)), psnr(t, plain, fixture.Decode(t, merely))
