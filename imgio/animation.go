@@ -54,7 +54,7 @@ func compose(m *Image, patches []patch) *Image {
 			clear(canvas[y*m.stride():][p.bounds.Min.X*m.PixelSize() : p.bounds.Max.X*m.PixelSize()])
 		}
 	}
-	narrow := m.Narrowest()
+	narrow := m.narrowest()
 	narrow.Depth = m.Depth
 	m, _ = m.Convert(narrow)
 	return m

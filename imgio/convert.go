@@ -112,9 +112,9 @@ func (m *Image) Expand() *Image {
 	return out
 }
 
-// Narrowest returns the smallest layout of 8 or 16 bits, with no palette or
+// narrowest returns the smallest layout of 8 or 16 bits, with no palette or
 // key, that holds every colour in the image.
-func (m *Image) Narrowest() Layout {
+func (m *Image) narrowest() Layout {
 	colour, alpha, depth := false, false, 8
 	for _, f := range m.Frames {
 		for i := range m.Width * m.Height {

@@ -25,7 +25,8 @@ const (
 	GIF  Format = "gif"
 )
 
-// ErrInexact is wrapped by the error for an image that a format cannot hold.
+// ErrInexact is wrapped by the error for an image that a format cannot hold,
+// and by that for an unknown format.
 var ErrInexact = errors.New("the format cannot hold the image")
 
 // ParseFormat returns the format for a file extension, with or without its dot.
@@ -33,7 +34,7 @@ func ParseFormat(extension string) (Format, error) {
 	f := Format(strings.ToLower(strings.TrimPrefix(extension, ".")))
 	f = cmp.Or(map[Format]Format{"apng": PNG, "tif": TIFF, "jpeg": JPEG, "jpe": JPEG}[f], f)
 	if !slices.Contains([]Format{PNG, TIFF, BMP, PGM, PPM, PNM, JPEG, GIF}, f) {
-		return "", fmt.Errorf("cannot write %q files: the formats are png, tiff, bmp, pgm, ppm, jpg and gif", extension)
+		return "", kindError{ErrInexact, fmt.Sprintf("cannot write %q files: the formats are png, tiff, bmp, pgm, ppm, jpg and gif", extension)}
 	}
 	return f, nil
 }
@@ -98,7 +99,7 @@ func (e *encoder) fit(m *Image, format string, nearest func(Layout) Layout) (*Im
 	if out, exact := m.Convert(nearest(m.Layout)); exact {
 		return out, nil
 	}
-	needed := m.Narrowest()
+	needed := m.narrowest()
 	out, exact := m.Convert(nearest(needed))
 	if exact {
 		return out, nil

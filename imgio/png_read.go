@@ -8,6 +8,7 @@ import (
 	"image/color"
 	"math"
 	"slices"
+	"strings"
 )
 
 // This package has its own PNG codec because image/png cannot write grey with
@@ -155,6 +156,11 @@ func (p *pngReader) readChunk(c piece) error {
 	intact := crc32.ChecksumIEEE(data[:len(data)-4]) == be.Uint32(data[len(data)-4:])
 	data = data[4 : len(data)-4]
 	size, fixed := map[string]int{"IHDR": 13, "acTL": 8, "fcTL": 26, bandChunk: 4}[c.chunkType]
+	if !intact && c.chunkType != "PLTE" && portable(c.chunkType) && (p.Salvage || !strings.HasSuffix(c.chunkType, "Xt")) {
+		// Viewers pass over such a chunk too. Text is spared this, as it may be needed to make sense of the pixels.
+		p.note("left out the PNG's %q chunk, which is corrupt", c.chunkType)
+		return nil
+	}
 	if !intact || fixed && len(data) != size {
 		return malformed("its %q chunk is corrupt", c.chunkType)
 	}

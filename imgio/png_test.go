@@ -188,3 +188,18 @@ func TestQuickConversionsMatchThoseByColour(t *testing.T) {
 		}
 	})
 }
+
+func TestCorruptMetadata(t *testing.T) {
+	for _, chunkType := range []string{"pHYs", "tEXt"} {
+		m := pattern(4, 4, Layout{Color: RGB, Depth: 8}, 0)
+		m.Meta = Metadata{{chunkType, []byte("a\x00fragile")}}
+		file := bytes.Replace(encoded(t, m, nil), []byte("fragile"), []byte("Fragile"), 1)
+		for _, salvage := range []bool{false, true} {
+			notes := 0
+			got, err := Decode(bytes.NewReader(file), &DecodeOptions{Salvage: salvage, Note: func(string) { notes++ }})
+			if refused := chunkType == "tEXt" && !salvage; refused != (err != nil) || !refused && (notes != 1 || got.Meta != nil || !sameColours(got, m)) {
+				t.Errorf("%s, salvage %v: %d notes, %v", chunkType, salvage, notes, err)
+			}
+		}
+	}
+}

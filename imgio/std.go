@@ -46,7 +46,7 @@ func FromStd(src image.Image) *Image {
 	for i := range m.Width * m.Height {
 		m.set(m.Pix(), i, straight(src.At(b.Min.X+i%m.Width, b.Min.Y+i/m.Width)))
 	}
-	m, _ = m.Convert(m.Narrowest())
+	m, _ = m.Convert(m.narrowest())
 	return m
 }
 

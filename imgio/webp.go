@@ -55,7 +55,7 @@ func (d *decoder) webp(data []byte) (*Image, error) {
 		m.Lossy = true
 	default:
 		m = FromStd(src)
-		m, _ = m.Convert(direct(true, m.Narrowest().Color.HasAlpha(), 8))
+		m, _ = m.Convert(direct(true, m.narrowest().Color.HasAlpha(), 8))
 	}
 	m.Meta = meta
 	return m, nil

@@ -10,7 +10,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"example.com/scramble/cmd/internal/draw"
+	"example.com/scramble/cmd/internal/english"
 	"example.com/scramble/imgio"
 	"example.com/scramble/permute/attack"
 	"example.com/scramble/permute/envelope"
@@ -81,7 +81,7 @@ func writeProbes(c *call) error {
 			return err
 		}
 	}
-	c.say("wrote %s to %s; have them scrambled as the victim was", draw.Count(len(probes), "probe"), dir)
+	c.say("wrote %s to %s; have them scrambled as the victim was", english.Count(len(probes), "probe"), dir)
 	return nil
 }
 

@@ -15,7 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/text/unicode/norm"
 
-	"example.com/scramble/cmd/internal/draw"
+	"example.com/scramble/cmd/internal/english"
 	"example.com/scramble/imgio"
 )
 
@@ -141,9 +141,9 @@ func (v *conversion) runBatch() error {
 	}
 	_ = group.Wait() // the tally has the errors
 
-	summary := fmt.Sprintf("%s %d of %s", v.verb, tally.done, draw.Count(tally.done+tally.failed, "file"))
+	summary := fmt.Sprintf("%s %d of %s", v.verb, tally.done, english.Count(tally.done+tally.failed, "file"))
 	if tally.skipped > 0 {
-		summary += fmt.Sprintf("; skipped %s", draw.Count(tally.skipped, "non-image"))
+		summary += fmt.Sprintf("; skipped %s", english.Count(tally.skipped, "non-image"))
 	}
 	switch {
 	case tally.failed > 0 && tally.failed == tally.wrongSeed:

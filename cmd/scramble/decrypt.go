@@ -47,7 +47,7 @@ func decrypt(c *call) error {
 		result, err := envelope.Decrypt(c.Context.Context, dst, src, v.key, opts)
 		switch {
 		case err == nil:
-		case v.formatErr != nil && err.Error() == v.formatErr.Error(): // only a sealed file may have any extension
+		case v.formatErr != nil && errors.Is(err, imgio.ErrInexact): // only a sealed file may have any extension
 			err = c.usagef("%v", err)
 		case errors.Is(err, imgio.ErrMalformed) && !opts.Anyway:
 			err = withHint(about(name, err), "get a whole copy of the file, or pass --anyway to restore what can be")

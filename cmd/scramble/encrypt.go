@@ -42,10 +42,9 @@ func encrypt(c *call) error {
 	if err != nil {
 		return err
 	}
-	onlyTiles := !slices.ContainsFunc(v.options.Scheme.Stages(), func(name string) bool { return name != "tiles" })
 	if v.formatErr != nil {
 		return c.usagef("%v", v.formatErr)
-	} else if v.options.Format == imgio.JPEG && !onlyTiles {
+	} else if v.options.Format == imgio.JPEG && !v.options.Scheme.SurvivesJPEG() {
 		why := errors.New("cannot write a JPEG: it is lossy, and this image can be restored only from its exact pixels")
 		return failure{why, "write a PNG, or use --scheme tiles, which survives JPEG", exitUsage}
 	}

@@ -73,7 +73,7 @@ func hintFor(err error) string {
 		cause error
 		hint  string
 	}{
-		{envelope.ErrWrongKey, "nothing was written; give the very seed or --tour file that it was made with (case and spaces count)"},
+		{envelope.ErrWrongKey, "nothing was written; give the very seed or --tour file that it was made with (case and spaces count); an altered header looks the same"},
 		{envelope.ErrEdited, "use the file as it was written or, unless it is sealed, pass --anyway to restore what can be"},
 		{envelope.ErrVersion, "install a newer scramble"},
 		{envelope.ErrNoHeader, "if it is scrambled, the header was stripped; 'scramble decrypt' can still restore it"},

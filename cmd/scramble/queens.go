@@ -12,6 +12,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"example.com/scramble/cmd/internal/draw"
+	"example.com/scramble/cmd/internal/english"
 	"example.com/scramble/cmd/internal/seed"
 	"example.com/scramble/queens"
 )
@@ -146,7 +147,7 @@ func solveQueens(c *call) error {
 		return err
 	}
 	if result.Conflicts > 0 {
-		return withHint(fmt.Errorf("gave up after %s in %s; the best board has %s", draw.Count(result.Steps, "step"), draw.Count(result.Trials, "trial"), draw.Count(result.Conflicts, "conflict")),
+		return withHint(fmt.Errorf("gave up after %s in %s; the best board has %s", english.Count(result.Steps, "step"), english.Count(result.Trials, "trial"), english.Count(result.Conflicts, "conflict")),
 			"raise --max-trials or --max-steps, or use another --method")
 	}
 	return nil

@@ -15,6 +15,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"example.com/scramble/cmd/internal/draw"
+	"example.com/scramble/cmd/internal/english"
 	"example.com/scramble/cmd/internal/seed"
 	"example.com/scramble/knight"
 )
@@ -150,8 +151,8 @@ func tour(c *call) error {
 	graceful.Store(false)
 	err = cmp.Or(err, log.close())
 
-	c.say("found %s of %v by %s in %s (%.2f s); %s in %s", draw.Count(total.Tours, "tour"), search.Board, total.Method,
-		draw.Count(total.Iterations, "iteration"), time.Since(began).Seconds(), draw.Count(log.lines, "line"), logName)
+	c.say("found %s of %v by %s in %s (%.2f s); %s in %s", english.Count(total.Tours, "tour"), search.Board, total.Method,
+		english.Count(total.Iterations, "iteration"), time.Since(began).Seconds(), english.Count(log.lines, "line"), logName)
 	if total.Method == knight.MethodRandom && total.Iterations > 0 && isTerminal(os.Stderr) && !c.Bool("quiet") {
 		screen.print(distribution(total, search.Board.Area()))
 	}

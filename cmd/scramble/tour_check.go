@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/urfave/cli/v2"
 
-	"example.com/scramble/cmd/internal/draw"
+	"example.com/scramble/cmd/internal/english"
 	"example.com/scramble/knight"
 )
 
@@ -36,7 +36,7 @@ Example:
 			if c.Bool("json") {
 				return printJSON(map[string]int{"width": log.Board.Width, "height": log.Board.Height, "walks": log.Walks, "tours": len(log.Tours), "closed": closed})
 			}
-			return printf("valid: %s on %v, %d complete, %d closed\n", draw.Count(log.Walks, "walk"), log.Board, len(log.Tours), closed)
+			return printf("valid: %s on %v, %d complete, %d closed\n", english.Count(log.Walks, "walk"), log.Board, len(log.Tours), closed)
 		}),
 	}
 }

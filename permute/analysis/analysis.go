@@ -13,18 +13,18 @@ import (
 	"example.com/scramble/imgio"
 )
 
-// A Value is a statistic that may be undefined, as a flat image's correlation
-// is. An undefined Value is null in JSON.
+// A Value is a statistic. One that is NaN or infinite is undefined, as a flat
+// image's correlation is, and is null in JSON.
 type Value float64
 
-// Defined reports whether v is a finite number.
-func (v Value) Defined() bool { return !math.IsNaN(float64(v)) && !math.IsInf(float64(v), 0) }
+// defined reports whether v is a finite number.
+func (v Value) defined() bool { return !math.IsNaN(float64(v)) && !math.IsInf(float64(v), 0) }
 
 // Text returns v with the given number of decimals, or "undefined". With -1 it
 // gives as many as v has.
 func (v Value) Text(decimals int) string {
 	switch {
-	case !v.Defined():
+	case !v.defined():
 		return "undefined"
 	case decimals < 0:
 		return strconv.FormatFloat(float64(v), 'g', -1, 64)
@@ -34,7 +34,7 @@ func (v Value) Text(decimals int) string {
 
 // MarshalJSON writes a number, or null.
 func (v Value) MarshalJSON() ([]byte, error) {
-	if !v.Defined() {
+	if !v.defined() {
 		return []byte("null"), nil
 	}
 	return []byte(v.Text(-1)), nil

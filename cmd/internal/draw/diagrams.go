@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"example.com/scramble/cmd/internal/english"
 	"example.com/scramble/queens"
 )
 
@@ -51,7 +52,7 @@ func (r *Recording) movePanels(method queens.Method, total func(int64) string) [
 	selected := panel{title: "Select a Random Queen for Movement", subtitle: fmt.Sprintf("Step %d: row %d", m.Number, m.Row), board: m.before, arrows: true, chosen: []int{m.Row}}
 	moved := panel{title: "Move Queen to Reduce Conflicts", subtitle: fmt.Sprintf("Row %d: from column %d to column %d", m.Row, m.From, m.To), board: m.board, before: m.before, arrows: true}
 	if r.earlier > 0 {
-		selected.subtitle += fmt.Sprintf(", after %s with no gain", Count(r.earlier, "move"))
+		selected.subtitle += fmt.Sprintf(", after %s with no gain", english.Count(r.earlier, "move"))
 	}
 	switch method {
 	case queens.MinConflicts:
@@ -76,12 +77,12 @@ func (r *Recording) process(result queens.Result) *Scene {
 	s := newScene(3*panelWidth+2*gap, panelHeight+top, title)
 	s.heading(26, 30, title, "")
 	describe := func(step, conflicts int64) string {
-		return fmt.Sprintf("Step %d: %s", step, Count(conflicts, "conflict"))
+		return fmt.Sprintf("Step %d: %s", step, english.Count(conflicts, "conflict"))
 	}
 	for i, p := range []panel{
 		{title: "Initial", subtitle: describe(0, first.Conflicts), board: first.board},
 		{title: "Intermediate", subtitle: describe(int64(middle.Number), middle.Conflicts), board: middle.board},
-		{title: end, subtitle: fmt.Sprintf("After %s in %s: %s", Count(result.Steps, "step"), Count(result.Trials, "trial"), Count(result.Conflicts, "conflict")), board: result.Placement},
+		{title: end, subtitle: fmt.Sprintf("After %s in %s: %s", english.Count(result.Steps, "step"), english.Count(result.Trials, "trial"), english.Count(result.Conflicts, "conflict")), board: result.Placement},
 	} {
 		p.arrows = true
 		x := float64(i) * (panelWidth + gap)

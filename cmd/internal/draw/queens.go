@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"example.com/scramble/cmd/internal/english"
 	"example.com/scramble/queens"
 )
 
@@ -101,17 +102,9 @@ func (s *Scene) attack(a, b Point, bow, gap, width float64) {
 	s.arrowhead(control, inset(b, gap), head, red)
 }
 
-// Count writes a number with its noun, as in "1 step" and "2 steps".
-func Count[N int | int64](n N, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
-}
-
 // Queens draws a board with its conflicts.
 func Queens(p queens.Placement) *Scene {
-	return panel{title: Count(len(p), "queen"), subtitle: Count(p.Conflicts(), "conflict"), board: p, arrows: true}.scene()
+	return panel{title: english.Count(len(p), "queen"), subtitle: english.Count(p.Conflicts(), "conflict"), board: p, arrows: true}.scene()
 }
 
 // A moment is a board just after a step.
@@ -163,12 +156,12 @@ func (r *Recording) Observe(step queens.Step, p queens.Placement) {
 // Animation draws the search, a step for each move or for as many as fit, and
 // ends on the result.
 func (r *Recording) Animation(result queens.Result) *Scene {
-	s := newScene(panelWidth, panelHeight, fmt.Sprintf("%s by %s", Count(len(result.Placement), "queen"), result.Method))
+	s := newScene(panelWidth, panelHeight, fmt.Sprintf("%s by %s", english.Count(len(result.Placement), "queen"), result.Method))
 	panel{board: result.Placement}.drawBoard(s)
 	for i, m := range r.moments {
 		s.during(i, i)
 		where := fmt.Sprintf("Trial %d, step %d", m.Trial, m.Number)
-		panel{title: Count(m.Conflicts, "conflict"), subtitle: where, board: m.board, before: m.before, arrows: true}.drawPieces(s)
+		panel{title: english.Count(m.Conflicts, "conflict"), subtitle: where, board: m.board, before: m.before, arrows: true}.drawPieces(s)
 	}
 	s.during(len(r.moments), always)
 	finalPanel(result).drawPieces(s)
@@ -177,9 +170,9 @@ func (r *Recording) Animation(result queens.Result) *Scene {
 
 func finalPanel(r queens.Result) panel {
 	p := panel{title: "Final Solution – Zero Conflicts", board: r.Placement, arrows: true}
-	p.subtitle = fmt.Sprintf("%s, after %s in %s", r.Method, Count(r.Steps, "step"), Count(r.Trials, "trial"))
+	p.subtitle = fmt.Sprintf("%s, after %s in %s", r.Method, english.Count(r.Steps, "step"), english.Count(r.Trials, "trial"))
 	if r.Conflicts > 0 {
-		p.title = "No Solution Found – Best Board Has " + Count(r.Conflicts, "Conflict")
+		p.title = "No Solution Found – Best Board Has " + english.Count(r.Conflicts, "Conflict")
 	}
 	return p
 }

@@ -6,7 +6,7 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"example.com/scramble/cmd/internal/draw"
+	"example.com/scramble/cmd/internal/english"
 	"example.com/scramble/imgio"
 	"example.com/scramble/permute"
 	"example.com/scramble/permute/attack"
@@ -69,7 +69,7 @@ func (l *lab) keySpace() section {
 		},
 		Formula: "work to guess = min(entropy of the seed, 256 bits);  images to reveal the permutation = ⌈log₂₅₆ N⌉",
 		Reading: "Only the row for your kind of seed applies, and each guess costs a few hashes against the file's header.",
-		Verdict: fmt.Sprintf("Whatever the seed, %s of this size reveal the whole permutation.", draw.Count(probes, "chosen grey image")),
+		Verdict: fmt.Sprintf("Whatever the seed, %s of this size reveal the whole permutation.", english.Count(probes, "chosen grey image")),
 	}
 }
 
@@ -92,7 +92,7 @@ func (l *lab) attacks() section {
 		probes[i] = l.encrypt(l.base, p, l.key)
 	}
 	chosen := l.image(attack.Chosen(l.base.scrambled, probes))
-	add("chosen plaintext", "default", draw.Count(len(probes), "probe"), fmt.Sprintf("%.2f%% of pixels right", l.share(chosen)), chosen)
+	add("chosen plaintext", "default", english.Count(len(probes), "probe"), fmt.Sprintf("%.2f%% of pixels right", l.share(chosen)), chosen)
 
 	var pairs []attack.Pair
 	for k := 1; k <= 3; k++ {

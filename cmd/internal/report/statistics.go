@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/scramble/cmd/internal/draw"
+	"example.com/scramble/cmd/internal/english"
 	"example.com/scramble/imgio"
 	"example.com/scramble/permute"
 	"example.com/scramble/permute/analysis"
@@ -61,7 +62,7 @@ func (l *lab) parts() section {
 			checks = append(checks, fmt.Sprintf("%s is %s", caption, map[bool]string{true: "legal and complete", false: "faulty"}[p.Tour.Verify() == nil && p.Tour.Complete()]))
 		case len(checks) == 0:
 			s.Figures = append(s.Figures, figure{Caption: "the queens that turn the rows", name: p.Stage, scene: draw.Queens(p.Queens)})
-			checks = append(checks, "The queens have "+draw.Count(p.Queens.Conflicts(), "conflict"))
+			checks = append(checks, "The queens have "+english.Count(p.Queens.Conflicts(), "conflict"))
 		}
 	}
 	s.Verdict = strings.Join(checks, "; ") + "."

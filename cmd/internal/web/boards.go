@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"example.com/scramble/cmd/internal/draw"
+	"example.com/scramble/cmd/internal/english"
 	"example.com/scramble/cmd/internal/seed"
 	"example.com/scramble/knight"
 	"example.com/scramble/queens"
@@ -71,7 +72,7 @@ func tour(ctx context.Context, f form) (reply, error) {
 		return reply{}, err
 	}
 	scene := draw.Tour(last)
-	summary := fmt.Sprintf("Found by %s in %s, with seed %s.", total.Method, draw.Count(total.Iterations, "iteration"), seedText)
+	summary := fmt.Sprintf("Found by %s in %s, with seed %s.", total.Method, english.Count(total.Iterations, "iteration"), seedText)
 	return reply{value: film{string(scene.SteppedSVG()), scene.Steps, summary, string(log)}}, nil
 }
 
@@ -92,6 +93,6 @@ func solveQueens(ctx context.Context, f form) (reply, error) {
 		outcome = "Gave up"
 	}
 	scene := recording.Animation(result)
-	summary := fmt.Sprintf("%s after %s, with seed %s. Placement: %s.", outcome, draw.Count(result.Steps, "step"), seedText, strings.ReplaceAll(result.Placement.String(), ",", ", "))
+	summary := fmt.Sprintf("%s after %s, with seed %s. Placement: %s.", outcome, english.Count(result.Steps, "step"), seedText, strings.ReplaceAll(result.Placement.String(), ",", ", "))
 	return reply{value: film{SVG: string(scene.SteppedSVG()), Steps: scene.Steps, Summary: summary}}, nil
 }
