@@ -92,13 +92,23 @@ func (d *decoder) admit(width, height, frames int64) error {
 	// Pixels are indexed by int32, and take up to 8 bytes.
 	limit := min(cmp.Or(d.MaxPixels, DefaultMaxPixels), min(math.MaxInt32, math.MaxInt/8)*frames)
 	if width <= limit/frames/height {
-		return nil
+		return d.credible(width, height)
 	}
 	size := fmt.Sprintf("%d×%d", width, height)
 	if frames > 1 {
 		size = fmt.Sprintf("%d frames of %s", frames, size)
 	}
 	return kindError{ErrTooLarge, fmt.Sprintf("the image is %s, over the limit of %d pixels", size, limit)}
+}
+
+// credible refuses a huge image in a tiny file, which some formats allow, unless
+// the caller has raised the limit.
+func (d *decoder) credible(width, height int64) error {
+	const huge, pixelsPerByte = 100_000_000, 4096
+	if n := width * height; n > huge && n/pixelsPerByte > d.file.Size() && d.MaxPixels <= DefaultMaxPixels {
+		return kindError{ErrTooLarge, fmt.Sprintf("the file has only %d bytes and declares %d×%d pixels", d.file.Size(), width, height)}
+	}
+	return nil
 }
 
 func (d *decoder) announce(width, height int, meta Metadata) {

@@ -3,6 +3,7 @@ package imgio
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"image"
 	"image/color"
 	"image/gif"
@@ -74,21 +75,28 @@ func declaring(t *testing.T, format Format, side int) []byte {
 	case TIFF:
 		put(le, 8+64+2+8, 8+64+2+12+8)
 	default:
-		file = bytes.Replace(file, []byte("8 8"), []byte(map[int]string{20000: "20000 20000", 60000: "60000 60000"}[side]), 1)
+		file = bytes.Replace(file, []byte("8 8"), fmt.Append(nil, side, side), 1)
 	}
 	return file
 }
 
 func TestATinyFileCannotDemandMemory(t *testing.T) {
 	for _, format := range allFormats {
-		for side, want := range map[int]error{60000: ErrTooLarge, 20000: ErrMalformed} {
+		for side, want := range map[int]error{60000: ErrTooLarge, 9000: ErrMalformed} {
 			file := declaring(t, format, side)
 			var err error
 			allocated := allocatedBy(func() { _, err = Decode(bytes.NewReader(file), nil) })
-			if !errors.Is(err, want) && !errors.Is(err, ErrTooLarge) || side == 60000 && !errors.Is(err, want) || allocated > 1<<20 {
+			if !errors.Is(err, want) || allocated > 1<<20 {
 				t.Errorf("%s of side %d: %d bytes allocated, %v", format, side, allocated, err)
 			}
 		}
+	}
+}
+
+func TestAValidTinyFileCannotEither(t *testing.T) {
+	const onePixelOn20000Squared = "GIF89a\x20\x4e\x20\x4e\x80\x00\x00\x00\x00\x00\xff\xff\xff,\x00\x00\x00\x00\x01\x00\x01\x00\x00\x02\x02D\x01\x00;"
+	if _, err := Decode(strings.NewReader(onePixelOn20000Squared), nil); !errors.Is(err, ErrTooLarge) {
+		t.Error(err)
 	}
 }
 

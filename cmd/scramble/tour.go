@@ -151,6 +151,9 @@ func tour(c *call) error {
 	graceful.Store(false)
 	err = cmp.Or(err, log.close())
 
+	if logName == stdio {
+		logName = "all"
+	}
 	c.say("found %s of %v by %s in %s (%.2f s); %s in %s", english.Count(total.Tours, "tour"), search.Board, total.Method,
 		english.Count(total.Iterations, "iteration"), time.Since(began).Seconds(), english.Count(log.lines, "line"), logName)
 	if total.Method == knight.MethodRandom && total.Iterations > 0 && isTerminal(os.Stderr) && !c.Bool("quiet") {

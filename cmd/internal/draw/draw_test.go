@@ -41,6 +41,9 @@ func TestTextStaysText(t *testing.T) {
 
 func TestToursOfEverySizeAreDrawn(t *testing.T) {
 	for _, b := range []knight.Board{{Width: 1, Height: 1}, {Width: 3, Height: 70}, {Width: 5000, Height: 3}} {
+		if testing.Short() && b.Area() > 1 {
+			continue
+		}
 		var s *Scene
 		_, err := knight.Search{Goal: knight.Goal{Board: b}}.Run(t.Context(), func(w knight.Walk) error {
 			s = Tour(w)
