@@ -12,6 +12,7 @@ import (
 type texture struct {
 	inner float64 // inside 16×16 tiles
 	seams float64 // across their edges
+	slack float64 // how far from 1 noise may stray, which is more in a small image
 }
 
 // measure samples the first frame. An image too plain or too small to judge
@@ -46,14 +47,14 @@ func measure(m *imgio.Image) texture {
 	if far == 0 || m.Width*m.Height < 64 {
 		return texture{}
 	}
-	t := texture{inner: near[0] / count[0] / far}
+	t := texture{inner: near[0] / count[0] / far, slack: max(0.15, 4/math.Sqrt(float64(m.Width*m.Height)))}
 	if t.seams = t.inner; count[1] > 0 {
 		t.seams = near[1] / count[1] / far
 	}
 	return t
 }
 
-func (t texture) noise() bool { return math.Abs(1-t.inner) < 0.15 }
+func (t texture) noise() bool { return math.Abs(1-t.inner) < t.slack }
 
 func (t texture) mosaic() bool { return t.seams > 0.6 && t.seams > 1.5*t.inner }
 
