@@ -196,3 +196,12 @@ func allocatedBy(f func()) uint64 {
 	runtime.ReadMemStats(&after)
 	return after.TotalAlloc - before.TotalAlloc
 }
+
+func TestPagesOfUnequalSizeCountTowardsTheLimit(t *testing.T) {
+	const pages = "P2 3 1 9 1 2 3 P2 1 1 9 4"
+	for limit, want := range map[int64]error{3: ErrTooLarge, 4: nil} {
+		if _, err := Decode(strings.NewReader(pages), &DecodeOptions{MaxPixels: limit, Frame: 1}); !errors.Is(err, want) {
+			t.Errorf("limit %d: %v", limit, err)
+		}
+	}
+}

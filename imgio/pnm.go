@@ -63,8 +63,9 @@ func (d *decoder) pnm(data []byte) (*Image, error) {
 		if err != nil {
 			return nil, err
 		}
+		// The pages may differ in size, so only their total can be checked.
 		if pixels += int64(m.Width * m.Height); d.admit(pixels, 1, 1) != nil {
-			return nil, d.admit(int64(m.Width), int64(m.Height), int64(len(pages)+1))
+			return nil, kindError{ErrTooLarge, fmt.Sprintf("the first %d pages have %d pixels in all, which is over the limit", len(pages)+1, pixels)}
 		}
 		pages = append(pages, m)
 		r.skipSpace()
