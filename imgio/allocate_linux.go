@@ -7,7 +7,7 @@ import (
 )
 
 // allocate asks for huge pages under a large image. Faulting it in 4 KiB at a
-// time, and missing the TLB on every row of a column, costs a fifth of a run.
+// time, and missing the TLB on every row of a column, is slow.
 func allocate(n int) []byte {
 	const hugePage = 2 << 20
 	pix := make([]byte, n)

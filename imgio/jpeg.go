@@ -161,7 +161,7 @@ func fromCMYK(inks *Image) *Image {
 }
 
 func (d *decoder) leftCMYK(m *Image) {
-	m.Meta = m.Meta.without(func(c Chunk) bool { return c.Type == "iCCP" })
+	m.Meta = m.Meta.without("iCCP")
 	d.note("converted CMYK to RGB without its colour profile, so the colours may differ from print")
 }
 

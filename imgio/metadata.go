@@ -96,8 +96,8 @@ func (m Metadata) find(chunkType string) []byte {
 	return nil
 }
 
-func (m Metadata) without(drop func(Chunk) bool) Metadata {
-	return slices.DeleteFunc(slices.Clone(m), drop)
+func (m Metadata) without(chunkTypes ...string) Metadata {
+	return slices.DeleteFunc(slices.Clone(m), func(c Chunk) bool { return slices.Contains(chunkTypes, c.Type) })
 }
 
 func (m *Metadata) add(chunkType string, data []byte) {

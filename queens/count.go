@@ -10,7 +10,7 @@ import (
 )
 
 // maxCountSize is the largest size that Count takes. Each size costs about
-// seven times the one before, and this one takes most of an hour.
+// seven times the one before.
 const maxCountSize = 20
 
 // Count returns the number of solutions for n queens, up to n = 20, on all cores.

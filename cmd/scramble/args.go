@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -113,10 +114,10 @@ func checkFlag(command *cli.Command, arg string, earlier []string) (string, erro
 	if f == nil {
 		for _, near := range command.Flags {
 			if similar(near.Names()[0], flagName(arg)) {
-				return "", usagef(nil, "unknown flag %s; did you mean --%s?", given, near.Names()[0])
+				return "", fmt.Errorf("unknown flag %s; did you mean --%s?", given, near.Names()[0])
 			}
 		}
-		return "", usagef(nil, "unknown flag %s", given)
+		return "", fmt.Errorf("unknown flag %s", given)
 	}
 	name := namesOf(f)[0]
 	_, repeatable := f.(*cli.StringSliceFlag)
@@ -125,14 +126,14 @@ func checkFlag(command *cli.Command, arg string, earlier []string) (string, erro
 	case !f.TakesValue() && !hasValue:
 		value = "true"
 	case !f.TakesValue() && notBool != nil:
-		return "", usagef(nil, "%s takes no value", given)
+		return "", fmt.Errorf("%s takes no value", given)
 	case !hasValue && name == "seed" && findFlag(command.Flags, "--seed-file") != nil:
 		value = askSeed
 	case f.TakesValue() && value == "":
-		return "", usagef(nil, "%s needs a value that is not empty", given)
+		return "", fmt.Errorf("%s needs a value that is not empty", given)
 	}
 	if !repeatable && slices.ContainsFunc(earlier, func(e string) bool { return flagName(e) == name && e != "--"+name+"="+value }) {
-		return "", usagef(nil, "%s is given twice", given)
+		return "", fmt.Errorf("%s is given twice", given)
 	}
 	return "--" + name + "=" + value, nil
 }
@@ -162,7 +163,7 @@ func similar(a, b string) bool {
 }
 
 // narrow drops the commands and flags that a reordered command line does not
-// use. Setting them all up would take a twentieth of a small image's run.
+// use. Setting them all up is felt on a small image.
 func narrow(app *cli.App, args []string) {
 	command := app.Command(args[0])
 	if command == nil || !slices.Contains(args, "--") { // a request for help

@@ -33,7 +33,7 @@ func attackCommand() *cli.Command {
 			Usage:       "write the fewest grey images that reveal a permutation",
 			UsageText:   "scramble attack probes --size WxH --out-dir DIR",
 			Description: "Example:\n  scramble attack probes --size 256x256 --out-dir probes",
-			Flags:       []cli.Flag{option("size", "the victim's size, `WxH`"), option("out-dir", "write into `DIR`"), imageFlags()[1], forceFlag(), quietFlag()},
+			Flags:       []cli.Flag{option("size", "the victim's size, `WxH`"), option("out-dir", "write into `DIR`"), maxPixelsFlag(), forceFlag(), quietFlag()},
 			Action:      action(0, 0, writeProbes),
 		}, {
 			Name:        "chosen",

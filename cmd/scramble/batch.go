@@ -87,14 +87,16 @@ func (v *conversion) separateOutputs() {
 		defer func() { inputs[absolute] = true }()
 		return inputs[absolute]
 	})
+	// A stray file in a folder, which is likely to be skipped, claims no name.
+	claims := func(t task) bool { return !t.found || v.Bool("seal") || hasImageExtension(t.input) }
 	for _, t := range v.tasks {
-		if !t.found || v.Bool("seal") || hasImageExtension(t.input) {
+		if claims(t) {
 			wanted[fold(v.outputStem(stem(t.stem)))]++
 		}
 	}
 	for i, t := range v.tasks {
 		base := stem(t.stem)
-		if n := wanted[fold(v.outputStem(base))]; n > 1 || n == 1 && t.found && !v.Bool("seal") && !hasImageExtension(t.input) {
+		if n := wanted[fold(v.outputStem(base))]; n > 1 || n == 1 && !claims(t) {
 			base = t.stem
 		}
 		unique := v.outputStem(base)

@@ -59,7 +59,7 @@ func (c *call) conversion(encrypting bool) (*conversion, error) {
 	v := &conversion{call: c, encrypting: encrypting, verb: map[bool]string{true: "scrambled", false: "restored"}[encrypting]}
 	v.options = envelope.Options{
 		Scheme: c.scheme(), Quality: c.number("quality", 1, 100), Strip: c.Bool("strip"),
-		Frame: c.number("frame", 1, 1<<30), MaxPixels: c.maxPixels(), Jobs: c.jobs(),
+		Frame: c.frame(), MaxPixels: c.maxPixels(), Jobs: c.jobs(),
 	}
 	named := cmp.Or(filepath.Ext(c.String("output")), c.String("format"), "png")
 	if v.options.Format, v.formatErr = imgio.ParseFormat(named); v.formatErr != nil {

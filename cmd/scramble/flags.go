@@ -78,11 +78,12 @@ func quietFlag() cli.Flag              { return toggle("quiet", "print only erro
 func jsonFlag() cli.Flag               { return toggle("json", "print one JSON object") }
 func jobsFlag() cli.Flag               { return option("jobs", "use `N` cores (default: all)", "j") }
 
+func maxPixelsFlag() cli.Flag {
+	return option("max-pixels", "refuse an image of more than `N` pixels over all frames (default: 500000000)")
+}
+
 func imageFlags() []cli.Flag {
-	return []cli.Flag{
-		option("frame", "take only frame or page `N`, from 1"),
-		option("max-pixels", "refuse an image of more than `N` pixels over all frames (default: 500000000)"),
-	}
+	return []cli.Flag{option("frame", "take only frame or page `N`, from 1"), maxPixelsFlag()}
 }
 
 func schemeFlags() []cli.Flag {
@@ -137,6 +138,8 @@ func (c *call) jobs() int {
 	}
 	return n
 }
+
+func (c *call) frame() int { return c.number("frame", 1, 1<<30) }
 
 func (c *call) maxPixels() int64 {
 	return cmp.Or(c.count("max-pixels", 1, 1<<50), imgio.DefaultMaxPixels)

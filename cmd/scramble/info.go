@@ -18,7 +18,7 @@ func infoCommand() *cli.Command {
 
 Example:
   scramble info img.scrambled.png --json`,
-		Flags:  []cli.Flag{jsonFlag(), imageFlags()[1]},
+		Flags:  []cli.Flag{jsonFlag(), maxPixelsFlag()},
 		Action: action(1, 1, info),
 	}
 }

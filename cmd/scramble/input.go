@@ -60,25 +60,19 @@ func (c *call) read(name string, use func(io.Reader) error) error {
 	return about(name, use(f))
 }
 
-func (c *call) readImage(name string) (m *imgio.Image, err error) {
-	opts := &imgio.DecodeOptions{MaxPixels: c.maxPixels(), Frame: c.number("frame", 1, 1<<30)}
+// readStill reads the one frame of an image that can be measured or attacked.
+func (c *call) readStill(name string) (m *imgio.Image, err error) {
+	opts := &imgio.DecodeOptions{MaxPixels: c.maxPixels(), Frame: c.frame()}
 	opts.Note = func(note string) { warn("%s: %s", display(name), note) }
 	if c.err != nil {
 		return nil, c.err
 	}
 	err = c.read(name, func(r io.Reader) error {
-		m, err = imgio.Decode(r, opts)
+		if m, err = imgio.Decode(r, opts); err == nil && len(m.Frames) > 1 {
+			return fmt.Errorf("%w: the image has %d", imgio.ErrFrame, len(m.Frames))
+		}
 		return err
 	})
-	return m, err
-}
-
-// readStill reads the one frame of an image that can be measured or attacked.
-func (c *call) readStill(name string) (*imgio.Image, error) {
-	m, err := c.readImage(name)
-	if err == nil && len(m.Frames) > 1 {
-		return nil, about(name, fmt.Errorf("%w: the image has %d", imgio.ErrFrame, len(m.Frames)))
-	}
 	return m, err
 }
 

@@ -35,7 +35,7 @@ func main() {
 }
 
 // delayFirstCollection lets the heap reach 16 MB, and not 4, before garbage is
-// first collected. A small image is done by then, a tenth sooner.
+// first collected. A small image is done by then.
 func delayFirstCollection() {
 	if os.Getenv("GOGC") == "" {
 		runtime.AddCleanup(new([64]byte), func(usual int) { debug.SetGCPercent(usual) }, debug.SetGCPercent(400))

@@ -29,7 +29,7 @@ Examples:
 		Flags: slices.Concat([]cli.Flag{
 			option("size", "the image's size, `WxH`"), outputFlag("write to `FILE`, .csv or .npy, or as CSV to stdout for -"),
 			toggle("one-based", "count from 1, as MATLAB does"),
-		}, seedFlags(), schemeFlags(), []cli.Flag{imageFlags()[1], forceFlag(), quietFlag()}),
+		}, seedFlags(), schemeFlags(), []cli.Flag{maxPixelsFlag(), forceFlag(), quietFlag()}),
 		Action: action(0, 0, exportPermutation),
 	}
 }

@@ -41,20 +41,24 @@ func checkQueens(c *call) error {
 	if err != nil {
 		return c.usagef("%v", err)
 	}
-	pairs, list := [][2]int{}, ""
+	pairs := [][2]int{}
 	for a, b := range p.Attacks() {
 		if len(pairs) == mostListed {
 			warn("only the first %d pairs are listed", mostListed)
 			break
 		}
-		line := "diagonal"
-		if p[a] == p[b] {
-			line = "column"
-		}
-		pairs, list = append(pairs, [2]int{a, b}), list+fmt.Sprintf("(%d, %d) and (%d, %d) share a %s\n", a, p[a], b, p[b], line)
+		pairs = append(pairs, [2]int{a, b})
 	}
 	if c.Bool("json") {
 		return printJSON(map[string]any{"placement": p, "conflicts": p.Conflicts(), "solved": len(pairs) == 0, "pairs": pairs})
+	}
+	var list []byte
+	for _, pair := range pairs {
+		a, b, line := pair[0], pair[1], "diagonal"
+		if p[a] == p[b] {
+			line = "column"
+		}
+		list = fmt.Appendf(list, "(%d, %d) and (%d, %d) share a %s\n", a, p[a], b, p[b], line)
 	}
 	return printf("%s%sconflicts: %d\n", boardText(p), list, p.Conflicts())
 }

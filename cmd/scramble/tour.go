@@ -162,9 +162,10 @@ func tour(c *call) error {
 	if c.Bool("json") {
 		err = cmp.Or(err, printJSON(tourJSON(search, seedText, total, last, log.lines)))
 	}
-	for _, name := range drawings {
-		if last.Squares != nil && !errors.Is(err, context.Canceled) {
-			err = cmp.Or(err, c.writeScene(name, draw.Tour(last)))
+	if len(drawings) > 0 && last.Squares != nil && !errors.Is(err, context.Canceled) {
+		scene := draw.Tour(last)
+		for _, name := range drawings {
+			err = cmp.Or(err, c.writeScene(name, scene))
 		}
 	}
 	if errors.Is(err, context.DeadlineExceeded) {

@@ -81,9 +81,11 @@ func (o Options) restore(ctx context.Context, m *imgio.Image, key permute.Key, l
 	default:
 		return nil, Result{}, fmt.Errorf("the scrambled image has %w: it was %s", ErrEdited, change)
 	}
-	if m, err = o.invert(ctx, m, key, h.Scheme, image.Pt(h.Width, h.Height), h.layout, nil); err != nil {
+	arrived := image.Pt(m.Width, m.Height)
+	if m, err = o.invert(ctx, m, key, h.Scheme, image.Pt(h.Width, h.Height), h.layout); err != nil {
 		return nil, Result{}, err
 	}
+	mendSeams(m, h.Scheme, arrived)
 	return hidden.restore(m), Result{Header: h.Header, Verified: change == "" && h.Checksum != ""}, nil
 }
 
@@ -120,14 +122,14 @@ func (o Options) restoreBlind(ctx context.Context, m *imgio.Image, key permute.K
 		if len(schemes) > 1 {
 			candidate = m.Clone()
 		}
-		var t texture
-		if candidate, err = o.invert(ctx, candidate, key, scheme, size, imgio.Layout{}, func(m *imgio.Image) { t = measure(m) }); err != nil {
+		if candidate, err = o.invert(ctx, candidate, key, scheme, size, imgio.Layout{}); err != nil {
 			return nil, Result{}, err
 		}
-		if best == nil || t.order() > looks.order() {
+		if t := measure(candidate); best == nil || t.order() > looks.order() {
 			best, looks, result.Header = candidate, t, describe(candidate, key, scheme)
 		}
 	}
+	mendSeams(best, result.Scheme, image.Pt(m.Width, m.Height))
 	o.note("the image has no header, so the seed and the result are unverified; used the scheme %v", result.Scheme)
 	if size != image.Pt(m.Width, m.Height) {
 		o.note("scaled the image from %d×%d back to %d×%d", m.Width, m.Height, size.X, size.Y)

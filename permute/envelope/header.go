@@ -92,8 +92,10 @@ func headerIn(c imgio.Chunk) string {
 func isHeader(c imgio.Chunk) bool { return headerIn(c) != "" }
 
 func findHeader(meta imgio.Metadata) string {
-	if i := slices.IndexFunc(meta, isHeader); i >= 0 {
-		return headerIn(meta[i])
+	for _, c := range meta {
+		if line := headerIn(c); line != "" {
+			return line
+		}
 	}
 	return ""
 }

@@ -57,19 +57,20 @@ func decodeAndPlan(src io.Reader, opts *imgio.DecodeOptions, key permute.Key, ex
 		}
 	}
 	m, err := imgio.Decode(src, opts)
-	if err == nil {
-		planning.Wait()
+	if err != nil {
+		return nil, err
 	}
-	return m, err
+	planning.Wait()
+	if m.Lossy && len(m.Pix()) > 1<<24 {
+		debug.FreeOSMemory() // the decoder's planes, before transform takes a second buffer
+	}
+	return m, nil
 }
 
 // transform uses up m's pixels.
 func transform(ctx context.Context, m *imgio.Image, key permute.Key, scheme permute.Scheme, jobs int, run direction) (*imgio.Image, error) {
 	if m.Width < 1 || m.Height < 1 {
 		return nil, errors.New("the image is empty")
-	}
-	if m.Lossy && len(m.Pix()) > 1<<24 {
-		debug.FreeOSMemory() // the decoder's planes, before a second buffer is taken
 	}
 	if scheme.ChangesValues() {
 		m = m.Expand()

@@ -15,11 +15,9 @@ import (
 const tileSide = 16
 
 // invert restores an image that was scrambled at the given size and, if it is
-// valid, in the given layout. It uses up m's pixels. look, if set, sees the
-// result before any mending.
-func (o Options) invert(ctx context.Context, m *imgio.Image, key permute.Key, scheme permute.Scheme, size image.Point, l imgio.Layout, look func(*imgio.Image)) (_ *imgio.Image, err error) {
-	resized, shrunk := size != image.Pt(m.Width, m.Height), m.Width < size.X || m.Height < size.Y
-	if resized {
+// valid, in the given layout. It uses up m's pixels.
+func (o Options) invert(ctx context.Context, m *imgio.Image, key permute.Key, scheme permute.Scheme, size image.Point, l imgio.Layout) (_ *imgio.Image, err error) {
+	if size != image.Pt(m.Width, m.Height) {
 		if m, err = o.resize(m, size, scheme); err != nil {
 			return nil, err
 		}
@@ -28,14 +26,7 @@ func (o Options) invert(ctx context.Context, m *imgio.Image, key permute.Key, sc
 	if out, exact := m.Convert(l); exact || scheme.ChangesValues() {
 		m = out
 	}
-	m, err = transform(ctx, m, key, scheme, o.Jobs, (*permute.Plan).Invert)
-	if err == nil && look != nil {
-		look(m)
-	}
-	if err == nil && shrunk && scheme.SurvivesJPEG() && m.Depth == 8 {
-		mendSeams(m)
-	}
-	return m, err
+	return transform(ctx, m, key, scheme, o.Jobs, (*permute.Plan).Invert)
 }
 
 // resize scales an image back to the size at which it was scrambled. Tiles are
@@ -59,8 +50,12 @@ func (o Options) resize(m *imgio.Image, size image.Point, scheme permute.Scheme)
 }
 
 // mendSeams redraws the two lines on either side of each seam between tiles,
-// which shrinking has mixed with a stranger, from the lines beyond them.
-func mendSeams(m *imgio.Image) {
+// which shrinking has mixed with a stranger, from the lines beyond them. It does
+// nothing unless m was restored by tiles from an image that arrived smaller.
+func mendSeams(m *imgio.Image, scheme permute.Scheme, arrived image.Point) {
+	if shrunk := arrived.X < m.Width || arrived.Y < m.Height; !shrunk || !scheme.SurvivesJPEG() || m.Depth != 8 {
+		return
+	}
 	size := m.PixelSize()
 	stride := m.Width * size
 	for _, f := range m.Frames {

@@ -41,7 +41,7 @@ var sealedLayout = imgio.Layout{Color: imgio.RGB, Depth: 8}
 // same bytes, and the extension, which may be empty.
 //
 // Do not use the same seed with [Encrypt]: a scrambled file lets a seed be
-// guessed millions of times faster than age does.
+// guessed far faster than age does.
 func Seal(dst io.Writer, src io.Reader, extension string, key permute.Key, opts *Options) (Result, error) {
 	o := opts.orDefault()
 	seed, _ := key.Seed()

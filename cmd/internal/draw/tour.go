@@ -9,7 +9,7 @@ import (
 	"example.com/scramble/knight"
 )
 
-// Tour draws a walk, with a1 at the top left. A small board gets numbered
+// Tour draws a complete walk, with a1 at the top left. A small board gets numbered
 // squares and a step for each; a larger one gets the path in a colour gradient,
 // and one too large for lines gets each square in the colour of its visit.
 func Tour(w knight.Walk) *Scene {
@@ -26,9 +26,6 @@ func Tour(w knight.Walk) *Scene {
 	size := Point{cell.X * float64(b.Width), cell.Y * float64(b.Height)}
 
 	title := map[bool]string{false: "Open", true: "Closed"}[w.Closed()] + " knight's tour"
-	if !w.Complete() {
-		title = fmt.Sprintf("Knight's walk of %d squares", len(w.Squares))
-	}
 	s := newScene(math.Ceil(max(size.X+left+right, 320)), math.Ceil(size.Y+top+bottom), title)
 	first, last := b.Square(w.Squares[0]), b.Square(w.Squares[len(w.Squares)-1])
 	s.heading(22, 20, title, fmt.Sprintf("%v board, from %v to %v", b, first, last))
@@ -39,7 +36,7 @@ func Tour(w knight.Walk) *Scene {
 	s.legend(top+size.Y+22, len(w.Squares))
 
 	centre := func(i int) Point {
-		sq := b.Square(w.Squares[i%len(w.Squares)])
+		sq := b.Square(w.Squares[i])
 		return at.plus(Point{(float64(sq.X) + 0.5) * cell.X, (float64(sq.Y) + 0.5) * cell.Y})
 	}
 	switch {

@@ -154,10 +154,11 @@ func (l *lab) sensitivity() section {
 		if c.indexes == nil {
 			npcr, uaci, _ := l.difference(c.scrambled, l.encrypt(c, l.plain, l.nearKey))
 			wrong := l.decrypt(c, c.scrambled, l.nearKey)
-			s.Table = append(s.Table, []string{c.name, npcr.Text(4), uaci.Text(4), l.psnr(wrong).Text(2)})
+			psnr := l.psnr(wrong)
+			s.Table = append(s.Table, []string{c.name, npcr.Text(4), uaci.Text(4), psnr.Text(2)})
 			s.Figures = append(s.Figures, figure{Caption: c.name, name: c.name, image: wrong})
 			if c == l.base {
-				s.Verdict = fmt.Sprintf("With the default, one bit of the seed changes %s%% of the samples, and the wrong seed restores to %s dB.", npcr.Text(2), l.psnr(wrong).Text(1))
+				s.Verdict = fmt.Sprintf("With the default, one bit of the seed changes %s%% of the samples, and the wrong seed restores to %s dB.", npcr.Text(2), psnr.Text(1))
 			}
 		}
 	}
