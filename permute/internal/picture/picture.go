@@ -1,0 +1,24 @@
+// Package picture holds the steps on images that the packages under permute share.
+package picture
+
+import "example.com/scramble/imgio"
+
+// First returns the first frame of m, with no palette, no colour key and at
+// least 8 bits a sample. It may share its pixels with m.
+func First(m *imgio.Image) *imgio.Image {
+	first := *m
+	first.Frames = m.Frames[:1]
+	return first.Expand()
+}
+
+// Alike returns the first frames of two images in one layout that holds every
+// colour of both, so that their samples can be compared byte for byte.
+func Alike(a, b *imgio.Image) (_, _ *imgio.Image) {
+	a, b = First(a), First(b)
+
+	// In PNG's colour types, one bit stands for colour and another for alpha.
+	wider := imgio.Layout{Color: a.Color | b.Color, Depth: max(a.Depth, b.Depth)}
+	a, _ = a.Convert(wider)
+	b, _ = b.Convert(wider)
+	return a, b
+}
