@@ -1,0 +1,2 @@
+// Package lab runs the experiments by which image ciphers are judged.
+package lab
