@@ -41,7 +41,7 @@ func compose(m *Image, patches []patch) *Image {
 		return m
 	}
 	m.Layout = Layout{Color: RGBA, Depth: max(m.Depth, 8)}
-	m.Meta = m.Meta.without(layoutChunks...)
+	m.Meta = m.Meta.WithoutLayout()
 	canvas := make([]byte, m.Height*m.stride())
 	for i, p := range patches {
 		shown := bytes.Clone(canvas)

@@ -182,7 +182,7 @@ func (h *bmpHeader) unpackRuns(data []byte, row func(int) []byte) error {
 }
 
 func (e *encoder) bmp(w io.Writer, m *Image) error {
-	m, err := e.fit(m, "BMP", func(l Layout) Layout {
+	m, err := e.fit(m, func(l Layout) Layout {
 		if l.Color == Paletted && !l.transparent() {
 			return Layout{Color: Paletted, Depth: 8, Palette: l.Palette}
 		}
@@ -209,7 +209,7 @@ func (e *encoder) bmp(w io.Writer, m *Image) error {
 	stride, offset := bmpStride(int64(m.Width), depth), uint32(bmpFileHeader+40+len(extra))
 	total := stride * int64(m.Height)
 	if total > math.MaxInt32 {
-		return cannotHold("BMP", "more than 2 GiB of pixels")
+		return e.cannotHold("more than 2 GiB of pixels")
 	}
 	x, y := m.Meta.resolution()
 	out := []byte("BM")
@@ -225,6 +225,6 @@ func (e *encoder) bmp(w io.Writer, m *Image) error {
 			row[i], row[i+2] = row[i+2], row[i]
 		}
 	}
-	e.keepOnly(m.Meta, "BMP", "resolution")
+	e.noteLostMetadata(m.Meta)
 	return writeAll(w, out)
 }

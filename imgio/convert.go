@@ -19,7 +19,7 @@ func (m *Image) Convert(l Layout) (out *Image, exact bool) {
 	exact = true
 	convert := m.converter(l)
 	out = m.mapFrames(l, func(dst, src []byte) { exact = convert(dst, src) && exact })
-	out.Meta = m.Meta.without(layoutChunks...)
+	out.Meta = m.Meta.WithoutLayout()
 	return out, exact
 }
 

@@ -2,42 +2,12 @@ package imgio
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"runtime"
 	"slices"
 	"strings"
 )
-
-// A Format is a kind of file that [Encode] writes, named by its usual extension.
-type Format string
-
-// The formats. PNG holds every [Image] whole. PNM is PGM or PPM, as the image needs.
-const (
-	PNG  Format = "png"
-	TIFF Format = "tiff"
-	BMP  Format = "bmp"
-	PGM  Format = "pgm"
-	PPM  Format = "ppm"
-	PNM  Format = "pnm"
-	JPEG Format = "jpg"
-	GIF  Format = "gif"
-)
-
-// ErrInexact is wrapped by the error for an image that a format cannot hold,
-// and by that for an unknown format.
-var ErrInexact = errors.New("the format cannot hold the image")
-
-// ParseFormat returns the format for a file extension, with or without its dot.
-func ParseFormat(extension string) (Format, error) {
-	f := Format(strings.ToLower(strings.TrimPrefix(extension, ".")))
-	f = cmp.Or(map[Format]Format{"apng": PNG, "tif": TIFF, "jpeg": JPEG, "jpe": JPEG}[f], f)
-	if !slices.Contains([]Format{PNG, TIFF, BMP, PGM, PPM, PNM, JPEG, GIF}, f) {
-		return "", kindError{ErrInexact, fmt.Sprintf("cannot write %q files: the formats are png, tiff, bmp, pgm, ppm, jpg and gif", extension)}
-	}
-	return f, nil
-}
 
 // EncodeOptions are the settings of [Encode]. The zero value writes a PNG.
 type EncodeOptions struct {
@@ -53,7 +23,11 @@ type EncodeOptions struct {
 	Note func(string)
 }
 
-type encoder struct{ EncodeOptions }
+// An encoder writes one file. Each format adds its own method.
+type encoder struct {
+	EncodeOptions
+	codec codec
+}
 
 // Encode writes an image. An error that wraps [ErrInexact] comes before any
 // byte is written. The bytes do not depend on Jobs. opts may be nil.
@@ -68,66 +42,91 @@ func Encode(w io.Writer, m *Image, opts *EncodeOptions) error {
 	if e.Note == nil {
 		e.Note = func(string) {}
 	}
-	format, err := ParseFormat(string(cmp.Or(e.Format, PNG)))
-	if err := cmp.Or(err, m.validate()); err != nil {
+	codec, format, err := writerFor(string(cmp.Or(e.Format, PNG)))
+	if err != nil {
 		return err
 	}
+	e.codec = codec
 	e.Format = format
-	return map[Format]func(io.Writer, *Image) error{
-		PNG: e.png, TIFF: e.tiff, BMP: e.bmp, PGM: e.pnm, PPM: e.pnm, PNM: e.pnm, JPEG: e.jpeg, GIF: e.gif,
-	}[format](w, m)
+
+	if err := m.validate(); err != nil {
+		return err
+	}
+	if codec.maxSide > 0 && max(m.Width, m.Height) > codec.maxSide {
+		return e.cannotHold(fmt.Sprintf("a side of more than %d pixels", codec.maxSide))
+	}
+	if len(m.Frames) > 1 && !codec.animates {
+		return e.cannotHold(fmt.Sprintf("the %d frames of an animation", len(m.Frames)))
+	}
+	return codec.encode(e, w, m)
 }
 
-func cannotHold(format, what string) error {
-	return kindError{ErrInexact, fmt.Sprintf("%s cannot hold %s", format, what)}
+// formatName names the format in messages. Of a family such as PGM/PPM, it names
+// the member that is being written.
+func (e *encoder) formatName() string {
+	if len(e.codec.writes) > 1 {
+		return strings.ToUpper(string(e.Format))
+	}
+	return e.codec.name
+}
+
+func (e *encoder) cannotHold(what string) error {
+	return errorOfKind(ErrInexact, "%s cannot hold %s", e.formatName(), what)
 }
 
 // lose reports a change to the pixels, as an error or a note.
-func (e *encoder) lose(format, what string) error {
+func (e *encoder) lose(what string) error {
+	err := e.cannotHold(what)
 	if !e.Lossy {
-		return cannotHold(format, what)
+		return err
 	}
-	e.Note(fmt.Sprintf("%s cannot hold %s; PNG would lose nothing", format, what))
+	e.Note(err.Error() + "; PNG would lose nothing")
 	return nil
 }
 
-// fit converts a still image to the layout that nearest picks for it.
-func (e *encoder) fit(m *Image, format string, nearest func(Layout) Layout) (*Image, error) {
-	if len(m.Frames) > 1 {
-		return nil, cannotHold(format, fmt.Sprintf("the %d frames of an animation", len(m.Frames)))
-	}
-	if out, exact := m.Convert(nearest(m.Layout)); exact {
-		return out, nil
-	}
-	needed := m.narrowest()
-	out, exact := m.Convert(nearest(needed))
+// fit converts an image to a layout that the format has. nearest picks the
+// format's best match for any layout.
+func (e *encoder) fit(m *Image, nearest func(Layout) Layout) (*Image, error) {
+	out, exact := m.Convert(nearest(m.Layout))
 	if exact {
 		return out, nil
 	}
-	var lost []string
-	for what, is := range map[string]bool{
-		"16-bit samples": needed.Depth > out.Depth,
-		"colour":         needed.Color&^out.Color&RGB != 0,
-		"transparency":   needed.Color.HasAlpha() && !out.Color.HasAlpha(),
-	} {
-		if is {
-			lost = append(lost, what)
-		}
+
+	// The colours that the image uses may call for another layout than its own
+	// suggests, as when a colour key needs an alpha channel.
+	needed := m.narrowest()
+	out, exact = m.Convert(nearest(needed))
+	if exact {
+		return out, nil
 	}
-	slices.Sort(lost)
-	return out, e.lose(format, "this image's "+strings.Join(lost, " or "))
+
+	var lost []string
+	if needed.Depth > out.Depth {
+		lost = append(lost, "16-bit samples")
+	}
+	if needed.Color.hasColour() && !out.Color.hasColour() {
+		lost = append(lost, "colour")
+	}
+	if needed.Color.HasAlpha() && !out.Color.HasAlpha() {
+		lost = append(lost, "transparency")
+	}
+	return out, e.lose("this image's " + strings.Join(lost, " or "))
 }
 
-// keepOnly notes the kinds of metadata that a format drops.
-func (e *encoder) keepOnly(meta Metadata, format string, kept ...string) {
+// noteLostMetadata names the kinds of metadata that the file leaves out: all but
+// those that its format always keeps, and those in alsoKept.
+func (e *encoder) noteLostMetadata(meta Metadata, alsoKept ...metadataKind) {
+	kept := slices.Concat(e.codec.keeps, alsoKept)
 	var lost []string
 	for _, c := range meta {
-		if kind := c.kind(); kind != "" && !slices.Contains(kept, kind) && !slices.Contains(lost, kind) {
-			lost = append(lost, kind)
+		kind := c.kind()
+		if kind == kindMinor || slices.Contains(kept, kind) || slices.Contains(lost, string(kind)) {
+			continue
 		}
+		lost = append(lost, string(kind))
 	}
 	if len(lost) > 0 {
-		e.Note(fmt.Sprintf("the %s file leaves out this metadata: %s", format, strings.Join(lost, ", ")))
+		e.Note(fmt.Sprintf("the %s file leaves out this metadata: %s", e.formatName(), strings.Join(lost, ", ")))
 	}
 }
 

@@ -99,9 +99,6 @@ func (d *decoder) gif(data []byte) (*Image, error) {
 }
 
 func (e *encoder) gif(w io.Writer, m *Image) error {
-	if m.Width > math.MaxUint16 || m.Height > math.MaxUint16 {
-		return cannotHold("GIF", "a side of more than 65535 pixels")
-	}
 	g := &gif.GIF{LoopCount: min(m.Plays-1, math.MaxUint16)}
 	if m.Plays < 2 {
 		g.LoopCount = -m.Plays
@@ -125,7 +122,7 @@ func (e *encoder) gif(w io.Writer, m *Image) error {
 	}
 	slices.Sort(losses)
 	for _, loss := range slices.Compact(losses) {
-		if err := e.lose("GIF", loss); err != nil {
+		if err := e.lose(loss); err != nil {
 			return err
 		}
 	}
@@ -141,7 +138,7 @@ func (e *encoder) gif(w io.Writer, m *Image) error {
 		}
 		comments = append(comments, 0)
 	}
-	e.keepOnly(m.Meta, "GIF", "comment")
+	e.noteLostMetadata(m.Meta)
 	const screen = 13 // bytes; there is no global colour table to follow
 	return writeAll(w, file.Bytes()[:screen], comments, file.Bytes()[screen:])
 }

@@ -38,6 +38,9 @@ func (c Color) Channels() int {
 // HasAlpha reports whether the last channel is alpha.
 func (c Color) HasAlpha() bool { return c&4 != 0 }
 
+// hasColour reports whether a pixel can be other than grey.
+func (c Color) hasColour() bool { return c&2 != 0 }
+
 // A Layout says what the bytes of a pixel mean. A sample of up to 8 bits takes
 // one byte, and one of 16 bits takes two, the high byte first.
 type Layout struct {

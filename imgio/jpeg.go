@@ -166,14 +166,11 @@ func (d *decoder) leftCMYK(m *Image) {
 }
 
 func (e *encoder) jpeg(w io.Writer, m *Image) error {
-	if m.Width > math.MaxUint16 || m.Height > math.MaxUint16 {
-		return cannotHold("JPEG", "a side of more than 65535 pixels")
-	}
-	m, err := e.fit(m, "JPEG", func(l Layout) Layout { return direct(l.Color&RGB != 0, false, 8) })
+	m, err := e.fit(m, func(l Layout) Layout { return direct(l.Color&RGB != 0, false, 8) })
 	if err != nil {
 		return err
 	}
-	if err := e.lose("JPEG", "exact pixels"); err != nil {
+	if err := e.lose("exact pixels"); err != nil {
 		return err
 	}
 	var src image.Image = &image.Gray{Pix: m.Pix(), Stride: m.Width, Rect: image.Rect(0, 0, m.Width, m.Height)}
@@ -189,7 +186,8 @@ func (e *encoder) jpeg(w io.Writer, m *Image) error {
 }
 
 func (e *encoder) jpegPreamble(meta Metadata) []byte {
-	out, kept := []byte{0xff, 0xd8}, []string{"resolution", "colour profile", "comment"}
+	out := []byte{0xff, 0xd8}
+	var kept []metadataKind
 	add := func(marker byte, parts ...[]byte) {
 		body := slices.Concat(parts...)
 		out = append(be.AppendUint16(append(out, 0xff, marker), uint16(len(body)+2)), body...)
@@ -203,7 +201,7 @@ func (e *encoder) jpegPreamble(meta Metadata) []byte {
 	for _, s := range [][3]string{{"EXIF", exifPrefix, string(meta.find("eXIf"))}, {"XMP", xmpPrefix, meta.text(xmpKeyword)}} {
 		if s[2] != "" && len(s[1]+s[2]) <= maxSegment {
 			add(markerExif, []byte(s[1]+s[2]))
-			kept = append(kept, s[0])
+			kept = append(kept, metadataKind(s[0]))
 		}
 	}
 	for _, c := range meta {
@@ -221,6 +219,6 @@ func (e *encoder) jpegPreamble(meta Metadata) []byte {
 			add(markerComment, part)
 		}
 	}
-	e.keepOnly(meta, "JPEG", kept...)
+	e.noteLostMetadata(meta, kept...)
 	return out
 }

@@ -32,8 +32,22 @@ const (
 	commentKeyword = "Comment" // the one text that formats other than PNG can hold
 )
 
-// layoutChunks only make sense beside the layout that they were written for.
-var layoutChunks = []string{"bKGD", "hIST", "sBIT", "PLTE", maxvalChunk}
+// WithoutLayout returns a copy without the chunks that only make sense beside the
+// [Layout] that they were written for: a background colour, a histogram,
+// significant bits, a suggested palette, and a PGM's or PPM's largest value.
+// The chunks that remain share their data with m.
+func (m Metadata) WithoutLayout() Metadata {
+	return m.without("bKGD", "hIST", "sBIT", "PLTE", maxvalChunk)
+}
+
+// size returns the bytes of data in all the chunks.
+func (m Metadata) size() int {
+	size := 0
+	for _, c := range m {
+		size += len(c.Data)
+	}
+	return size
+}
 
 // TextChunk returns a chunk that holds text under a keyword. JPEG, TIFF, GIF
 // and PGM/PPM files have room only for the keyword "Comment".
@@ -141,19 +155,43 @@ func (m Metadata) resolution() (x, y uint32) {
 	return 0, 0
 }
 
-// kind names a chunk for a person.
-func (c Chunk) kind() string {
+// A metadataKind names a chunk for a person, who is told when it is left out.
+type metadataKind string
+
+const (
+	kindMinor       metadataKind = "" // not worth a note
+	kindProfile     metadataKind = "colour profile"
+	kindColourSpace metadataKind = "colour space"
+	kindGamma       metadataKind = "gamma"
+	kindResolution  metadataKind = "resolution"
+	kindEXIF        metadataKind = "EXIF"
+	kindXMP         metadataKind = "XMP"
+	kindComment     metadataKind = "comment"
+	kindText        metadataKind = "text"
+	kindSegment     metadataKind = "IPTC or extended XMP"
+)
+
+var chunkKinds = map[string]metadataKind{
+	"iCCP":       kindProfile,
+	"cHRM":       kindColourSpace,
+	"cICP":       kindColourSpace,
+	"gAMA":       kindGamma,
+	"pHYs":       kindResolution,
+	"eXIf":       kindEXIF,
+	"tEXt":       kindText,
+	"zTXt":       kindText,
+	"iTXt":       kindText,
+	segmentChunk: kindSegment,
+}
+
+func (c Chunk) kind() metadataKind {
 	switch {
 	case c.hasKeyword(xmpKeyword):
-		return "XMP"
+		return kindXMP
 	case c.hasKeyword(commentKeyword):
-		return "comment"
+		return kindComment
 	}
-	return map[string]string{
-		"iCCP": "colour profile", "eXIf": "EXIF", "pHYs": "resolution", "gAMA": "gamma",
-		"cHRM": "colour space", "cICP": "colour space", "tEXt": "text", "zTXt": "text", "iTXt": "text",
-		segmentChunk: "IPTC or extended XMP",
-	}[c.Type]
+	return chunkKinds[c.Type]
 }
 
 var be, le = binary.BigEndian, binary.LittleEndian

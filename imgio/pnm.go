@@ -144,8 +144,8 @@ func (r *pnmReader) binary(m *Image, size int) {
 }
 
 func (e *encoder) pnm(w io.Writer, m *Image) error {
-	name, meta := strings.ToUpper(string(e.Format)), m.Meta
-	m, err := e.fit(m, name, func(l Layout) Layout {
+	meta := m.Meta
+	m, err := e.fit(m, func(l Layout) Layout {
 		return direct(e.Format == PPM || e.Format == PNM && l.Color&RGB != 0, false, max(l.Depth, 8))
 	})
 	if err != nil {
@@ -159,7 +159,7 @@ func (e *encoder) pnm(w io.Writer, m *Image) error {
 	for line := range strings.FieldsFuncSeq(meta.text(commentKeyword), func(c rune) bool { return c == '\n' || c == '\r' }) {
 		head = fmt.Appendf(head, "# %s\n", line)
 	}
-	e.keepOnly(meta, name, "comment")
+	e.noteLostMetadata(meta)
 	return writeAll(w, fmt.Appendf(head, "%d %d\n%d\n", m.Width, m.Height, maxval), pix)
 }
 

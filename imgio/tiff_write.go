@@ -9,7 +9,7 @@ import (
 
 // tiff writes one uncompressed strip, which every reader takes.
 func (e *encoder) tiff(w io.Writer, m *Image) error {
-	m, err := e.fit(m, "TIFF", func(l Layout) Layout {
+	m, err := e.fit(m, func(l Layout) Layout {
 		if l.Color == Paletted && !l.transparent() {
 			return Layout{Color: Paletted, Depth: 8, Palette: l.Palette}
 		}
@@ -20,7 +20,7 @@ func (e *encoder) tiff(w io.Writer, m *Image) error {
 	}
 	pix := m.Pix()
 	if int64(len(pix)) > math.MaxUint32-4*MaxMetadata {
-		return cannotHold("TIFF", "4 GiB of pixels")
+		return e.cannotHold("4 GiB of pixels")
 	}
 	// The file takes the byte order of its EXIF, whose values are then copied whole.
 	dir := exifDirectory(m.Meta.find("eXIf")).descriptive()
@@ -59,7 +59,7 @@ func (e *encoder) tiff(w io.Writer, m *Image) error {
 	}
 	dir.setBytes(tagXMP, typeByte, []byte(m.Meta.text(xmpKeyword)))
 	dir.setBytes(tagProfile, typeUndefined, m.Meta.profile())
-	e.keepOnly(m.Meta, "TIFF", "colour profile", "resolution", "EXIF", "XMP", "comment")
+	e.noteLostMetadata(m.Meta)
 
 	padding := make([]byte, len(pix)%2)
 	offset := uint32(headerSize + len(pix) + len(padding))

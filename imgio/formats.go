@@ -1,0 +1,253 @@
+package imgio
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+)
+
+// A Format is a kind of file that [Encode] writes, named by its usual extension.
+type Format string
+
+// The formats. PNG holds every [Image] whole. PNM is PGM or PPM, as the image needs.
+const (
+	PNG  Format = "png"
+	TIFF Format = "tiff"
+	BMP  Format = "bmp"
+	PGM  Format = "pgm"
+	PPM  Format = "ppm"
+	PNM  Format = "pnm"
+	JPEG Format = "jpg"
+	GIF  Format = "gif"
+)
+
+// A codec is one row of the table of formats.
+type codec struct {
+	name       string
+	extensions []string // in lower case and without the dot, the usual one first
+
+	// A file is in this format if it begins with one of the signatures, in which
+	// ? is any byte, or if recognise accepts its first bytes.
+	signatures []string
+	recognise  func(head []byte) bool
+
+	decode    func(*decoder) (*Image, error) // nil for a format that is refused
+	refusedAs string                         // what the refusal calls it, if not by its name
+
+	encode  func(*encoder, io.Writer, *Image) error // nil for a format that is not written
+	writes  []Format
+	aliases []string // other extensions that ParseFormat takes for the first of writes
+
+	// These traits say what a written file can hold.
+	animates bool
+	maxSide  int            // in pixels; 0 if the format sets no limit that matters
+	keeps    []metadataKind // PNG lists none, because it keeps chunks as they are
+}
+
+// codecs is the table of formats. Decode takes the first row that recognises a file.
+var codecs = []codec{
+	{
+		name:       "PNG",
+		extensions: []string{"png", "apng"},
+		signatures: []string{pngSignature},
+		decode:     (*decoder).png,
+		encode:     (*encoder).png,
+		writes:     []Format{PNG},
+		aliases:    []string{"apng"},
+		animates:   true,
+	},
+	{
+		name:       "JPEG",
+		extensions: []string{"jpg", "jpeg", "jpe", "mpo"},
+		signatures: []string{"\xff\xd8\xff"},
+		decode:     inMemory((*decoder).jpeg),
+		encode:     (*encoder).jpeg,
+		writes:     []Format{JPEG},
+		aliases:    []string{"jpeg", "jpe"},
+		maxSide:    math.MaxUint16,
+		keeps:      []metadataKind{kindResolution, kindProfile, kindComment},
+	},
+	{
+		name:       "GIF",
+		extensions: []string{"gif"},
+		signatures: []string{"GIF8?a"},
+		decode:     inMemory((*decoder).gif),
+		encode:     (*encoder).gif,
+		writes:     []Format{GIF},
+		animates:   true,
+		maxSide:    math.MaxUint16,
+		keeps:      []metadataKind{kindComment},
+	},
+	{
+		name:       "BMP",
+		extensions: []string{"bmp"},
+		signatures: []string{"BM"},
+		decode:     inMemory((*decoder).bmp),
+		encode:     (*encoder).bmp,
+		writes:     []Format{BMP},
+		keeps:      []metadataKind{kindResolution},
+	},
+	{
+		name:       "TIFF",
+		extensions: []string{"tiff", "tif"},
+		signatures: []string{"II*\x00", "MM\x00*"},
+		decode:     inMemory((*decoder).tiff),
+		encode:     (*encoder).tiff,
+		writes:     []Format{TIFF},
+		aliases:    []string{"tif"},
+		keeps:      []metadataKind{kindResolution, kindProfile, kindComment, kindEXIF, kindXMP},
+	},
+	{
+		name:       "WebP",
+		extensions: []string{"webp"},
+		signatures: []string{"RIFF????WEBP"},
+		decode:     inMemory((*decoder).webp),
+	},
+	{
+		name:       "PGM/PPM",
+		extensions: []string{"pgm", "ppm", "pnm", "pbm"},
+		recognise:  isPNM,
+		decode:     inMemory((*decoder).pnm),
+		encode:     (*encoder).pnm,
+		writes:     []Format{PGM, PPM, PNM},
+		keeps:      []metadataKind{kindComment},
+	},
+
+	// People bring these pictures, and they are refused by name. AVIF comes
+	// before HEIC because both may begin with the brand "mif1".
+	{name: "AVIF", extensions: []string{"avif"}, recognise: isAVIF},
+	{name: "HEIC", extensions: []string{"heic", "heif"}, signatures: []string{"????ftyphe", "????ftypm?f1"}},
+	{name: "JPEG XL", extensions: []string{"jxl"}, signatures: []string{"\xff\x0a", "????JXL "}},
+	{name: "JPEG 2000", extensions: []string{"jp2"}, signatures: []string{"????jP  "}},
+	{name: "Photoshop", extensions: []string{"psd"}, signatures: []string{"8BPS"}, refusedAs: "Photoshop's format"},
+	{name: "camera raw", extensions: []string{"dng"}}, // it is a TIFF, so the TIFF reader refuses it
+
+	// These are refused by name too. They have no extensions here, so that a
+	// search of a folder for pictures passes over its documents and icons.
+	{name: "BigTIFF", signatures: []string{"II+\x00", "MM\x00+"}},
+	{name: "PDF", signatures: []string{"%PDF"}},
+	{name: "SVG", signatures: []string{"<svg"}},
+	{name: "ICO", signatures: []string{"\x00\x00\x01\x00"}},
+	{name: "PAM", signatures: []string{"P7\n"}},
+	{name: "QOI", signatures: []string{"qoif"}},
+}
+
+// FormatInfo describes a format that [Decode] recognises.
+type FormatInfo struct {
+	Name string // as people write it: "PNG", "PGM/PPM"
+
+	// Extensions are in lower case and without the dot, the usual one first. They
+	// mark a file as a picture, so a format such as PDF, SVG or ICO has none.
+	Extensions []string
+
+	Reads  bool     // false if Decode only names the format in its refusal
+	Writes []Format // empty if Encode does not write it
+}
+
+// Formats lists the formats that [Decode] recognises, first those that it reads
+// and then those that it refuses. The caller may change the result.
+func Formats() []FormatInfo {
+	list := make([]FormatInfo, len(codecs))
+	for i, c := range codecs {
+		list[i] = FormatInfo{
+			Name:       c.name,
+			Extensions: slices.Clone(c.extensions),
+			Reads:      c.decode != nil,
+			Writes:     slices.Clone(c.writes),
+		}
+	}
+	return list
+}
+
+// ParseFormat returns the format for a file extension, with or without its dot.
+func ParseFormat(extension string) (Format, error) {
+	_, format, err := writerFor(extension)
+	return format, err
+}
+
+// writerFor returns the codec that writes files with an extension, and their format.
+func writerFor(extension string) (codec, Format, error) {
+	name := strings.ToLower(strings.TrimPrefix(extension, "."))
+	var written []string
+	for _, c := range codecs {
+		if slices.Contains(c.writes, Format(name)) {
+			return c, Format(name), nil
+		}
+		if slices.Contains(c.aliases, name) {
+			return c, c.writes[0], nil
+		}
+		for _, format := range c.writes {
+			written = append(written, string(format))
+		}
+	}
+	text := fmt.Sprintf("cannot write %q files: the formats are %s", extension, listOf(written, "and"))
+	return codec{}, "", kindError{kind: ErrInexact, text: text}
+}
+
+// headSize is how many of a file's first bytes readerFor needs.
+const headSize = 64
+
+// readerFor returns the codec that reads a file with these first bytes.
+func readerFor(head []byte) (codec, error) {
+	if len(head) == 0 {
+		return codec{}, kindError{kind: ErrMalformed, text: "the file is empty"}
+	}
+	for _, c := range codecs {
+		switch {
+		case !c.recognises(head):
+			continue
+		case c.decode != nil:
+			return c, nil
+		case c.refusedAs != "":
+			return codec{}, unsupported("%s", c.refusedAs)
+		default:
+			return codec{}, unsupported("%s", c.name)
+		}
+	}
+	if matches(head, "?PNG") {
+		return codec{}, malformed("its PNG signature is cut short or was altered, as by a transfer in text mode")
+	}
+	var read []string
+	for _, c := range codecs {
+		if c.decode != nil {
+			read = append(read, c.name)
+		}
+	}
+	return codec{}, kindError{kind: ErrUnsupported, text: "this is not a " + listOf(read, "or") + " image"}
+}
+
+func (c codec) recognises(head []byte) bool {
+	for _, signature := range c.signatures {
+		if matches(head, signature) {
+			return true
+		}
+	}
+	return c.recognise != nil && c.recognise(head)
+}
+
+// isAVIF looks for the brand "avif" or "avis" anywhere in the file type box.
+func isAVIF(head []byte) bool {
+	return matches(head, "????ftyp") && bytes.Contains(head, []byte("avi"))
+}
+
+// matches reports whether data begins with pattern, in which ? is any byte.
+func matches(data []byte, pattern string) bool {
+	if len(data) < len(pattern) {
+		return false
+	}
+	for i := range len(pattern) {
+		if pattern[i] != '?' && pattern[i] != data[i] {
+			return false
+		}
+	}
+	return true
+}
+
+// listOf joins two or more words as a sentence does: "a, b and c".
+func listOf(words []string, conjunction string) string {
+	last := len(words) - 1
+	return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
+}
