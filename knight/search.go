@@ -51,6 +51,15 @@ type Summary struct {
 	Lengths    map[int]int64 // the number of walks of each length
 }
 
+// Hopeless reports whether the search asks for [MethodRandom] on a board where
+// hardly any random walk completes: one of more than 64 squares, or with a side
+// of more than 16. Such a search runs until its context or MaxIterations stops it.
+func (s Search) Hopeless() bool {
+	const maxArea, maxSide = 64, 16
+	_, long := s.Board.sides()
+	return s.Method == MethodRandom && (long > maxSide || s.Board.Area() > maxArea)
+}
+
 // Run calls found, in order of iteration, with each tour and with each random
 // walk of at least MinMoves squares. It returns when it has enough tours, or
 // with an error from ctx or found, or one that wraps [ErrNoTour] or [ErrGaveUp].

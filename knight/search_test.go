@@ -135,3 +135,27 @@ func TestSearchStops(t *testing.T) {
 		t.Errorf("after %d iterations: %v", total.Iterations, err)
 	}
 }
+
+func TestHopeless(t *testing.T) {
+	tests := []struct {
+		method        Method
+		width, height int
+		want          bool
+	}{
+		{method: MethodRandom, width: 8, height: 8, want: false},
+		{method: MethodRandom, width: 16, height: 4, want: false},
+		{method: MethodRandom, width: 13, height: 5, want: true},
+		{method: MethodRandom, width: 17, height: 3, want: true},
+		{method: MethodRandom, width: 3, height: 17, want: true},
+		{method: MethodRandom, width: math.MaxInt, height: math.MaxInt, want: true},
+		{method: MethodTiled, width: 100, height: 100, want: false},
+		{method: "", width: 100, height: 100, want: false},
+	}
+	for _, test := range tests {
+		b := Board{Width: test.width, Height: test.height}
+		search := Search{Goal: Goal{Board: b}, Method: test.method}
+		if got := search.Hopeless(); got != test.want {
+			t.Errorf("%q on %v: got %v, want %v", test.method, b, got, test.want)
+		}
+	}
+}
