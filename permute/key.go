@@ -1,3 +1,6 @@
+// Frozen: this file defines "Keys and streams" in docs/format.md. What it
+// computes may never change.
+
 package permute
 
 import (
@@ -5,31 +8,34 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"math/bits"
-	"math/rand/v2"
 	"slices"
-	"sync/atomic"
 
 	"golang.org/x/text/unicode/norm"
 
 	"example.com/scramble/knight"
 )
 
+// These labels keep the two kinds of key apart. They say "1" in every format,
+// since key derivation is the same in all.
+const (
+	seedLabel  = "scramble/1 seed\x00"
+	toursLabel = "scramble/1 tours\x00"
+)
+
 // A Key is what decides a permutation: a seed, or a list of knight's tours.
 // It is safe for concurrent use. The zero Key is not valid.
 type Key struct {
-	sum   [32]byte
+	sum   [sha256.Size]byte // of the seed or the tours
 	seed  string
 	tours []knight.Walk
 	frame uint32
-	last  *atomic.Pointer[Plan] // for a batch of images of one size
 }
 
 // NewKey returns the key for a seed, which is any text. "42" and "042" differ;
 // two Unicode spellings of one letter do not.
 func NewKey(seed string) Key {
 	seed = norm.NFC.String(seed)
-	return Key{sum: sha256.Sum256([]byte("scramble/1 seed\x00" + seed)), seed: seed, last: new(atomic.Pointer[Plan])}
+	return Key{sum: sha256.Sum256([]byte(seedLabel + seed)), seed: seed}
 }
 
 // NewTourKey returns a key made of complete tours of one board. Blocks of that
@@ -39,8 +45,11 @@ func NewTourKey(tours []knight.Walk) (Key, error) {
 	if len(tours) == 0 {
 		return Key{}, errors.New("a key needs at least one complete tour")
 	}
-	board, hash := tours[0].Board, sha256.New()
-	hash.Write(appendUint32s([]byte("scramble/1 tours\x00"), int32(board.Width), int32(board.Height)))
+	board := tours[0].Board
+	hash := sha256.New()
+	hash.Write([]byte(toursLabel))
+	hash.Write(bigEndian(int32(board.Width), int32(board.Height)))
+
 	for i, tour := range tours {
 		if err := tour.Verify(); err != nil {
 			return Key{}, fmt.Errorf("tour %d: %w", i+1, err)
@@ -48,44 +57,16 @@ func NewTourKey(tours []knight.Walk) (Key, error) {
 		if tour.Board != board || !tour.Complete() {
 			return Key{}, fmt.Errorf("tour %d does not cover the %v board", i+1, board)
 		}
-		for run := range slices.Chunk(tour.Squares, 1<<12) {
-			hash.Write(appendUint32s(nil, run...))
+		// A tour may have millions of squares, so it is hashed a piece at a time.
+		for squares := range slices.Chunk(tour.Squares, 4096) {
+			hash.Write(bigEndian(squares...))
 		}
 	}
-	return Key{sum: [32]byte(hash.Sum(nil)), tours: tours, last: new(atomic.Pointer[Plan])}, nil
+	return Key{sum: [sha256.Size]byte(hash.Sum(nil)), tours: tours}, nil
 }
 
 // Seed returns the seed in Unicode NFC, and false for a key made of tours.
 func (k Key) Seed() (string, bool) { return k.seed, k.tours == nil }
-
-// Fit returns the scheme to use for an image of the given size. For a seed that
-// is s. Tours call for board if they are as large as the image, and otherwise for
-// blocks of their size; Fit puts that in place of a scheme that names no stage,
-// and checks that any other makes use of them.
-func (k Key) Fit(s Scheme, width, height int) (Scheme, error) {
-	if k.tours == nil {
-		return s, nil
-	}
-	b := k.tours[0].Board
-	whole := b == knight.Board{Width: width, Height: height}
-	block := b.Width == b.Height && b.Width <= min(width, height, maxBlock)
-	if block && s.block == 0 {
-		s.block = b.Width
-	}
-	switch stages := s.Stages(); {
-	case s.stages == "" && whole:
-		return Scheme{stages: "board"}, nil
-	case s.stages == "" && block && s.block == b.Width:
-		s.stages = "blocks"
-	case whole && slices.Contains(stages, "board"):
-	case block && s.block == b.Width && slices.Contains(stages, "blocks"):
-	case !whole && !block:
-		return s, fmt.Errorf("tours of %v fit neither the %d×%d image nor square blocks of it; make tours with that size, or smaller square ones", b, width, height)
-	default:
-		return s, fmt.Errorf("the scheme %v has no stage that takes tours of %v; leave the scheme and block size out", s, b)
-	}
-	return s, nil
-}
 
 // Frame returns the key for a frame of an animation. Frame 0 has the key itself.
 func (k Key) Frame(n int) Key {
@@ -97,42 +78,35 @@ func (k Key) Frame(n int) Key {
 // stage's. It costs one hash, so it does nothing to slow a guess at the seed.
 func (k Key) Subkey(purpose string) [32]byte { return k.derive(purpose, 0, 0) }
 
+// valid reports whether the key came from NewKey or NewTourKey.
+func (k Key) valid() bool { return k.sum != [sha256.Size]byte{} }
+
+// derive returns the secret for one part of the stage that has the given name
+// and place in its scheme.
 func (k Key) derive(name string, place, part int) [32]byte {
-	var field [16]byte
-	copy(field[:], name)
-	return sha256.Sum256(appendUint32s(slices.Concat(k.sum[:], field[:]), int32(place), int32(k.frame), int32(part)))
+	var paddedName [16]byte
+	copy(paddedName[:], name)
+	numbers := bigEndian(int32(place), int32(k.frame), int32(part))
+	return sha256.Sum256(slices.Concat(k.sum[:], paddedName[:], numbers))
 }
 
-func appendUint32s(dst []byte, values ...int32) []byte {
-	for _, v := range values {
-		dst = binary.BigEndian.AppendUint32(dst, uint32(v))
-	}
-	return dst
-}
-
-// A stream is the randomness of one part of one stage. ChaCha8 has a
-// specification; the standard library's bounded draw and shuffle do not, so
-// they are written out here.
-type stream struct{ *rand.ChaCha8 }
-
-// IntN scales a 64-bit word to n by multiplying, and rejects the few words that
-// would favour some results (Lemire's method).
-func (s stream) IntN(n int) int {
-	for {
-		high, low := bits.Mul64(s.Uint64(), uint64(n))
-		if low >= uint64(n) || low >= -uint64(n)%uint64(n) {
-			return int(high)
+// toursOf returns the key's own tours if they are tours of board, or else nil.
+// The caller must not change them.
+func (k Key) toursOf(board knight.Board) [][]int32 {
+	var tours [][]int32
+	for _, tour := range k.tours {
+		if tour.Board == board {
+			tours = append(tours, tour.Squares)
 		}
 	}
+	return tours
 }
 
-// shuffled returns 0 to n-1 in a uniformly random order.
-func (s stream) shuffled(n int) []int32 {
-	order := make([]int32, n)
-	for i := range order {
-		j := s.IntN(i + 1)
-		order[i] = order[j]
-		order[j] = int32(i)
+// bigEndian writes each value as four bytes, the highest first.
+func bigEndian(values ...int32) []byte {
+	encoded := make([]byte, 0, 4*len(values))
+	for _, v := range values {
+		encoded = binary.BigEndian.AppendUint32(encoded, uint32(v))
 	}
-	return order
+	return encoded
 }

@@ -1,9 +1,9 @@
 package permute
 
 import (
-	"iter"
+	"context"
+	"encoding/binary"
 	"sync"
-	"unsafe"
 
 	"example.com/scramble/knight"
 )
@@ -13,15 +13,25 @@ type move interface{ run(*canvas) }
 
 // A canvas is an image while it is being moved.
 type canvas struct {
-	*Raster
-	knight.Board
+	Raster
+	knight.Board // the image's size
 	kernel
 	jobs    int
 	inverse bool
 }
 
-// flip returns the pixels as they are and a second buffer, which becomes the
-// image and which the caller must fill.
+func (c *canvas) runAll(ctx context.Context, moves []move) error {
+	for _, m := range moves {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		m.run(c)
+	}
+	return nil
+}
+
+// flip returns the pixels as they are in src, and a second buffer in dst. That
+// buffer becomes the image, and the caller must fill it.
 func (c *canvas) flip() (dst, src []byte) {
 	if len(c.Spare) != len(c.Pix) {
 		c.Spare = make([]byte, len(c.Pix))
@@ -30,109 +40,46 @@ func (c *canvas) flip() (dst, src []byte) {
 	return c.Pix, c.Spare
 }
 
-// parallel shares the numbers from 0 to n among the jobs.
+// pixelsPerJob is the least work that is worth waking a core for. Tests lower
+// it, so that small images run in parallel too.
+var pixelsPerJob = 1 << 15
+
+// parallel splits the numbers from 0 up to n into one range for each job, and
+// returns when work has done them all.
 func (c *canvas) parallel(n int, work func(lo, hi int)) {
-	const leastPixels = 1 << 15 // fewer take less time than waking a core
-	jobs := int64(min(c.jobs, n, 1+c.Area()/leastPixels))
-	var wg sync.WaitGroup
-	for job := int64(1); job < jobs; job++ {
-		wg.Go(func() { work(int(int64(n)*job/jobs), int(int64(n)*(job+1)/jobs)) })
+	jobs := min(c.jobs, n, 1+c.Area()/pixelsPerJob)
+	start := func(job int) int { return int(int64(n) * int64(job) / int64(jobs)) }
+
+	var others sync.WaitGroup
+	for job := 1; job < jobs; job++ {
+		others.Go(func() { work(start(job), start(job+1)) })
 	}
-	work(0, int(int64(n)/jobs))
-	wg.Wait()
+	work(0, start(1))
+	others.Wait()
 }
 
-// A kernel has the inner loops, compiled for one size of pixel. Their indexes
-// count pixels.
-type kernel interface {
-	// gather fills rows of width pixels, stride apart, with src[order[i]].
-	gather(dst, src []byte, order []int32, width, stride int)
-	// scatter is its inverse.
-	scatter(dst, src []byte, order []int32, width, stride int)
-	// collect fills dst with every step-th pixel of src, and deal is its inverse.
-	collect(dst, src []byte, step int)
-	deal(dst, src []byte, step int)
-}
-
-func kernelFor(pixelSize int) kernel {
-	switch pixelSize {
-	case 1:
-		return kernelOf[uint8]{}
-	case 2:
-		return kernelOf[[2]byte]{}
-	case 3:
-		return kernelOf[[3]byte]{}
-	case 4:
-		return kernelOf[[4]byte]{}
-	case 6:
-		return kernelOf[[6]byte]{}
-	case 8:
-		return kernelOf[[8]byte]{}
+// trace returns the permutation that some moves make. It finds it by moving an
+// image whose pixels hold their own indexes.
+func trace(size knight.Board, moves []move) []int32 {
+	const indexSize = 4
+	pix := make([]byte, indexSize*size.Area())
+	for i := range size.Area() {
+		binary.LittleEndian.PutUint32(pix[indexSize*i:], uint32(i))
 	}
-	return nil
-}
 
-// P is an array of bytes, so any slice of bytes is aligned for it.
-type kernelOf[P any] struct{}
-
-func pixelsOf[P any](bytes []byte) []P {
-	var pixel P
-	return unsafe.Slice((*P)(unsafe.Pointer(unsafe.SliceData(bytes))), len(bytes)/int(unsafe.Sizeof(pixel)))
-}
-
-func (kernelOf[P]) gather(dst, src []byte, order []int32, width, stride int) {
-	out, in := pixelsOf[P](dst), pixelsOf[P](src)
-	for at := 0; len(order) > 0; at, order = at+stride, order[width:] {
-		row := out[at:][:width]
-		for i, from := range order[:width] {
-			row[i] = in[from]
-		}
+	c := &canvas{
+		Raster: Raster{Pix: pix, PixelSize: indexSize},
+		Board:  size,
+		kernel: kernelFor(indexSize),
+		jobs:   1,
 	}
-}
-
-func (kernelOf[P]) scatter(dst, src []byte, order []int32, width, stride int) {
-	out, in := pixelsOf[P](dst), pixelsOf[P](src)
-	for at := 0; len(order) > 0; at, order = at+stride, order[width:] {
-		row := in[at:][:width]
-		for i, to := range order[:width] {
-			out[to] = row[i]
-		}
+	for _, m := range moves {
+		m.run(c)
 	}
-}
 
-func (kernelOf[P]) collect(dst, src []byte, step int) {
-	out, in, from := pixelsOf[P](dst), pixelsOf[P](src), 0
-	for i := range out {
-		out[i] = in[from]
-		from += step
+	indexes := make([]int32, size.Area())
+	for i := range indexes {
+		indexes[i] = int32(binary.LittleEndian.Uint32(c.Pix[indexSize*i:]))
 	}
-}
-
-func (kernelOf[P]) deal(dst, src []byte, step int) {
-	out, in, to := pixelsOf[P](dst), pixelsOf[P](src), 0
-	for i := range in {
-		out[to] = in[i]
-		to += step
-	}
-}
-
-// A tourMove reads the whole image in the order of a tour. The tour arrives in
-// runs, so there is never an index for every pixel.
-type tourMove struct{ runs iter.Seq[[]int32] }
-
-// run has two jobs each follow the whole tour and move every second run.
-// Following is the smaller half of the work, and cannot be shared.
-func (m tourMove) run(c *canvas) {
-	dst, src := c.flip()
-	c.parallel(2, func(lo, hi int) {
-		at, turn := 0, 0
-		for run := range m.runs {
-			if mine := lo <= turn && turn < hi; mine && c.inverse {
-				c.scatter(dst, src[at:], run, len(run), 0)
-			} else if mine {
-				c.gather(dst[at:], src, run, len(run), 0)
-			}
-			at, turn = at+len(run)*c.PixelSize, 1-turn
-		}
-	})
+	return indexes
 }

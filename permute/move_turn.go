@@ -1,87 +1,133 @@
 package permute
 
 // A turnMove turns each row cyclically to the right, and then each column
-// downwards.
+// downwards. Written plainly, as the tests have it:
+//
+//	x' = (x + right[y]) mod width
+//	y' = (y + down[x']) mod height
+//	out[y'][x'] = in[y][x]
+//
+// That loop would miss the cache at every pixel. So the image is taken in strips
+// of columns. A strip is transposed into a buffer where each column is
+// contiguous, and transposed back from shifted places. Both transposes go through
+// a patch of a few rows, which fits the cache. Rows turn on their way into the
+// patch or, for the inverse, on their way out.
 type turnMove struct{ right, down []int32 }
 
-// Following one column through the image would miss the cache at every pixel.
-// So a strip of columns is transposed, a patch at a time, into a buffer where
-// each column is contiguous, and transposed back from shifted places. Rows turn
-// on their way into a patch or, for the inverse, out of it.
 const (
-	stripBytes = 512
+	stripBytes = 512 // the most that a row of a strip holds
 	patchRows  = 64
 )
 
 func (m turnMove) run(c *canvas) {
 	dst, src := c.flip()
-	width := min(stripBytes/c.PixelSize, c.Width/8+1) // a narrow image still has strips for all cores
-	c.parallel((c.Width-1)/width+1, func(lo, hi int) {
-		s := strip{turnMove: m, canvas: c, columns: make([]byte, c.Height*width*c.PixelSize), patch: make([]byte, patchRows*width*c.PixelSize)}
-		for s.x = lo * width; s.x < min(hi*width, c.Width); s.x += width {
-			s.width = min(width, c.Width-s.x)
+
+	// The second bound leaves a narrow image with strips for several cores.
+	stripWidth := min(stripBytes/c.PixelSize, c.Width/8+1)
+	strips := (c.Width-1)/stripWidth + 1
+
+	c.parallel(strips, func(lo, hi int) {
+		s := strip{
+			turnMove: m,
+			canvas:   c,
+			columns:  make([]byte, c.Height*stripWidth*c.PixelSize),
+			patch:    make([]byte, patchRows*stripWidth*c.PixelSize),
+		}
+		for number := lo; number < hi; number++ {
+			s.x = number * stripWidth
+			s.width = min(stripWidth, c.Width-s.x)
 			s.load(src)
 			s.store(dst)
 		}
 	})
 }
 
+// A strip is some neighbouring columns of the scrambled image.
 type strip struct {
 	turnMove
 	*canvas
-	x, width       int
-	columns, patch []byte
+	x, width int    // the first column, and how many there are
+	columns  []byte // the strip, column by column
+	patch    []byte // some rows of the strip, row by row
 }
 
-// row returns the strip's part of row y, in two pieces if it wraps round. In the
-// plain image it lies where it does before the row turns.
-func (s *strip) row(pix []byte, y int, plain bool) (head, tail []byte) {
-	stride, at := s.Width*s.PixelSize, s.x*s.PixelSize
-	if plain {
-		if at -= int(s.right[y]) * s.PixelSize; at < 0 {
-			at += stride
-		}
-	}
-	row, end := pix[y*stride:][:stride], at+s.width*s.PixelSize
-	return row[at:min(end, stride)], row[:max(end-stride, 0)]
-}
-
+// load fills s.columns from the image.
 func (s *strip) load(src []byte) {
 	size := s.PixelSize
 	for top := 0; top < s.Height; top += patchRows {
 		rows := min(patchRows, s.Height-top)
 		for y := range rows {
-			line := s.patch[y*s.width*size:]
-			head, tail := s.row(src, top+y, !s.inverse)
-			copy(line[copy(line, head):], tail)
+			head, tail := s.inImage(src, top+y, !s.inverse)
+			row := s.patchRow(y)
+			copy(row, head)
+			copy(row[len(head):], tail)
 		}
 		for i := range s.width {
-			s.collect(s.columns[(i*s.Height+top)*size:][:rows*size], s.patch[i*size:], s.width)
+			s.collect(s.column(i)[top*size:][:rows*size], s.patch[i*size:], s.width)
 		}
 	}
 }
 
+// store fills the image from s.columns, turning each column as it goes.
 func (s *strip) store(dst []byte) {
-	size := s.PixelSize
 	for top := 0; top < s.Height; top += patchRows {
 		rows := min(patchRows, s.Height-top)
-		for i, down := range s.down[s.x:][:s.width] {
-			from := top + s.Height - int(down)
-			if s.inverse {
-				from = top + int(down)
-			}
-			if from >= s.Height {
-				from -= s.Height
-			}
-			column, n := s.columns[i*s.Height*size:], min(rows, s.Height-from)
-			if s.deal(s.patch[i*size:], column[from*size:][:n*size], s.width); n < rows {
-				s.deal(s.patch[(n*s.width+i)*size:], column[:(rows-n)*size], s.width)
-			}
+		for i := range s.width {
+			s.turnIntoPatch(i, top, rows)
 		}
 		for y := range rows {
-			line := s.patch[y*s.width*size:]
-			head, tail := s.row(dst, top+y, s.inverse)
-			copy(tail, line[copy(head, line):])
+			head, tail := s.inImage(dst, top+y, s.inverse)
+			row := s.patchRow(y)
+			copy(head, row)
+			copy(tail, row[len(head):])
 		}
 	}
 }
+
+// turnIntoPatch fills column i of the patch with the pixels that the turn brings
+// to the rows from top onwards.
+func (s *strip) turnIntoPatch(i, top, rows int) {
+	down := int(s.down[s.x+i])
+	from := top + s.Height - down
+	if s.inverse {
+		from = top + down
+	}
+	if from >= s.Height {
+		from -= s.Height
+	}
+
+	size := s.PixelSize
+	column := s.column(i)
+	beforeWrap := min(rows, s.Height-from)
+	s.deal(s.patch[i*size:], column[from*size:][:beforeWrap*size], s.width)
+	if afterWrap := rows - beforeWrap; afterWrap > 0 {
+		s.deal(s.patchRow(beforeWrap)[i*size:], column[:afterWrap*size], s.width)
+	}
+}
+
+// inImage returns the strip's part of row y, in two pieces if it wraps round. In
+// the plain image it lies further left, since the row has not yet turned.
+func (s *strip) inImage(pix []byte, y int, plain bool) (head, tail []byte) {
+	x := s.x
+	if plain {
+		x -= int(s.right[y])
+	}
+	if x < 0 {
+		x += s.Width
+	}
+
+	stride := s.Width * s.PixelSize
+	row := pix[y*stride:][:stride]
+	start := x * s.PixelSize
+	end := start + s.width*s.PixelSize
+	if end <= stride {
+		return row[start:end], nil
+	}
+	return row[start:], row[:end-stride]
+}
+
+// column returns s.columns from the top of column i onwards.
+func (s *strip) column(i int) []byte { return s.columns[i*s.Height*s.PixelSize:] }
+
+// patchRow returns s.patch from the start of row y onwards.
+func (s *strip) patchRow(y int) []byte { return s.patch[y*s.width*s.PixelSize:] }

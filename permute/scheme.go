@@ -2,6 +2,7 @@ package permute
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -10,7 +11,8 @@ import (
 
 const (
 	// One tour hides little, because a knight stays near where it was. This list
-	// leaves about as little correlation as a uniform shuffle.
+	// leaves about as little correlation as a uniform shuffle. Files without a
+	// header rely on it, so it never changes.
 	defaultStages = "queens,blocks,grid,queens"
 	defaultBlock  = 8
 
@@ -18,31 +20,34 @@ const (
 	maxBlock  = 4096
 )
 
+// ErrUnknownStage is wrapped by the error of [ParseScheme] for a name that is
+// neither a stage's nor an option's.
+var ErrUnknownStage = errors.New("unknown stage")
+
 // A Scheme is a list of stages with their options. The zero Scheme is the
 // default. Two schemes do the same if their strings are equal.
 type Scheme struct {
-	stages   string // empty if none was named
+	stages   string // with commas between; empty if none was named
 	block    int    // 0 if not given
 	sameTour bool
 }
 
 // ParseScheme reads a comma-separated list of up to 32 stages, and options.
 //
-// The stages are blocks, grid, board, queens, tiles, xor and diffuse; "default"
-// stands for queens,blocks,grid,queens. The options are block=N, the side of a
-// block, and same-tour, which gives every block one tour. Options alone apply
-// to the default stages.
+// [Stages] lists the stages; "default" stands for queens,blocks,grid,queens.
+// The options are block=N, the side of a block, and same-tour, which gives every
+// block one tour. Options alone apply to the default stages.
 func ParseScheme(text string) (Scheme, error) {
 	var s Scheme
 	var stages []string
 	for item := range strings.SplitSeq(strings.ToLower(text), ",") {
 		item = strings.TrimSpace(item)
-		size, isBlock := strings.CutPrefix(item, "block=")
+		side, isBlock := strings.CutPrefix(item, "block=")
 		switch {
 		case isBlock:
-			n, err := strconv.Atoi(size)
+			n, err := strconv.Atoi(side)
 			if err != nil || n < 1 || n > maxBlock {
-				return Scheme{}, fmt.Errorf("a block's side is from 1 to %d, not %.20q", maxBlock, size)
+				return Scheme{}, fmt.Errorf("a block's side is from 1 to %d, not %.20q", maxBlock, side)
 			}
 			s.block = n
 		case item == "same-tour":
@@ -52,7 +57,7 @@ func ParseScheme(text string) (Scheme, error) {
 		case stageNamed(item) != nil:
 			stages = append(stages, item)
 		default:
-			return Scheme{}, fmt.Errorf("unknown stage %.20q: the stages are blocks, grid, board, queens, tiles, xor and diffuse", item)
+			return Scheme{}, fmt.Errorf("%w %.20q: the stages are %s", ErrUnknownStage, item, stageNames())
 		}
 		if len(stages) > maxStages {
 			return Scheme{}, fmt.Errorf("a scheme has at most %d stages", maxStages)
@@ -64,18 +69,20 @@ func ParseScheme(text string) (Scheme, error) {
 
 // String returns the scheme in a form that [ParseScheme] reads.
 func (s Scheme) String() string {
-	text := cmp.Or(s.stages, defaultStages)
+	items := s.Stages()
 	if s.Block() != defaultBlock {
-		text += fmt.Sprint(",block=", s.block)
+		items = append(items, fmt.Sprint("block=", s.block))
 	}
 	if s.sameTour {
-		text += ",same-tour"
+		items = append(items, "same-tour")
 	}
-	return text
+	return strings.Join(items, ",")
 }
 
 // Stages returns the names of the stages, in order.
-func (s Scheme) Stages() []string { return strings.Split(cmp.Or(s.stages, defaultStages), ",") }
+func (s Scheme) Stages() []string {
+	return strings.Split(cmp.Or(s.stages, defaultStages), ",")
+}
 
 // Block returns the side of a block.
 func (s Scheme) Block() int { return cmp.Or(s.block, defaultBlock) }
@@ -84,17 +91,40 @@ func (s Scheme) Block() int { return cmp.Or(s.block, defaultBlock) }
 // It gives the picture as it is at that point of the whole scheme.
 func (s Scheme) Prefix(n int) Scheme {
 	stages := s.Stages()
-	return Scheme{strings.Join(stages[:min(max(n, 1), len(stages))], ","), s.Block(), s.sameTour}
+	n = min(max(n, 1), len(stages))
+	s.block = s.Block()
+	s.stages = strings.Join(stages[:n], ",")
+	return s
 }
 
 // ChangesValues reports whether a stage does more than move pixels. Such a
 // scheme needs samples of 8 or 16 bits that are colours and not palette indexes.
 func (s Scheme) ChangesValues() bool {
-	return slices.ContainsFunc(s.Stages(), func(name string) bool { return name == "tiles" || name == "xor" || name == "diffuse" })
+	return slices.ContainsFunc(s.rows(), func(row *stage) bool { return row.ChangesValues })
 }
 
 // SurvivesJPEG reports whether every stage keeps to JPEG's own blocks, so that
 // the image can be restored, nearly, after lossy compression.
 func (s Scheme) SurvivesJPEG() bool {
-	return !slices.ContainsFunc(s.Stages(), func(name string) bool { return name != "tiles" })
+	return !slices.ContainsFunc(s.rows(), func(row *stage) bool { return !row.SurvivesJPEG })
+}
+
+// Version returns the first file format that can express the scheme.
+func (s Scheme) Version() int {
+	version := 1
+	for _, row := range s.rows() {
+		version = max(version, row.Version)
+	}
+	return version
+}
+
+func (s Scheme) has(name string) bool { return slices.Contains(s.Stages(), name) }
+
+// rows returns the table's row for each of the scheme's stages.
+func (s Scheme) rows() []*stage {
+	var rows []*stage
+	for _, name := range s.Stages() {
+		rows = append(rows, stageNamed(name))
+	}
+	return rows
 }

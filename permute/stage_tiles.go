@@ -1,3 +1,5 @@
+// Frozen: this file defines the stage "tiles" of docs/format.md.
+
 package permute
 
 import "example.com/scramble/knight"
@@ -6,78 +8,76 @@ import "example.com/scramble/knight"
 // keeps to them loses no more to JPEG than it would have in its old place.
 const tileSide = 16
 
-// tilesStage inverts, flips, turns and moves 16×16 tiles: block-based
-// encryption-then-compression, after Kiya and others.
-func tilesStage(s site) []move {
-	var negate negateMove
-	var m blockMove
-	for _, r := range regions(s.size, tileSide) {
-		stream := func(part int) stream { return s.stream(8*r.number + part) }
-
-		// A tour alone would leave each tile near its old neighbours.
-		before, _ := queensTurn(r.grid, stream(0), stream(1))
-		tour, _ := visits(r.grid, stream(2))
-		after, _ := queensTurn(r.grid, stream(3), stream(4))
-		source := trace(r.grid, []move{before, tourMove{tour}, after})
-
-		poses, rng := symmetries(r.shape), stream(5)
-		choice, inverted := make([]int32, r.grid.Area()), make([]bool, r.grid.Area())
-		for i := range choice {
-			choice[i], inverted[i] = int32(rng.IntN(len(poses))), rng.IntN(2) == 1
-		}
-		negate = append(negate, negatedRegion{r, inverted})
-		m = append(m, newRegionMove(r, s.size, poses, choice, source))
-	}
-	return []move{negate, m}
-}
-
-// symmetries lists the four ways to flip a tile, and for a square one also
-// their transposes.
-func symmetries(b knight.Board) [][]int32 {
-	poses := make([][]int32, 4, 8)
-	if b.Width == b.Height {
-		poses = poses[:8]
-	}
-	for pose := range poses {
-		for i := range int32(b.Area()) {
-			s := b.Square(i)
-			if pose&1 != 0 {
-				s.X = b.Width - 1 - s.X
-			}
-			if pose&2 != 0 {
-				s.Y = b.Height - 1 - s.Y
-			}
-			if pose&4 != 0 {
-				s.X, s.Y = s.Y, s.X
-			}
-			poses[pose] = append(poses[pose], int32(s.Y*b.Width+s.X))
-		}
-	}
-	return poses
-}
-
-// A negateMove turns chosen tiles into their negatives. It is its own inverse.
-type (
-	negateMove    []negatedRegion
-	negatedRegion struct {
-		region
-		inverted []bool
-	}
+// Each region has eight streams, of which it uses the first six.
+const (
+	streamsPerRegion = 8
+	poseStream       = 5 // streams 0 to 4 move the tiles
 )
 
-func (m negateMove) run(c *canvas) {
-	mask := make([]byte, tileSide*c.PixelSize)
-	for i := range mask {
-		mask[i] = 0xff
+// A pose is a number made of these bits.
+const (
+	mirrorX   = 1
+	mirrorY   = 2
+	transpose = 4 // only for a square
+)
+
+// tilesStage inverts, flips, turns and moves 16×16 tiles: block-based
+// encryption-then-compression, after Kiya and others.
+func tilesStage(s setting) ([]move, Part) {
+	var negate negateMove
+	var rearrange blockMove
+	for _, r := range regions(s.size, tileSide) {
+		firstStream := streamsPerRegion * r.number
+		tiles := r.grid.Area()
+
+		poses := symmetries(r.shape)
+		choice := make([]int32, tiles)
+		inverted := make([]bool, tiles)
+		rng := s.stream(firstStream + poseStream)
+		for tile := range tiles {
+			choice[tile] = int32(rng.IntN(len(poses)))
+			inverted[tile] = rng.IntN(2) == 1
+		}
+
+		how := arrangement{orders: poses, choice: choice, source: spread(s, r.grid, firstStream)}
+		negate = append(negate, negatedRegion{region: r, inverted: inverted})
+		rearrange = append(rearrange, newRegionMove(r, s.size, how))
 	}
-	c.spareAlpha(mask)
-	for _, r := range m {
-		c.parallel(r.grid.Height, func(lo, hi int) {
-			for tile := lo * r.grid.Width; tile < hi*r.grid.Width; tile++ {
-				for y := 0; y < r.shape.Height && r.inverted[tile]; y++ {
-					xorBytes(c.Pix[(r.origin(int32(tile), c.Width)+y*c.Width)*c.PixelSize:], mask[:r.shape.Width*c.PixelSize])
-				}
+	return []move{negate, rearrange}, Part{}
+}
+
+// spread returns, for each place of a grid, the tile that comes there. It uses
+// five streams. A tour alone would leave each tile near its old neighbours, so
+// queens turn the rows and columns before and after it.
+func spread(s setting, grid knight.Board, firstStream int) []int32 {
+	before, _ := queensTurn(grid, s.stream(firstStream), s.stream(firstStream+1))
+	tour, _ := s.stream(firstStream + 2).visits(grid)
+	after, _ := queensTurn(grid, s.stream(firstStream+3), s.stream(firstStream+4))
+	return trace(grid, []move{before, tourMove{runs: tour}, after})
+}
+
+// symmetries returns, for each pose of a shape, the order in which it reads the
+// shape's pixels. A square has eight poses, and any other rectangle four.
+func symmetries(shape knight.Board) [][]int32 {
+	count := 4
+	if shape.Width == shape.Height {
+		count = 8
+	}
+	orders := make([][]int32, count)
+	for pose := range orders {
+		for pixel := range int32(shape.Area()) {
+			from := shape.Square(pixel)
+			if pose&mirrorX != 0 {
+				from.X = shape.Width - 1 - from.X
 			}
-		})
+			if pose&mirrorY != 0 {
+				from.Y = shape.Height - 1 - from.Y
+			}
+			if pose&transpose != 0 {
+				from.X, from.Y = from.Y, from.X
+			}
+			orders[pose] = append(orders[pose], int32(from.Y*shape.Width+from.X))
+		}
 	}
+	return orders
 }

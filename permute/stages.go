@@ -1,0 +1,107 @@
+package permute
+
+import (
+	"strings"
+
+	"example.com/scramble/knight"
+)
+
+// stageTable has a row for every stage. Schemes, headers, help, errors and the
+// page all read it. A released row is part of the format and never changes.
+var stageTable = []stage{
+	{build: blocksStage, StageInfo: StageInfo{
+		Name:    "blocks",
+		Summary: "reorders each block along a knight's tour",
+		Version: 1,
+	}},
+	{build: gridStage, StageInfo: StageInfo{
+		Name:    "grid",
+		Summary: "reorders whole blocks along a tour of their grid",
+		Version: 1,
+	}},
+	{build: boardStage, StageInfo: StageInfo{
+		Name:    "board",
+		Summary: "reorders all pixels along one tour",
+		Version: 1,
+	}},
+	{build: queensStage, StageInfo: StageInfo{
+		Name:    "queens",
+		Summary: "turns each row, and then each column, by the place of its queen",
+		Version: 1,
+	}},
+	{build: tilesStage, StageInfo: StageInfo{
+		Name:          "tiles",
+		Summary:       "moves, turns and inverts 16×16 tiles; survives JPEG at the same size",
+		Version:       1,
+		ChangesValues: true,
+		SurvivesJPEG:  true,
+	}},
+	{build: xorStage, StageInfo: StageInfo{
+		Name:          "xor",
+		Summary:       "adds a key stream; for study, and no secrecy",
+		Version:       1,
+		ChangesValues: true,
+	}},
+	{build: diffuseStage, StageInfo: StageInfo{
+		Name:          "diffuse",
+		Summary:       "chains every pixel to all the others; for study, and no secrecy",
+		Version:       1,
+		ChangesValues: true,
+	}},
+}
+
+// A StageInfo describes a stage that a [Scheme] may name.
+type StageInfo struct {
+	Name    string
+	Summary string // what it does, in words that can follow its name
+	Version int    // the first file format that has it
+
+	ChangesValues bool // it does more than move pixels
+	SurvivesJPEG  bool // it keeps to JPEG's own blocks
+}
+
+type stage struct {
+	StageInfo
+
+	// build works out the stage's moves. It also returns a tour or placement
+	// that is worth showing, or the zero Part.
+	build func(setting) ([]move, Part)
+}
+
+// A setting is all that a stage's moves may depend on.
+type setting struct {
+	key    Key
+	scheme Scheme
+	size   knight.Board // of the image, in pixels
+	name   string       // of the stage
+	place  int          // of the stage in the scheme, from 0
+}
+
+// Stages describes every stage.
+func Stages() []StageInfo {
+	infos := make([]StageInfo, len(stageTable))
+	for i, s := range stageTable {
+		infos[i] = s.StageInfo
+	}
+	return infos
+}
+
+// stageNamed returns nil for an unknown name.
+func stageNamed(name string) *stage {
+	for i := range stageTable {
+		if stageTable[i].Name == name {
+			return &stageTable[i]
+		}
+	}
+	return nil
+}
+
+// stageNames lists the stages as a sentence does: "a, b and c".
+func stageNames() string {
+	var names []string
+	for _, s := range stageTable {
+		names = append(names, s.Name)
+	}
+	last := len(names) - 1
+	return strings.Join(names[:last], ", ") + " and " + names[last]
+}
