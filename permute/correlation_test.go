@@ -2,6 +2,7 @@ package permute
 
 import (
 	"fmt"
+	"image"
 	"math"
 	"math/cmplx"
 	"testing"
@@ -21,7 +22,9 @@ func worstCorrelation(pix []byte, w, h int) (worst float64) {
 	for i, v := range pix {
 		z[i] = complex(float64(v), 0)
 	}
-	rows, columns, column := fourier.NewCmplxFFT(w), fourier.NewCmplxFFT(h), make([]complex128, h)
+	rows := fourier.NewCmplxFFT(w)
+	columns := fourier.NewCmplxFFT(h)
+	column := make([]complex128, h)
 	transform := func() {
 		for y := range h {
 			rows.Coefficients(z[y*w:][:w], z[y*w:][:w])
@@ -48,8 +51,8 @@ func worstCorrelation(pix []byte, w, h int) (worst float64) {
 }
 
 func checkDecorrelates(t *testing.T, picture func(w, h int) []byte) {
-	for _, size := range [][2]int{{256, 256}, {451, 300}, {128, 2048}, {1024, 1024}} {
-		w, h := size[0], size[1]
+	for _, size := range []image.Point{{256, 256}, {451, 300}, {128, 2048}, {1024, 1024}} {
+		w, h := size.X, size.Y
 		if testing.Short() && w > 256 {
 			continue
 		}
@@ -59,7 +62,8 @@ func checkDecorrelates(t *testing.T, picture func(w, h int) []byte) {
 		}
 		fixture.Check(t, planFor(t, t.Name(), "default", w, h).Apply(t.Context(), &r, 0))
 		worst := worstCorrelation(r.Pix, w, h)
-		if t.Logf("%d×%d: %.2f/√pixels", w, h, worst); worst > 7 {
+		t.Logf("%d×%d: %.2f/√pixels", w, h, worst)
+		if worst > 7 {
 			t.Fail()
 		}
 	}
@@ -93,7 +97,8 @@ func TestDefaultLeavesNoCorrelation(t *testing.T) {
 		"ramp down":   drawn(func(_, y, _, h int) int { return 256 * y / h }),
 	}
 	for _, square := range []int{1, 8, 32} {
-		pictures[fmt.Sprint("chequer of ", square)] = drawn(func(x, y, _, _ int) int { return (x/square + y/square) % 2 * 255 })
+		chequer := func(x, y, _, _ int) int { return (x/square + y/square) % 2 * 255 }
+		pictures[fmt.Sprint("chequer of ", square)] = drawn(chequer)
 	}
 	for name, picture := range pictures {
 		t.Run(name, func(t *testing.T) {
@@ -106,8 +111,9 @@ func TestDefaultLeavesNoCorrelation(t *testing.T) {
 			t.Parallel()
 			photo := fixture.Photo(t, name).Std(0)
 			checkDecorrelates(t, func(w, h int) []byte {
-				m, _ := imgio.FromStd(imaging.Resize(photo, w, h, imaging.Linear)).Convert(imgio.Layout{Color: imgio.Gray, Depth: 8})
-				return m.Pix()
+				resized := imgio.FromStd(imaging.Resize(photo, w, h, imaging.Linear))
+				grey, _ := resized.Convert(imgio.Layout{Color: imgio.Gray, Depth: 8})
+				return grey.Pix()
 			})
 		})
 	}

@@ -17,13 +17,20 @@ func ExamplePlan() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	pixels := permute.Raster{Pix: []byte("abcdefghijkl"), PixelSize: 1}
-	for _, step := range []func(context.Context, *permute.Raster, int) error{plan.Apply, plan.Invert} {
-		if err := step(context.Background(), &pixels, 0); err != nil {
-			log.Fatal(err)
-		}
-		fmt.Println(string(pixels.Pix))
+
+	// The raster has no Spare, so each result is left in letters itself.
+	letters := []byte("abcdefghijkl")
+	raster := &permute.Raster{Pix: letters, PixelSize: 1}
+
+	if err := plan.Apply(context.Background(), raster, 0); err != nil {
+		log.Fatal(err)
 	}
+	fmt.Println(string(letters))
+
+	if err := plan.Invert(context.Background(), raster, 0); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(string(letters))
 	// Output:
 	// agibhjcekdfl
 	// abcdefghijkl

@@ -2,12 +2,40 @@ package envelope
 
 import (
 	"bytes"
+	"strings"
 	"testing"
 
 	"example.com/scramble/imgio"
 	"example.com/scramble/permute"
 	"example.com/scramble/permute/internal/fixture"
 )
+
+func TestWithoutAHeader(t *testing.T) {
+	plain := sample(t)
+	for text, warning := range map[string]string{"default": "like noise", "tiles": "looks scrambled"} {
+		m, err := Apply(t.Context(), plain, key, scheme(t, text))
+		fixture.Check(t, err)
+		file := fixture.PNG(t, m)
+
+		out, notes, err := decrypt(t, file, key, Options{})
+		if err != nil || !sameColours(fixture.Decode(t, out), plain) || strings.Count(notes, "\n") != 1 {
+			t.Errorf("%s: %v %s", text, err, notes)
+		}
+		_, notes, _ = decrypt(t, file, permute.NewKey("43"), Options{})
+		if !strings.Contains(notes, warning) {
+			t.Errorf("%s with a wrong seed: %s", text, notes)
+		}
+	}
+}
+
+// guessedRight reports whether an image comes back without its header or its scheme.
+func guessedRight(t *testing.T, plain *imgio.Image, text string) bool {
+	m, err := Apply(t.Context(), plain, key, scheme(t, text))
+	fixture.Check(t, err)
+	got, _, err := newRestorer(key, Options{}).restoreBlind(t.Context(), m)
+	fixture.Check(t, err)
+	return sameColours(got, plain)
+}
 
 // Small, plain and noisy images are the ones that could mislead the guess.
 func TestTheDefaultIsNeverMistakenForTiles(t *testing.T) {
@@ -17,20 +45,16 @@ func TestTheDefaultIsNeverMistakenForTiles(t *testing.T) {
 		if err != nil || testing.Short() && plain.Width > 32 {
 			continue
 		}
-		for _, text := range []string{"default", "tiles"} {
-			m, err := Apply(t.Context(), plain, key, scheme(t, text))
-			fixture.Check(t, err)
-			got, _, err := Options{}.restoreBlind(t.Context(), m, key)
-			fixture.Check(t, err)
-			right := sameColours(got, plain)
-			if text == "default" && !right {
-				t.Errorf("%s was not restored", name)
-			} else if text == "tiles" && min(plain.Width, plain.Height) >= 64 {
-				if tried++; !right {
-					missed++
-					t.Log("tiles was not recognised in ", name)
-				}
-			}
+		if !guessedRight(t, plain, "default") {
+			t.Errorf("%s was not restored", name)
+		}
+		if min(plain.Width, plain.Height) < 64 {
+			continue
+		}
+		tried++
+		if !guessedRight(t, plain, "tiles") {
+			missed++
+			t.Log("tiles was not recognised in ", name)
 		}
 	}
 	if missed > tried/10 {
@@ -39,12 +63,11 @@ func TestTheDefaultIsNeverMistakenForTiles(t *testing.T) {
 }
 
 func TestSmallNoiseIsNotMistakenForTiles(t *testing.T) {
-	for size := range 400 {
-		plain := randomImage(1+size%20, 1+size/20, 1, "gray8")
-		m, err := Apply(t.Context(), plain, key, permute.Scheme{})
-		fixture.Check(t, err)
-		if got, _, err := (Options{}).restoreBlind(t.Context(), m, key); err != nil || !sameColours(got, plain) {
-			t.Errorf("%d×%d: %v", plain.Width, plain.Height, err)
+	for height := 1; height <= 20; height++ {
+		for width := 1; width <= 20; width++ {
+			if !guessedRight(t, randomImage(width, height, 1, "gray8"), "default") {
+				t.Errorf("%d×%d was not restored", width, height)
+			}
 		}
 	}
 }

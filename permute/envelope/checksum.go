@@ -1,3 +1,5 @@
+// Frozen: this file defines "The checksum" of docs/format.md.
+
 package envelope
 
 import (
@@ -11,76 +13,129 @@ import (
 	"example.com/scramble/imgio"
 )
 
+// A row's summary is a byte for its form and four for its CRC.
+const summarySize = 5
+
 // checksum identifies the picture and not the way it is stored, since editors
 // change a file's colour type, palette and depth as they see fit. Each row is
 // reduced to the fewest bytes that hold it; the rows' CRCs are then hashed.
 // That finds accidents at the speed of memory. It is no defence against forgery.
 func checksum(m *imgio.Image, jobs int) string {
-	const entry = 5 // a row's form and CRC
+	const leastRowsPerJob = 256
 	if jobs < 1 {
 		jobs = runtime.GOMAXPROCS(0)
 	}
 	m = m.Expand()
-	stride, share := m.Width*m.PixelSize(), max(m.Height/jobs+1, 256)
-	hash, entries := sha256.New(), make([]byte, entry*m.Height)
-	for _, f := range m.Frames {
-		var wg sync.WaitGroup
-		for lo := 0; lo < m.Height; lo += share {
-			wg.Go(func() {
-				buf := make([]byte, stride)
-				for y := lo; y < min(lo+share, m.Height); y++ {
-					form, row := reduce(f.Pix[y*stride:][:stride], m.Layout, buf)
-					entries[entry*y] = form
-					binary.BigEndian.PutUint32(entries[entry*y+1:], crc32.ChecksumIEEE(row))
-				}
+	rowsPerJob := max(m.Height/jobs+1, leastRowsPerJob)
+	stride := m.Width * m.PixelSize()
+
+	hash := sha256.New()
+	summaries := make([]byte, summarySize*m.Height)
+	for _, frame := range m.Frames {
+		var summing sync.WaitGroup
+		for top := 0; top < m.Height; top += rowsPerJob {
+			bottom := min(top+rowsPerJob, m.Height)
+			summing.Go(func() {
+				summarize(summaries[top*summarySize:], frame.Pix[top*stride:bottom*stride], stride, m.Layout)
 			})
 		}
-		wg.Wait()
-		hash.Write(entries)
+		summing.Wait()
+		hash.Write(summaries)
 	}
-	return hex.EncodeToString(hash.Sum(nil)[:16])
+	return hex.EncodeToString(hash.Sum(nil)[:digestSize])
 }
 
-// reduce drops from a row the low bytes if they repeat the high ones, alpha if
-// it is opaque, and green and blue if they repeat red. The form is 16 times the
-// bytes in a sample plus the number of channels.
-func reduce(row []byte, l imgio.Layout, buf []byte) (form byte, reduced []byte) {
-	sample, channels := l.Depth/8, l.Color.Channels()
-	size := sample * channels
-	// every reports whether byte a of each group equals byte b, or 0xff if b is negative.
-	every := func(group, a, b int) bool {
-		for i := 0; i < len(row); i += group {
-			if b < 0 && row[i+a] != 0xff || b >= 0 && row[i+a] != row[i+b] {
+// summarize writes the summary of each row of pix into dst.
+func summarize(dst, pix []byte, stride int, layout imgio.Layout) {
+	scratch := make([]byte, stride)
+	for ; len(pix) > 0; pix = pix[stride:] {
+		r := row{pix: pix[:stride], sampleSize: layout.Depth / 8, channels: layout.Color.Channels()}
+		reduced := r.reduce(scratch)
+
+		dst[0] = byte(16*reduced.sampleSize + reduced.channels)
+		binary.BigEndian.PutUint32(dst[1:], crc32.ChecksumIEEE(reduced.pix))
+		dst = dst[summarySize:]
+	}
+}
+
+// A row is one row of pixels, with no palette.
+type row struct {
+	pix        []byte
+	sampleSize int // 1 or 2 bytes
+	channels   int // grey; grey and alpha; red, green and blue; or those and alpha
+}
+
+func (r row) pixelSize() int { return r.sampleSize * r.channels }
+
+// reduce drops the low bytes if they repeat the high ones, green and blue if they
+// repeat red, and alpha if it is opaque. If it drops any, the result is in scratch.
+func (r row) reduce(scratch []byte) row {
+	const red, green, blue = 0, 1, 2
+	hasColour := r.channels >= 3
+	hasAlpha := r.channels%2 == 0
+	alpha := r.channels - 1
+
+	kept := make([]int, 0, 4)
+	kept = append(kept, red)
+	if hasColour && (!r.channelsEqual(red, green) || !r.channelsEqual(red, blue)) {
+		kept = append(kept, green, blue)
+	}
+	if hasAlpha && !r.channelFull(alpha) {
+		kept = append(kept, alpha)
+	}
+	reduced := row{sampleSize: r.sampleSize, channels: len(kept)}
+	if r.sampleSize == 2 && equalInEveryGroup(r.pix, 2, 0, 1) {
+		reduced.sampleSize = 1
+	}
+	if reduced.pixelSize() == r.pixelSize() {
+		return r
+	}
+
+	// Each pass copies one byte of every pixel, which is quicker than a pixel at a time.
+	fromStep, toStep := r.pixelSize(), reduced.pixelSize()
+	reduced.pix = scratch[:len(r.pix)/fromStep*toStep]
+	for place, channel := range kept {
+		for k := range reduced.sampleSize {
+			to := place*reduced.sampleSize + k
+			for from := channel*r.sampleSize + k; from < len(r.pix); from += fromStep {
+				scratch[to] = r.pix[from]
+				to += toStep
+			}
+		}
+	}
+	return reduced
+}
+
+// channelsEqual reports whether two channels are equal in every pixel.
+func (r row) channelsEqual(a, b int) bool {
+	for k := range r.sampleSize {
+		if !equalInEveryGroup(r.pix, r.pixelSize(), a*r.sampleSize+k, b*r.sampleSize+k) {
+			return false
+		}
+	}
+	return true
+}
+
+// channelFull reports whether a channel has its largest value in every pixel.
+func (r row) channelFull(channel int) bool {
+	step := r.pixelSize()
+	for k := range r.sampleSize {
+		for i := channel*r.sampleSize + k; i < len(r.pix); i += step {
+			if r.pix[i] != 0xff {
 				return false
 			}
 		}
-		return true
 	}
-	keptSample := sample
-	if sample == 2 && every(2, 0, 1) {
-		keptSample = 1
-	}
-	low, kept := sample-1, []int{0} // a sample's last byte, and the channels to keep
-	gray := channels < 3 || every(size, 0, sample) && every(size, 0, 2*sample) && every(size, low, sample+low) && every(size, low, 2*sample+low)
-	opaque := !l.Color.HasAlpha() || every(size, size-sample, -1) && every(size, size-1, -1)
-	if !gray {
-		kept = append(kept, 1, 2)
-	}
-	if !opaque {
-		kept = append(kept, channels-1)
-	}
-	form = byte(16*keptSample + len(kept))
-	if keptSample == sample && len(kept) == channels {
-		return form, row
-	}
-	n, step := 0, keptSample*len(kept)
-	for _, c := range kept {
-		for k := range keptSample {
-			for from, to := c*sample+k, n; from < len(row); from, to = from+size, to+step {
-				buf[to] = row[from]
-			}
-			n++
+	return true
+}
+
+// equalInEveryGroup cuts data into groups of so many bytes, and reports whether
+// bytes a and b of each group are equal.
+func equalInEveryGroup(data []byte, groupSize, a, b int) bool {
+	for i := 0; i < len(data); i += groupSize {
+		if data[i+a] != data[i+b] {
+			return false
 		}
 	}
-	return form, buf[:len(row)/size*step]
+	return true
 }

@@ -8,7 +8,7 @@
 // # Compatibility
 //
 // A file written by a release opens in every later one. docs/format.md is the
-// specification.
+// specification, and the files here that define it begin with the word "Frozen".
 package envelope
 
 import (
@@ -48,6 +48,9 @@ type Options struct {
 	// OriginalSize makes Decrypt scale a resized image back first.
 	OriginalSize image.Point
 
+	// Plans, if set, lets calls with one key, scheme and size share their plan.
+	Plans *Plans
+
 	// Note, if set, is told what a user should know of a call that succeeds.
 	Note func(string)
 }
@@ -82,7 +85,13 @@ func (o Options) decoding() *imgio.DecodeOptions {
 }
 
 func (o Options) encoding(lossy bool) *imgio.EncodeOptions {
-	return &imgio.EncodeOptions{Format: o.Format, Quality: o.Quality, Jobs: o.Jobs, Lossy: lossy, Note: o.Note}
+	return &imgio.EncodeOptions{
+		Format:  o.Format,
+		Quality: o.Quality,
+		Jobs:    o.Jobs,
+		Lossy:   lossy,
+		Note:    o.Note,
+	}
 }
 
 func (o Options) maxPixels() int64 {
@@ -91,3 +100,7 @@ func (o Options) maxPixels() int64 {
 	}
 	return imgio.DefaultMaxPixels
 }
+
+func (o Options) writesPNG() bool { return o.Format == "" || o.Format == imgio.PNG }
+
+func sizeOf(m *imgio.Image) image.Point { return image.Pt(m.Width, m.Height) }

@@ -18,7 +18,8 @@ func Example() {
 		log.Fatal(err)
 	}
 
-	ctx, key := context.Background(), permute.NewKey("42")
+	ctx := context.Background()
+	key := permute.NewKey("42")
 	var scrambled, restored bytes.Buffer
 	if _, err := envelope.Encrypt(ctx, &scrambled, bytes.NewReader(file), key, nil); err != nil {
 		log.Fatal(err)

@@ -1,7 +1,6 @@
 package envelope
 
 import (
-	"errors"
 	"io"
 
 	"example.com/scramble/imgio"
@@ -16,17 +15,30 @@ func Inspect(src io.Reader, opts *Options) (h Header, intact bool, err error) {
 	if err != nil {
 		return Header{}, false, err
 	}
+	h, err = HeaderOf(m)
+	if err != nil {
+		return Header{}, false, err
+	}
+	if h.Sealed {
+		_, damage := sealedPayload(m)
+		return h, damage == nil, nil
+	}
+	return h, h.Checksum != "" && h.changeIn(m, o.Jobs) == "", nil
+}
+
+// HeaderOf is [Inspect] for an image that is already decoded, without the check
+// of its pixels.
+func HeaderOf(m *imgio.Image) (Header, error) {
 	if isSealed(m) {
-		_, err := sealedPayload(m)
-		if errors.Is(err, ErrVersion) {
-			return Header{}, false, err
+		if err := checkSealVersion(m); err != nil {
+			return Header{}, err
 		}
-		return sealedHeader(m), err == nil, nil
+		return sealedHeader(m), nil
 	}
 	line := findHeader(m.Meta)
 	if line == "" {
-		return Header{}, false, ErrNoHeader
+		return Header{}, ErrNoHeader
 	}
 	signed, err := parseHeader(line)
-	return signed.Header, err == nil && signed.Checksum != "" && signed.changeIn(m, o.Jobs) == "", err
+	return signed.Header, err
 }

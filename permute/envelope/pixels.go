@@ -1,94 +1,131 @@
+// This file is the mode in which a list of stages moves the decoded pixels.
+
 package envelope
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"image"
 	"io"
-	"runtime/debug"
-	"sync"
 
 	"example.com/scramble/imgio"
 	"example.com/scramble/permute"
 )
 
-// Apply returns a scrambled copy of m, with the pixels that [Encrypt] writes.
-// A scheme that changes values expands the image first.
-func Apply(ctx context.Context, m *imgio.Image, key permute.Key, scheme permute.Scheme) (*imgio.Image, error) {
-	return transform(ctx, m.Clone(), key, scheme, 0, (*permute.Plan).Apply)
-}
-
-// Invert undoes [Apply], but for the expansion.
-func Invert(ctx context.Context, m *imgio.Image, key permute.Key, scheme permute.Scheme) (*imgio.Image, error) {
-	return transform(ctx, m.Clone(), key, scheme, 0, (*permute.Plan).Invert)
-}
-
-// ScrambleImage returns a scrambled copy of img as an *image.NRGBA, or as an
-// *image.NRGBA64 if it needs 16 bits.
-func ScrambleImage(img image.Image, key permute.Key, scheme permute.Scheme) (image.Image, error) {
-	return transformStd(img, key, scheme, (*permute.Plan).Apply)
-}
-
-// RestoreImage undoes [ScrambleImage]. With no header to check, a wrong key
-// gives noise and no error.
-func RestoreImage(img image.Image, key permute.Key, scheme permute.Scheme) (image.Image, error) {
-	return transformStd(img, key, scheme, (*permute.Plan).Invert)
-}
-
-type direction func(*permute.Plan, context.Context, *permute.Raster, int) error
-
-func transformStd(img image.Image, key permute.Key, scheme permute.Scheme, run direction) (image.Image, error) {
-	m := imgio.FromStd(img)
-	m, _ = m.Convert(imgio.Layout{Color: imgio.RGBA, Depth: m.Depth})
-	m, err := transform(context.Background(), m, key, scheme, 0, run)
-	if err != nil {
-		return nil, err
+func (o Options) scramblePixels(ctx context.Context, dst io.Writer, src io.Reader, key permute.Key) (Result, error) {
+	lossy := o.Format == imgio.JPEG
+	if lossy && !o.Scheme.SurvivesJPEG() {
+		return Result{}, fmt.Errorf("%w: JPEG changes pixels and blurs colour, "+
+			"and this scheme cannot be restored from that", imgio.ErrInexact)
 	}
-	return m.Std(0), nil
-}
 
-// decodeAndPlan finds the tours and queens while the file inflates. The key keeps
-// the plan, for transform to find.
-func decodeAndPlan(src io.Reader, opts *imgio.DecodeOptions, key permute.Key, expected func(width, height int, meta imgio.Metadata) (permute.Scheme, error)) (*imgio.Image, error) {
-	var planning sync.WaitGroup
-	opts.Sized = func(width, height int, meta imgio.Metadata) {
-		if scheme, err := expected(width, height, meta); err == nil && opts.Jobs != 1 {
-			planning.Go(func() { _, _ = permute.NewPlan(key, scheme, width, height) })
+	p := o.permuter(key)
+	decoding := o.decoding()
+	decoding.Sized = func(width, height int, _ imgio.Metadata) {
+		if scheme, err := key.Fit(o.Scheme, width, height); err == nil {
+			p.prepare(scheme, image.Pt(width, height))
 		}
 	}
-	m, err := imgio.Decode(src, opts)
+	m, err := imgio.Decode(src, decoding)
 	if err != nil {
-		return nil, err
+		return Result{}, err
 	}
-	planning.Wait()
-	if m.Lossy && len(m.Pix()) > 1<<24 {
-		debug.FreeOSMemory() // the decoder's planes, before transform takes a second buffer
+	o.Scheme, err = key.Fit(o.Scheme, m.Width, m.Height)
+	if err != nil {
+		return Result{}, err
 	}
-	return m, nil
+	o.noteLittleToHide(m)
+
+	hidden := o.hide(m)
+	m, err = p.run(ctx, forward, m, o.Scheme)
+	if err != nil {
+		return Result{}, err
+	}
+
+	h := describe(m, key, o.Scheme)
+	h.Metadata = len(hidden) > 0
+	if !lossy {
+		h.Checksum = checksum(m, o.Jobs)
+	}
+	line, err := h.sign(key, hidden)
+	if err != nil {
+		return Result{}, err
+	}
+	m.Meta = o.headerChunk(line)
+	return Result{Header: h}, imgio.Encode(dst, m, o.encoding(lossy))
 }
 
-// transform uses up m's pixels.
-func transform(ctx context.Context, m *imgio.Image, key permute.Key, scheme permute.Scheme, jobs int, run direction) (*imgio.Image, error) {
-	if m.Width < 1 || m.Height < 1 {
-		return nil, errors.New("the image is empty")
+func (o Options) noteLittleToHide(m *imgio.Image) {
+	const fewPixels = 16
+	switch {
+	case o.Scheme.ChangesValues():
+	case m.Solid():
+		o.note("the image is one solid colour, so it comes out unchanged")
+	case m.Width*m.Height <= fewPixels:
+		o.note("the image has only %d pixels, so moving them hides little", m.Width*m.Height)
 	}
-	if scheme.ChangesValues() {
-		m = m.Expand()
+}
+
+// restorePixels restores an image by its header. It overwrites m's pixels.
+func (r *restorer) restorePixels(ctx context.Context, m *imgio.Image, h *openedHeader) (*imgio.Image, Result, error) {
+	schemeGiven := r.Scheme != permute.Scheme{}
+	if schemeGiven && r.Scheme.String() != h.Scheme.String() && !h.Tours {
+		r.note("used the header's scheme, %v, and not the one given", h.Scheme)
 	}
-	r := permute.Raster{PixelSize: m.PixelSize(), Spare: imgio.New(m.Width, m.Height, m.Layout).Pix()}
-	if m.Color.HasAlpha() {
-		r.AlphaSize = m.Depth / 8
+
+	change := h.changeIn(m, r.Jobs)
+	verified := change == "" && h.Checksum != ""
+	wentThroughJPEG := m.Lossy || h.Checksum == ""
+	switch {
+	case verified:
+	case wentThroughJPEG && h.Scheme.SurvivesJPEG():
+		r.note("the image went through lossy compression, so the result is close to the original and not exact")
+	case r.Anyway || r.OriginalSize != image.Point{}:
+		r.note("the scrambled image was %s, so the result is not exact", change)
+	default:
+		return nil, Result{}, fmt.Errorf("the scrambled image has %w: it was %s", ErrEdited, change)
 	}
-	for i := range m.Frames {
-		plan, err := permute.NewPlan(key.Frame(i), scheme, m.Width, m.Height)
+
+	arrived := sizeOf(m)
+	m, err := r.invert(ctx, m, h.Scheme, image.Pt(h.Width, h.Height), h.layout)
+	if err != nil {
+		return nil, Result{}, err
+	}
+	mendSeams(m, h.Scheme, arrived)
+	return h.hidden.restore(m), Result{Header: h.Header, Verified: verified}, nil
+}
+
+// changeIn says how m differs from the image that the header was written for.
+// It returns "" if it finds no difference.
+func (h Header) changeIn(m *imgio.Image, jobs int) string {
+	switch {
+	case m.Width != h.Width || m.Height != h.Height:
+		return fmt.Sprintf("resized or cropped from %d×%d to %d×%d", h.Width, h.Height, m.Width, m.Height)
+	case len(m.Frames) != h.Frames:
+		return fmt.Sprintf("cut from %d frames to %d", h.Frames, len(m.Frames))
+	case h.Checksum != "" && checksum(m, jobs) != h.Checksum:
+		return "edited or damaged"
+	}
+	return ""
+}
+
+// invert restores an image that was scrambled at the given size and, unless that
+// is zero, in the given layout. It overwrites m's pixels.
+func (r *restorer) invert(
+	ctx context.Context, m *imgio.Image, scheme permute.Scheme, size image.Point, layout imgio.Layout,
+) (_ *imgio.Image, err error) {
+	if size != sizeOf(m) {
+		m, err = r.resize(m, size, scheme)
 		if err != nil {
 			return nil, err
 		}
-		r.Pix = m.Frames[i].Pix
-		if err := run(plan, ctx, &r, jobs); err != nil {
-			return nil, err
-		}
-		m.Frames[i].Pix = r.Pix
 	}
-	return m, nil
+
+	// An editor may have changed the type. Stages that mix values need it back,
+	// even where that rounds the colours.
+	converted, exact := m.Convert(layout)
+	if exact || scheme.ChangesValues() {
+		m = converted
+	}
+	return r.run(ctx, inverse, m, scheme)
 }

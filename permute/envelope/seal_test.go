@@ -42,7 +42,8 @@ func TestAgeOpensASealedImage(t *testing.T) {
 	}
 	identity, err := age.NewScryptIdentity("42")
 	fixture.Check(t, err)
-	r, err := age.Decrypt(bytes.NewReader(samples[56:][:binary.BigEndian.Uint64(samples[48:])]), identity)
+	length := binary.BigEndian.Uint64(samples[48:])
+	r, err := age.Decrypt(bytes.NewReader(samples[56:][:length]), identity)
 	fixture.Check(t, err)
 	if plain, err := io.ReadAll(r); err != nil || string(plain) != "jpg\n"+string(jpeg) {
 		t.Errorf("age gives %d bytes, %v", len(plain), err)
@@ -50,16 +51,22 @@ func TestAgeOpensASealedImage(t *testing.T) {
 }
 
 func TestSealedFilesComeBack(t *testing.T) {
-	for size, extension := range map[int][2]string{0: {"../x", "bin"}, 100_000_000: {"HEIC", "HEIC"}} {
-		if testing.Short() && size > 0 {
+	for _, c := range []struct {
+		size                     int
+		extension, wantExtension string
+	}{
+		{size: 0, extension: "../x", wantExtension: "bin"},
+		{size: 100_000_000, extension: "HEIC", wantExtension: "HEIC"},
+	} {
+		if testing.Short() && c.size > 0 {
 			continue
 		}
-		file := make([]byte, size)
+		file := make([]byte, c.size)
 		_, _ = rand.NewChaCha8([32]byte{}).Read(file)
 		var out bytes.Buffer
-		result, err := Decrypt(t.Context(), &out, bytes.NewReader(sealed(t, file, extension[0])), key, nil)
-		if err != nil || !bytes.Equal(out.Bytes(), file) || result.Extension != extension[1] || !result.Sealed {
-			t.Errorf("%d bytes: %+v, %v", size, result, err)
+		result, err := Decrypt(t.Context(), &out, bytes.NewReader(sealed(t, file, c.extension)), key, nil)
+		if err != nil || !bytes.Equal(out.Bytes(), file) || result.Extension != c.wantExtension || !result.Sealed {
+			t.Errorf("%d bytes: %+v, %v", c.size, result, err)
 		}
 	}
 }
@@ -81,16 +88,20 @@ func TestSealedImageUnderAttack(t *testing.T) {
 	payload, err := sealedPayload(m)
 	fixture.Check(t, err)
 	forged := func(payload []byte) error {
-		_, _, err := decrypt(t, fixture.PNG(t, layOut(append(make([]byte, payloadAt), payload...))), key, Options{})
+		m := layOut(append(make([]byte, payloadAt), payload...))
+		_, _, err := decrypt(t, fixture.PNG(t, m), key, Options{})
 		return err
 	}
-	if err := forged(bytes.Replace(payload, []byte(" 18\n"), []byte(" 30\n"), 1)); err == nil || !strings.Contains(err.Error(), "work factor") {
+	costly := bytes.Replace(payload, []byte(" 18\n"), []byte(" 30\n"), 1)
+	if err := forged(costly); err == nil || !strings.Contains(err.Error(), "work factor") {
 		t.Errorf("a huge work factor: %v", err)
 	}
-	if payload[len(payload)-1] ^= 1; !errors.Is(forged(payload), ErrEdited) {
+	payload[len(payload)-1] ^= 1
+	if !errors.Is(forged(payload), ErrEdited) {
 		t.Error("a forged payload was not refused")
 	}
-	if _, err := Seal(io.Discard, bytes.NewReader(make([]byte, 4000)), "", key, &Options{MaxPixels: 1000}); !errors.Is(err, imgio.ErrTooLarge) {
+	_, err = Seal(io.Discard, bytes.NewReader(make([]byte, 4000)), "", key, &Options{MaxPixels: 1000})
+	if !errors.Is(err, imgio.ErrTooLarge) {
 		t.Errorf("past the limit: %v", err)
 	}
 }

@@ -1,64 +1,111 @@
 package envelope
 
 import (
+	"image"
 	"math"
 	"math/rand/v2"
 
 	"example.com/scramble/imgio"
+	"example.com/scramble/permute/internal/picture"
 )
 
-// A texture compares the difference between neighbouring pixels with that
-// between any two. In noise the ratio is 1; in a picture it is far from 1.
+// A texture tells a picture from noise and from a patchwork of tiles. Its two
+// ratios are the mean difference between neighbouring pixels, over that between
+// any two pixels. In noise a ratio is 1; in a picture it is far from 1.
 type texture struct {
-	inner float64 // inside 16×16 tiles
-	seams float64 // across their edges
+	inner float64 // for neighbours inside one 16×16 tile
+	seams float64 // for neighbours on either side of a tile's edge
 	slack float64 // how far from 1 noise may stray, which is more in a small image
 }
 
-// measure samples the first frame. An image too plain or too small to judge
-// gets the texture of a picture.
-func measure(m *imgio.Image) texture {
-	const tile, samples = tileSide, 20_000
-	first := *m
-	first.Frames = m.Frames[:1]
-	m = first.Expand()
-	pix, size := m.Pix(), m.PixelSize()
-	difference := func(a, b int) (sum float64) {
-		for i := 0; i < size; i += m.Depth / 8 {
-			sum += math.Abs(float64(pix[a*size+i]) - float64(pix[b*size+i]))
-		}
-		return sum
-	}
-	var far float64
-	var near, count [2]float64 // inner, seams
+// measureTexture samples the first frame. An image too plain or too small to
+// judge gets the zero texture, which is a picture's.
+func measureTexture(m *imgio.Image) texture {
+	const samples, leastPixels = 20_000, 64
+	m = picture.First(m)
+	pixels := m.Width * m.Height
+
+	var far, inner, seams mean
 	rng := rand.New(rand.NewPCG(0, 0))
 	for i := range samples {
-		at, side, step := [2]int{rng.IntN(m.Width), rng.IntN(m.Height)}, [2]int{m.Width, m.Height}, [2]int{1, m.Width}
-		far += difference(at[1]*m.Width+at[0], rng.IntN(m.Width*m.Height)) / samples
-		axis := i % 2
-		if i%4 < 2 {
-			at[axis] |= tile - 1
+		at := image.Pt(rng.IntN(m.Width), rng.IntN(m.Height))
+		anywhere := rng.IntN(pixels)
+		far.add(difference(m, at, image.Pt(anywhere%m.Width, anywhere/m.Width)))
+
+		// Samples look right and down in turn. Few would fall on a seam by chance,
+		// so half of them are first moved to the edge of their tile.
+		step := image.Pt(1, 0)
+		if i%2 == 1 {
+			step = image.Pt(0, 1)
 		}
-		if pixel, kind := at[1]*m.Width+at[0], at[axis]%tile/(tile-1); at[axis]+1 < side[axis] {
-			near[kind] += difference(pixel, pixel+step[axis])
-			count[kind]++
+		if i%4 < 2 {
+			at = lastInTile(at, step)
+		}
+		neighbour := at.Add(step)
+		switch {
+		case neighbour.X >= m.Width || neighbour.Y >= m.Height:
+		case at == lastInTile(at, step):
+			seams.add(difference(m, at, neighbour))
+		default:
+			inner.add(difference(m, at, neighbour))
 		}
 	}
-	if far == 0 || m.Width*m.Height < 64 {
+	if far.sum == 0 || pixels < leastPixels {
 		return texture{}
 	}
-	t := texture{inner: near[0] / count[0] / far, slack: max(0.15, 4/math.Sqrt(float64(m.Width*m.Height)))}
-	if t.seams = t.inner; count[1] > 0 {
-		t.seams = near[1] / count[1] / far
+	if seams.count == 0 { // the image is a single tile
+		seams = inner
 	}
-	return t
+	return texture{
+		inner: inner.value() / far.value(),
+		seams: seams.value() / far.value(),
+		slack: max(0.15, 4/math.Sqrt(float64(pixels))),
+	}
 }
 
-func (t texture) noise() bool { return math.Abs(1-t.inner) < t.slack }
+// lastInTile moves a pixel right or down, as step says, to the edge of its tile.
+func lastInTile(at, step image.Point) image.Point {
+	if step.X > 0 {
+		at.X += tileSide - 1 - at.X%tileSide
+	} else {
+		at.Y += tileSide - 1 - at.Y%tileSide
+	}
+	return at
+}
 
-func (t texture) mosaic() bool { return t.seams > 0.6 && t.seams > 1.5*t.inner }
+// difference sums, over the channels, how far two pixels differ in their high bytes.
+func difference(m *imgio.Image, a, b image.Point) float64 {
+	size := m.PixelSize()
+	first := m.Pix()[(a.Y*m.Width+a.X)*size:]
+	second := m.Pix()[(b.Y*m.Width+b.X)*size:]
 
-// order is near 0 for noise and for a mosaic, and higher for a picture.
+	var sum float64
+	for i := 0; i < size; i += m.Depth / 8 {
+		sum += math.Abs(float64(first[i]) - float64(second[i]))
+	}
+	return sum
+}
+
+// A mean is an average that is being added up.
+type mean struct{ sum, count float64 }
+
+func (m *mean) add(v float64) {
+	m.sum += v
+	m.count++
+}
+
+func (m *mean) value() float64 { return m.sum / m.count }
+
+func (t texture) isNoise() bool { return math.Abs(1-t.inner) < t.slack }
+
+// isPatchwork reports whether the tiles are pieces of a picture that do not meet.
+func (t texture) isPatchwork() bool { return t.seams > 0.6 && t.seams > 1.5*t.inner }
+
+// order is near 0 for noise and for a patchwork, and higher for a picture.
 func (t texture) order() float64 {
-	return min(math.Abs(1-t.inner), math.Abs(1-t.seams)) + math.Abs(1-t.inner)/10
+	inner := math.Abs(1 - t.inner)
+	seams := math.Abs(1 - t.seams)
+
+	// The second term ranks a patchwork above noise.
+	return min(inner, seams) + inner/10
 }

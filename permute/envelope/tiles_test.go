@@ -3,63 +3,110 @@ package envelope
 import (
 	"fmt"
 	"image"
-	"math"
 	"strings"
 	"testing"
 
+	"github.com/disintegration/imaging"
+
 	"example.com/scramble/imgio"
 	"example.com/scramble/permute"
-	"example.com/scramble/permute/analysis"
 	"example.com/scramble/permute/internal/fixture"
 )
 
-func psnr(t *testing.T, a, b *imgio.Image) float64 {
-	channels, err := analysis.Compare(a, b)
-	fixture.Check(t, err)
-	var mse float64
-	for _, c := range channels {
-		mse += float64(c.MSE) / float64(len(channels))
-	}
-	return 10 * math.Log10(255*255/mse)
+// A website is what re-saves a picture as JPEG without its metadata.
+type website struct{ quality, scale string }
+
+func (w website) resave(t *testing.T, file []byte) []byte {
+	return fixture.Resave(t, file, "convert", "IN", "-resize", w.scale, "-strip",
+		"-quality", w.quality, "-sampling-factor", "4:2:0", "OUT.jpg")
 }
 
 // With -v this prints the table in docs/sending.md.
 func TestTilesSurviveJPEG(t *testing.T) {
+	usual := website{quality: "85", scale: "100%"}
+	sites := []website{
+		{quality: "70", scale: "100%"}, usual, {quality: "95", scale: "100%"}, {quality: "85", scale: "75%"},
+	}
 	for _, name := range fixture.Photos {
-		plain, row := fixture.Photo(t, name), "| "+name
+		plain := fixture.Photo(t, name)
 		file := fixture.PNG(t, plain)
 		scrambled := encrypted(t, file, Options{Scheme: scheme(t, "tiles")})
-		for _, site := range [][2]string{{"70", "100%"}, {"85", "100%"}, {"95", "100%"}, {"85", "75%"}} {
-			resave := func(file []byte) []byte {
-				return fixture.Resave(t, file, "convert", "IN", "-resize", site[1], "-strip", "-quality", site[0], "-sampling-factor", "4:2:0", "OUT.jpg")
-			}
+
+		tableRow := "| " + name
+		for _, site := range sites {
 			var o Options
-			if site[1] != "100%" {
-				o.OriginalSize = image.Pt(plain.Width, plain.Height)
+			if site.scale != "100%" {
+				o.OriginalSize = sizeOf(plain)
 			}
-			out, notes, err := decrypt(t, resave(scrambled), key, o)
+			received := site.resave(t, scrambled)
+			out, notes, err := decrypt(t, received, key, o)
 			if err != nil || !strings.Contains(notes, "scheme tiles") || strings.Contains(notes, "still looks") {
 				t.Fatalf("%s, %s: %v %s", name, site, err, notes)
 			}
-			if _, notes, _ := decrypt(t, resave(scrambled), permute.NewKey("43"), o); !strings.Contains(notes, "still looks") {
+			_, notes, _ = decrypt(t, received, permute.NewKey("43"), o)
+			if !strings.Contains(notes, "still looks") {
 				t.Errorf("%s, %s, with a wrong seed: %s", name, site, notes)
 			}
-			merely := fixture.Resave(t, resave(file), "convert", "IN", "-resize", fmt.Sprintf("%dx%d!", plain.Width, plain.Height), "OUT.png")
-			ours, theirs := psnr(t, plain, fixture.Decode(t, out)), psnr(t, plain, fixture.Decode(t, merely))
-			if row += fmt.Sprintf(" | %.1f (%+.1f)", ours, ours-theirs); site == [2]string{"85", "100%"} && ours < theirs-1.5 {
+
+			exactSize := fmt.Sprintf("%dx%d!", plain.Width, plain.Height)
+			merelySent := fixture.Resave(t, site.resave(t, file), "convert", "IN", "-resize", exactSize, "OUT.png")
+			ours := psnr(t, plain, fixture.Decode(t, out))
+			theirs := psnr(t, plain, fixture.Decode(t, merelySent))
+			if site == usual && ours < theirs-1.5 {
 				t.Errorf("%s: %.2f dB against %.2f", name, ours, theirs)
 			}
+			tableRow += fmt.Sprintf(" | %.1f (%+.1f)", ours, ours-theirs)
 		}
-		t.Log(row, "|")
+		t.Log(tableRow, "|")
 	}
 }
 
 func TestTilesWrittenAsJPEGKeepTheirHeader(t *testing.T) {
-	file := fixture.Read(t, samplePath)
-	jpeg := encrypted(t, file, Options{Scheme: scheme(t, "tiles"), Format: imgio.JPEG, Quality: 95})
+	o := Options{Scheme: scheme(t, "tiles"), Format: imgio.JPEG, Quality: 95}
+	jpeg := encrypted(t, fixture.Read(t, samplePath), o)
 	out, notes, err := decrypt(t, jpeg, key, Options{})
 	fixture.Check(t, err)
-	if db := psnr(t, fixture.Decode(t, file), fixture.Decode(t, out)); db < 30 || !strings.Contains(notes, "lossy") || strings.Contains(notes, "unverified") {
+	db := psnr(t, sample(t), fixture.Decode(t, out))
+	if db < 30 || !strings.Contains(notes, "lossy") || strings.Contains(notes, "unverified") {
 		t.Errorf("%.1f dB; %s", db, notes)
+	}
+}
+
+// resized returns a file with an image scaled by a filter, and no header.
+func resized(t *testing.T, m *imgio.Image, side int, filter imaging.ResampleFilter) []byte {
+	return fixture.PNG(t, imgio.FromStd(imaging.Resize(m.Std(0), side, side, filter)))
+}
+
+func TestShrunkTilesComeBackWithTheirSeamsMended(t *testing.T) {
+	plain := imgio.FromStd(imaging.Blur(sample(t).Std(0), 2)) // as smooth as a photo
+	tiles := scheme(t, "tiles")
+	scrambled, err := Apply(t.Context(), plain, key, tiles)
+	fixture.Check(t, err)
+	shrunk := resized(t, scrambled, 192, imaging.Lanczos)
+
+	out, notes, err := decrypt(t, shrunk, key, Options{OriginalSize: sizeOf(plain)})
+	fixture.Check(t, err)
+	if !strings.Contains(notes, "from 192×192 back to 256×256") || !strings.Contains(notes, "scheme tiles") {
+		t.Errorf("the notes are %q", notes)
+	}
+
+	enlarged := fixture.Decode(t, resized(t, fixture.Decode(t, shrunk), 256, imaging.Lanczos))
+	unmended, err := Invert(t.Context(), enlarged, key, tiles)
+	fixture.Check(t, err)
+	ours := psnr(t, plain, fixture.Decode(t, out))
+	if without := psnr(t, plain, unmended); ours < 28 || ours < without+1 {
+		t.Errorf("%.1f dB, and %.1f dB without mending", ours, without)
+	}
+}
+
+func TestEnlargedNoiseComesBackExactly(t *testing.T) {
+	plain := sample(t)
+	scrambled, err := Apply(t.Context(), plain, key, permute.Scheme{})
+	fixture.Check(t, err)
+	doubled := resized(t, scrambled, 512, imaging.NearestNeighbor)
+
+	out, _, err := decrypt(t, doubled, key, Options{OriginalSize: image.Pt(256, 256)})
+	if err != nil || !sameColours(fixture.Decode(t, out), plain) {
+		t.Errorf("the picture differs (%v)", err)
 	}
 }

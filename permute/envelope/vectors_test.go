@@ -2,7 +2,6 @@ package envelope
 
 import (
 	"bytes"
-	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -42,30 +41,41 @@ func pixelHash(m *imgio.Image) string {
 	return fmt.Sprintf("%x", hash.Sum(nil))
 }
 
+func readTourKey(t *testing.T, name string) permute.Key {
+	log, err := knight.ReadLog(bytes.NewReader(fixture.Read(t, name)), knight.Board{})
+	fixture.Check(t, err)
+	key, err := permute.NewTourKey(log.Tours)
+	fixture.Check(t, err)
+	return key
+}
+
 func (v vector) run(t *testing.T) (outcome, checksum string) {
-	key, file := permute.NewKey(v.Seed), fixture.Read(t, filepath.Join(vectorsDir, v.File))
+	key := permute.NewKey(v.Seed)
 	if v.Tours != "" {
-		log, err := knight.ReadLog(bytes.NewReader(fixture.Read(t, filepath.Join(vectorsDir, v.Tours))), knight.Board{})
-		fixture.Check(t, err)
-		key, err = permute.NewTourKey(log.Tours)
-		fixture.Check(t, err)
+		key = readTourKey(t, filepath.Join(vectorsDir, v.Tours))
 	}
 	var o Options
 	if v.Scheme != "" {
 		o.Scheme = scheme(t, v.Scheme)
 	}
+	convert := Encrypt
+	if v.Do == "decrypt" {
+		convert = Decrypt
+	}
+
 	var out bytes.Buffer
-	do := map[string]func() (Result, error){
-		"encrypt": func() (Result, error) { return Encrypt(t.Context(), &out, bytes.NewReader(file), key, &o) },
-		"decrypt": func() (Result, error) { return Decrypt(t.Context(), &out, bytes.NewReader(file), key, &o) },
+	file := fixture.Read(t, filepath.Join(vectorsDir, v.File))
+	result, err := convert(t.Context(), &out, bytes.NewReader(file), key, &o)
+	switch {
+	case errors.Is(err, ErrWrongKey):
+		return "wrong key", ""
+	case errors.Is(err, ErrEdited):
+		return "edited", ""
+	case errors.Is(err, ErrVersion):
+		return "newer version", ""
 	}
-	result, err := do[v.Do]()
-	for name, kind := range map[string]error{"wrong key": ErrWrongKey, "edited": ErrEdited, "newer version": ErrVersion} {
-		if errors.Is(err, kind) {
-			return name, ""
-		}
-	}
-	if fixture.Check(t, err); result.Sealed {
+	fixture.Check(t, err)
+	if result.Sealed {
 		return fmt.Sprintf("%x", sha256.Sum256(out.Bytes())), ""
 	}
 	return pixelHash(fixture.Decode(t, out.Bytes())), result.Checksum
@@ -73,8 +83,8 @@ func (v vector) run(t *testing.T) (outcome, checksum string) {
 
 func TestVectors(t *testing.T) {
 	name := filepath.Join(vectorsDir, "vectors.jsonl")
-	var lines []byte
-	var schemes string
+	var completed []byte
+	covered := map[string]bool{}
 	for line := range bytes.Lines(fixture.Read(t, name)) {
 		var v vector
 		fixture.Check(t, json.Unmarshal(line, &v))
@@ -82,18 +92,28 @@ func TestVectors(t *testing.T) {
 		if *complete && v.Expect == "" {
 			v.Expect, v.Checksum = outcome, checksum
 		}
-		if outcome != v.Expect || checksum != cmp.Or(v.Checksum, checksum) {
+		if outcome != v.Expect || v.Checksum != "" && checksum != v.Checksum {
 			t.Errorf("%s: got %s, checksum %s", bytes.TrimSpace(line), outcome, checksum)
 		}
-		line, _ = json.Marshal(v)
-		lines, schemes = append(append(lines, line...), '\n'), schemes+","+v.Scheme+","
+
+		for item := range strings.SplitSeq(v.Scheme, ",") {
+			covered[item] = true
+		}
+		line, err := json.Marshal(v)
+		fixture.Check(t, err)
+		completed = fmt.Appendf(completed, "%s\n", line)
 	}
-	for _, item := range strings.Fields("blocks grid board queens tiles xor diffuse default same-tour block=5") {
-		if !strings.Contains(schemes, ","+item+",") {
+
+	needed := []string{"default", "same-tour", "block=5"}
+	for _, stage := range permute.Stages() {
+		needed = append(needed, stage.Name)
+	}
+	for _, item := range needed {
+		if !covered[item] {
 			t.Errorf("no vector covers %s", item)
 		}
 	}
 	if *complete {
-		fixture.Check(t, os.WriteFile(name, lines, 0o600))
+		fixture.Check(t, os.WriteFile(name, completed, 0o600))
 	}
 }

@@ -1,0 +1,113 @@
+// Frozen: this file reads "The header" of docs/format.md. It may learn new
+// fields, and must go on taking every line that a release has written.
+
+package envelope
+
+import (
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/scramble/imgio"
+	"example.com/scramble/permute"
+)
+
+// fieldNames are the fields that this version knows.
+var fieldNames = []string{"scheme", "size", "frames", "type", "key", "sum", "data", "check"}
+
+func damagedHeader(how string) error {
+	return fmt.Errorf("the header is %w: %s", imgio.ErrMalformed, how)
+}
+
+func parseHeader(line string) (signedHeader, error) {
+	number, rest, _ := strings.Cut(strings.TrimPrefix(line, headerPrefix), " ")
+	version, err := strconv.Atoi(number)
+	if err != nil || version < 1 {
+		return signedHeader{}, damagedHeader("it names no version")
+	}
+	if version > newestFormat {
+		return signedHeader{}, needsNewer("it has format %d, and this version reads up to format %d",
+			version, newestFormat)
+	}
+
+	fields := map[string]string{}
+	for field := range strings.FieldsSeq(rest) {
+		name, value, _ := strings.Cut(field, "=")
+		if !slices.Contains(fieldNames, name) {
+			return signedHeader{}, unknown(version, fmt.Sprintf("the unknown field %.20q", name))
+		}
+		fields[name] = value
+	}
+
+	h := signedHeader{Header: Header{Version: version}}
+	h.text, h.check, _ = strings.Cut(line, checkField)
+	if err := h.readFields(fields); err != nil {
+		return signedHeader{}, err
+	}
+	if err := h.checkVersion(); err != nil {
+		return signedHeader{}, err
+	}
+	return h, nil
+}
+
+func (h *signedHeader) readFields(fields map[string]string) (err error) {
+	h.Scheme, err = permute.ParseScheme(fields["scheme"])
+	if errors.Is(err, permute.ErrUnknownStage) {
+		return unknown(h.Version, "an "+err.Error())
+	} else if err != nil {
+		return damagedHeader(err.Error())
+	}
+
+	width, height, _ := strings.Cut(fields["size"], "x")
+	h.Width = positive(width)
+	h.Height = positive(height)
+	h.Frames = positive(fields["frames"])
+	if h.Width == 0 || h.Height == 0 || h.Frames == 0 || h.Width > math.MaxInt32/h.Height {
+		return damagedHeader("its size is not valid")
+	}
+
+	h.Type = fields["type"]
+	h.layout = layoutNamed(h.Type)
+	if h.layout.Depth == 0 {
+		return damagedHeader("its pixel type is not valid")
+	}
+
+	h.Tours = fields["key"] == toursKey
+	h.Checksum = fields["sum"]
+	h.Metadata = fields["data"] != ""
+	h.data, err = base64.StdEncoding.DecodeString(fields["data"])
+	if err != nil || !isDigest(h.check) || h.Checksum != "" && !isDigest(h.Checksum) {
+		return damagedHeader("it is cut short or garbled")
+	}
+	return nil
+}
+
+func isDigest(text string) bool {
+	return len(text) == 2*digestSize && strings.Trim(text, "0123456789abcdef") == ""
+}
+
+// positive returns 0 for anything but a positive number that fits an int32.
+func positive(text string) int {
+	n, err := strconv.ParseUint(text, 10, 31)
+	if err != nil {
+		return 0
+	}
+	return int(n)
+}
+
+// layoutNamed returns the zero layout for an unknown name.
+func layoutNamed(name string) imgio.Layout {
+	for _, color := range []imgio.Color{imgio.Gray, imgio.GrayAlpha, imgio.RGB, imgio.RGBA, imgio.Paletted} {
+		for _, depth := range []int{1, 2, 4, 8, 16} {
+			layout := imgio.Layout{Color: color, Depth: depth}
+			if layout.Type() == name {
+				return layout
+			}
+		}
+	}
+	return imgio.Layout{}
+}

@@ -1,0 +1,85 @@
+package envelope
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"example.com/scramble/imgio"
+	"example.com/scramble/permute/internal/fixture"
+)
+
+func TestWhatFormat1CanSayIsWrittenInIt(t *testing.T) {
+	file := fixture.PNG(t, randomImage(4, 4, 1, "rgb8"))
+	everything := scheme(t, "blocks,grid,board,queens,tiles,xor,diffuse,block=3,same-tour")
+	line := findHeader(fixture.Decode(t, encrypted(t, file, Options{Scheme: everything})).Meta)
+	if !strings.HasPrefix(line, "scramble/1 ") {
+		t.Errorf("the header is %q", line)
+	}
+}
+
+func TestHeadersThatAreRefused(t *testing.T) {
+	file := encrypted(t, fixture.PNG(t, randomImage(4, 4, 1, "rgb8")), Options{})
+	line := findHeader(fixture.Decode(t, file).Meta)
+	for _, c := range []struct {
+		old, new string
+		want     error
+		naming   string
+	}{
+		{"scheme=", "scheme=" + strings.Repeat("board,", 32), imgio.ErrMalformed, "32 stages"},
+		{"scheme=", "scheme=block=5000,", imgio.ErrMalformed, "5000"},
+		{"size=4x4", "size=99999x99999", imgio.ErrMalformed, "size"},
+		{"size=4x4", "size=0x4", imgio.ErrMalformed, "size"},
+		{"rgb8", "rgb9", imgio.ErrMalformed, "type"},
+		{" check=", " check=0", imgio.ErrMalformed, "garbled"},
+		{"scramble/1", "scramble/0", imgio.ErrMalformed, "version"},
+
+		// Format 1 is closed, and later formats are open to additions.
+		{"/1 scheme=", "/1 scheme=rook,", imgio.ErrMalformed, `"rook"`},
+		{"/1 scheme=", "/2 scheme=rook,", ErrVersion, `"rook"`},
+		{"/1 scheme=", "/1 angle=7 scheme=", imgio.ErrMalformed, `"angle"`},
+		{"/1 scheme=", "/2 angle=7 scheme=", ErrVersion, `"angle"`},
+		{"scramble/1", "scramble/2", ErrVersion, "format 2"},
+		{"scramble/1", "scramble/3", ErrVersion, "format 3"},
+	} {
+		_, err := parseHeader(strings.Replace(line, c.old, c.new, 1))
+		if !errors.Is(err, c.want) || !strings.Contains(err.Error(), c.naming) {
+			t.Errorf("%s: got %v, want %q naming %s", c.new, err, c.want, c.naming)
+		}
+	}
+}
+
+func TestASealHasItsOwnVersion(t *testing.T) {
+	m := layOut(make([]byte, payloadAt+100))
+	if h, err := HeaderOf(m); err != nil || h.Version != 1 || !h.Sealed {
+		t.Errorf("got %+v, %v", h, err)
+	}
+	m.Pix()[versionAt] = 2 // a format that is known, and a seal that is not
+	if _, _, err := decrypt(t, fixture.PNG(t, m), key, Options{}); !errors.Is(err, ErrVersion) {
+		t.Errorf("seal 2 gives %v", err)
+	}
+}
+
+// FuzzHeader signs what it is given, to reach what lies behind the keyed check.
+func FuzzHeader(f *testing.F) {
+	sum := " sum=" + strings.Repeat("0", 32)
+	f.Add("scramble/1 scheme=blocks,xor,block=3 size=5x4 frames=1 type=gray8 key=seed"+sum, []byte("\x03\x01abcdefgh"))
+	f.Add("scramble/1 scheme=tiles size=9x9 frames=2 type=rgba16 key=tours data=AAAA", []byte("\x00\x04\x00\x01"))
+	f.Fuzz(func(t *testing.T, text string, layout []byte) {
+		m := randomImage(5, 4, 1, "gray8")
+		hidden := records{{Type: layoutRecord, Data: layout}, {Type: indexRecord, Data: layout}}
+		if !sameColours(hidden.restore(m.Clone()), m) {
+			t.Fatal("a layout record changed the colours")
+		}
+
+		m.Meta = imgio.Metadata{imgio.TextChunk(headerKeyword, text+checkField+keyedCheck(key, text))}
+		h, err := HeaderOf(m)
+		if err != nil || h.Width*h.Height > 400 {
+			return
+		}
+		out, _, err := newRestorer(key, Options{Anyway: true}).restore(t.Context(), m)
+		if err == nil && len(out.Pix()) != h.Width*h.Height*out.PixelSize() {
+			t.Fatal("the image does not have the header's size")
+		}
+	})
+}

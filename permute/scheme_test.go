@@ -1,0 +1,60 @@
+package permute
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestSchemeText(t *testing.T) {
+	for text, want := range map[string]string{
+		"default":                  "queens,blocks,grid,queens",
+		"default,xor":              "queens,blocks,grid,queens,xor",
+		"block=010":                "queens,blocks,grid,queens,block=10",
+		"Blocks , grid":            "blocks,grid",
+		"same-tour,blocks,block=8": "blocks,same-tour",
+	} {
+		if s, err := ParseScheme(text); err != nil || s.String() != want {
+			t.Errorf("%q: %v, %v", text, s, err)
+		}
+	}
+
+	tooMany := strings.Repeat("xor,", 32) + "xor"
+	for _, text := range []string{"", "blocks,,grid", "rook", "block=0", "block=4097", tooMany} {
+		if _, err := ParseScheme(text); err == nil {
+			t.Errorf("%q was accepted", text)
+		}
+	}
+}
+
+func TestAnUnknownStageListsAllTheOthers(t *testing.T) {
+	_, err := ParseScheme("rook")
+	for _, stage := range Stages() {
+		if !strings.Contains(err.Error(), " "+stage.Name) {
+			t.Errorf("%q leaves out %s", err, stage.Name)
+		}
+	}
+}
+
+func TestASchemeNeedsTheVersionOfItsNewestStage(t *testing.T) {
+	released := stageTable
+	t.Cleanup(func() { stageTable = released })
+	stageTable = append([]stage{{StageInfo: StageInfo{Name: "later", Version: 2}}}, released...)
+
+	for text, want := range map[string]int{
+		"blocks,grid,board,queens,tiles,xor,diffuse,block=5,same-tour": 1,
+		"blocks,later,grid": 2,
+	} {
+		if s, err := ParseScheme(text); err != nil || s.Version() != want {
+			t.Errorf("%s needs version %d, want %d (%v)", text, s.Version(), want, err)
+		}
+	}
+}
+
+func TestSeedsAreNormalised(t *testing.T) {
+	if NewKey("caf\u00e9").sum != NewKey("cafe\u0301").sum {
+		t.Error("two Unicode spellings of a seed differ")
+	}
+	if NewKey("42").sum == NewKey("42 ").sum {
+		t.Error("a space was ignored")
+	}
+}
