@@ -5,9 +5,6 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -17,32 +14,13 @@ import (
 	"example.com/scramble/permute/internal/fixture"
 )
 
-func TestKnownValues(t *testing.T) {
-	for side, want := range map[int]string{256: "99.5693 33.2824 33.6447", 512: "99.5893 33.3730 33.5541"} {
-		if c := CriticalValues(side*side, 8, 0.05); fmt.Sprintf("%.4f %.4f %.4f", c.NPCRMin, c.UACIMin, c.UACIMax) != want {
-			t.Errorf("%d×%[1]d: %+v", side, c)
-		}
+// grey returns an 8-bit image whose sample at (x, y) is value(x, y).
+func grey(width, height int, value func(x, y int) int) *imgio.Image {
+	m := imgio.New(width, height, imgio.Layout{Color: imgio.Gray, Depth: 8})
+	for i := range m.Pix() {
+		m.Pix()[i] = byte(value(i%width, i/width))
 	}
-	c := Describe(fixture.Photo(t, "camera.png"))[0]
-	got := fmt.Sprintf("%.4f %.1f %.4f %.4f %.4f", c.Entropy, c.ChiSquare, c.Correlation.Horizontal, c.Correlation.Vertical, c.Correlation.Diagonal)
-	if got != "7.2317 321348.6 0.9781 0.9853 0.9712" {
-		t.Errorf("camera.png: %s", got)
-	}
-}
-
-func TestUndefinedIsNeverNaN(t *testing.T) {
-	for _, side := range []int{1, 12} {
-		flat := imgio.New(side, side, imgio.Layout{Color: imgio.Gray, Depth: 16})
-		differences, err := Compare(flat, flat)
-		fixture.Check(t, err)
-		similarity, _ := SSIM(flat, flat)
-		text, err := json.Marshal([]any{Describe(flat), differences, similarity})
-		for _, want := range []string{`"entropy":0,`, `"horizontal":null`, `"knight":null`, `"psnr":null`, map[int]string{1: "[null]]", 12: "[1]]"}[side]} {
-			if err != nil || !strings.Contains(string(text), want) {
-				t.Errorf("no %s in %s (%v)", want, text, err)
-			}
-		}
-	}
+	return m
 }
 
 func scrambled(t *testing.T, m *imgio.Image, seed, stages string) *imgio.Image {
@@ -53,61 +31,138 @@ func scrambled(t *testing.T, m *imgio.Image, seed, stages string) *imgio.Image {
 	return m
 }
 
-// oracle prints, for each channel, the first image's statistics and the comparison.
-const oracle = `import sys, json, numpy as np
-from PIL import Image
-from scipy import stats
-from skimage import measure, metrics
-a, b = (np.atleast_3d(np.asarray(Image.open(name))) for name in sys.argv[1:])
-def r(x, *offsets):
-    h, w = x.shape
-    first = [x[:h-dy, max(-dx, 0):w-max(dx, 0)].ravel() for dx, dy in offsets]
-    second = [x[dy:, max(dx, 0):w-max(-dx, 0)].ravel() for dx, dy in offsets]
-    return stats.pearsonr(np.concatenate(first).astype(float), np.concatenate(second).astype(float))[0]
-print(json.dumps([[float(v) for v in (
-    measure.shannon_entropy(x), *stats.chisquare(np.bincount(x.ravel(), minlength=256)),
-    r(x, (1, 0)), r(x, (0, 1)), r(x, (1, 1)), r(x, (1, 2), (-1, 2), (2, 1), (-2, 1)),
-    metrics.mean_squared_error(x, y), metrics.peak_signal_noise_ratio(x, y),
-    100 * np.mean(x != y), 100 * np.mean(np.abs(x.astype(int) - y)) / 255,
-    metrics.structural_similarity(x, y, gaussian_weights=True, sigma=1.5, use_sample_covariance=False, data_range=255),
-)] for x, y in zip(a.transpose(2, 0, 1), b.transpose(2, 0, 1))]))`
-
-func TestAgreesWithSciPy(t *testing.T) {
-	const python = "/usr/bin/python3"
-	if testing.Short() || exec.Command(python, "-c", "import scipy, skimage, PIL").Run() != nil {
-		t.Skip("needs SciPy, scikit-image and Pillow")
+func checkNear(t *testing.T, name string, got Value, want float64) {
+	t.Helper()
+	near := math.Abs(float64(got)-want) <= 1e-6 // false for NaN too
+	if !near {
+		t.Errorf("%s is %v, want %v", name, got, want)
 	}
-	for _, name := range fixture.Photos {
-		photo, dir := fixture.Photo(t, name), t.TempDir()
-		for _, pair := range [][2]*imgio.Image{{photo, scrambled(t, photo, "1", "blocks")}, {scrambled(t, photo, "1", "xor"), photo}} {
-			files := []string{filepath.Join(dir, "a.png"), filepath.Join(dir, "b.png")}
-			for i, m := range pair {
-				fixture.Check(t, os.WriteFile(files[i], fixture.PNG(t, m), 0o600))
+}
+
+func TestPublishedCriticalValues(t *testing.T) {
+	for side, want := range map[int]string{
+		256: "99.5693 33.2824 33.6447",
+		512: "99.5893 33.3730 33.5541",
+	} {
+		c := CriticalValues(side*side, 8, 0.05)
+		got := fmt.Sprintf("%.4f %.4f %.4f", c.NPCRMin, c.UACIMin, c.UACIMax)
+		if got != want {
+			t.Errorf("side %d: %s, want %s", side, got, want)
+		}
+	}
+}
+
+func TestChessboard(t *testing.T) {
+	c := Describe(grey(16, 16, func(x, y int) int { return (x + y) % 2 * 255 }))[0]
+	checkNear(t, "entropy", c.Entropy, 1)
+
+	// A flat histogram has 1 pixel of each value. Here two values have 128, and 254 have none.
+	checkNear(t, "chi-square", c.ChiSquare, 2*127*127+254)
+	checkNear(t, "its p-value", c.P, 0)
+
+	// A rook's step and a knight's move change colour, and a bishop's step keeps it.
+	checkNear(t, "horizontal r", c.Correlation.Horizontal, -1)
+	checkNear(t, "vertical r", c.Correlation.Vertical, -1)
+	checkNear(t, "diagonal r", c.Correlation.Diagonal, 1)
+	checkNear(t, "knight's r", c.Correlation.Knight, -1)
+}
+
+func TestStripesTellTheDirectionsApart(t *testing.T) {
+	r := Describe(grey(16, 16, func(x, _ int) int { return x % 2 }))[0].Correlation
+	checkNear(t, "horizontal r", r.Horizontal, -1)
+	checkNear(t, "vertical r", r.Vertical, 1)
+	checkNear(t, "diagonal r", r.Diagonal, -1)
+}
+
+func TestDifferenceOfTwoPixels(t *testing.T) {
+	a := grey(2, 1, func(_, _ int) int { return 0 })
+	b := grey(2, 1, func(x, _ int) int { return 51 * x })
+	differences, err := Compare(a, b)
+	fixture.Check(t, err)
+	d := differences[0]
+	checkNear(t, "MSE", d.MSE, 51*51/2.0)
+	checkNear(t, "PSNR", d.PSNR, 10*math.Log10(50))
+	checkNear(t, "NPCR", d.NPCR, 50)
+	checkNear(t, "UACI", d.UACI, 10)
+}
+
+// windowSSIM is the definition of SSIM for the window whose corner is (left, top).
+func windowSSIM(a, b *imgio.Image, left, top int) float64 {
+	mean := func(of func(a, b float64) float64) float64 {
+		var sum, weights float64
+		for y := range 11 {
+			for x := range 11 {
+				weight := math.Exp(-float64((x-5)*(x-5)+(y-5)*(y-5)) / (2 * 1.5 * 1.5))
+				i := (top+y)*a.Width + left + x
+				sum += weight * of(float64(a.Pix()[i]), float64(b.Pix()[i]))
+				weights += weight
 			}
-			out, err := exec.Command(python, "-c", oracle, files[0], files[1]).Output()
-			fixture.Check(t, err)
-			var want [][12]float64
-			fixture.Check(t, json.Unmarshal(out, &want))
-			differences, _ := Compare(pair[0], pair[1])
-			similarity, _ := SSIM(pair[0], pair[1])
-			for i, c := range Describe(pair[0]) {
-				r, d := c.Correlation, differences[i]
-				for k, got := range []Value{c.Entropy, c.ChiSquare, c.P, r.Horizontal, r.Vertical, r.Diagonal, r.Knight, d.MSE, d.PSNR, d.NPCR, d.UACI, similarity[i]} {
-					if !(math.Abs(float64(got)-want[i][k]) <= 1e-6) {
-						t.Errorf("%s, %s, figure %d: %v, want %v", name, c.Name, k, got, want[i][k])
-					}
-				}
+		}
+		return sum / weights
+	}
+	meanA := mean(func(a, _ float64) float64 { return a })
+	meanB := mean(func(_, b float64) float64 { return b })
+	varianceA := mean(func(a, _ float64) float64 { return (a - meanA) * (a - meanA) })
+	varianceB := mean(func(_, b float64) float64 { return (b - meanB) * (b - meanB) })
+	covariance := mean(func(a, b float64) float64 { return (a - meanA) * (b - meanB) })
+
+	const c1, c2 = 2.55 * 2.55, 7.65 * 7.65
+	luminance := (2*meanA*meanB + c1) / (meanA*meanA + meanB*meanB + c1)
+	structure := (2*covariance + c2) / (varianceA + varianceB + c2)
+	return luminance * structure
+}
+
+func TestSeparableSSIMMatchesTheDefinition(t *testing.T) {
+	const across, down = 5, 14 // windows
+	rng := rand.New(rand.NewPCG(1, 1))
+	a := grey(across+10, down+10, func(x, y int) int { return 3*x + 5*y + rng.IntN(40) })
+	b := grey(across+10, down+10, func(x, y int) int { return 9*x + y + rng.IntN(40) })
+	var sum float64
+	for top := range down {
+		for left := range across {
+			sum += windowSSIM(a, b, left, top)
+		}
+	}
+	got, err := SSIM(a, b)
+	fixture.Check(t, err)
+	checkNear(t, "SSIM", got[0], sum/(across*down))
+}
+
+func TestUndefinedIsNeverNaN(t *testing.T) {
+	for side, wantSSIM := range map[int]string{1: "[null]]", 12: "[1]]"} {
+		flat := imgio.New(side, side, imgio.Layout{Color: imgio.Gray, Depth: 16})
+		differences, err := Compare(flat, flat)
+		fixture.Check(t, err)
+		similarity, err := SSIM(flat, flat)
+		fixture.Check(t, err)
+		text, err := json.Marshal([]any{Describe(flat), differences, similarity})
+		fixture.Check(t, err)
+
+		wanted := []string{`"entropy":0,`, `"horizontal":null`, `"knight":null`, `"psnr":null`, wantSSIM}
+		for _, want := range wanted {
+			if !strings.Contains(string(text), want) {
+				t.Errorf("no %s in %s", want, text)
 			}
 		}
 	}
 }
 
+// With -v this prints the figures in docs/lab.md.
 func TestDifferentialPassRates(t *testing.T) {
 	if testing.Short() {
 		t.Skip("200 trials at each place")
 	}
-	const trials, pixels = 200, 256 * 256
-	plain, rng := fixture.Decode(t, fixture.Read(t, "../../testdata/sample.png")), rand.New(rand.NewPCG(1, 1))
+	const (
+		pixels  = 256 * 256
+		samples = 3 * pixels
+
+		// An ideal cipher passes 190 of 200 trials, with a standard deviation of 3.1.
+		trials       = 200
+		fewestPasses = 180
+		mostPasses   = 199
+	)
+	plain := fixture.Decode(t, fixture.Read(t, "../../testdata/sample.png"))
+	rng := rand.New(rand.NewPCG(1, 1))
 	critical := CriticalValues(pixels, 8, 0.05)
 	differ := func(seed, stages string, sample int) []Difference {
 		changed := plain.Clone()
@@ -119,30 +174,32 @@ func TestDifferentialPassRates(t *testing.T) {
 	if d := differ("1", "default", 0)[0]; d.NPCR != 100.0/pixels {
 		t.Errorf("a permutation alone gives an NPCR of %v", d.NPCR)
 	}
+
 	// With diffuse alone, the first and last pixels are the two ends of its chains.
-	for _, c := range []struct {
+	for _, test := range []struct {
 		stages string
 		sample func() int
 	}{
-		{"default,diffuse", func() int { return rng.IntN(3 * pixels) }},
-		{"diffuse", func() int { return 0 }},
-		{"diffuse", func() int { return 3*pixels - 1 }},
+		{stages: "default,diffuse", sample: func() int { return rng.IntN(samples) }},
+		{stages: "diffuse", sample: func() int { return 0 }},
+		{stages: "diffuse", sample: func() int { return samples - 1 }},
 	} {
-		var passes [3][2]int
+		var passes [3]struct{ npcr, uaci int } // by channel
 		for trial := range trials {
-			for channel, d := range differ(fmt.Sprint(trial), c.stages, c.sample()) {
-				npcr, uaci := critical.Passes(d)
-				for test, passed := range []bool{npcr, uaci} {
-					if passed {
-						passes[channel][test]++
-					}
+			for channel, d := range differ(fmt.Sprint(trial), test.stages, test.sample()) {
+				npcrPassed, uaciPassed := critical.Passes(d)
+				if npcrPassed {
+					passes[channel].npcr++
+				}
+				if uaciPassed {
+					passes[channel].uaci++
 				}
 			}
 		}
-		t.Logf("%s: NPCR and UACI passes by channel, of %d: %v", c.stages, trials, passes)
-		for _, channel := range passes {
-			if min(channel[0], channel[1]) < 180 || max(channel[0], channel[1]) > 199 { // 190 ± 3.2 standard deviations
-				t.Fail()
+		t.Logf("%s: passes by channel, of %d: %+v", test.stages, trials, passes)
+		for channel, count := range passes {
+			if min(count.npcr, count.uaci) < fewestPasses || max(count.npcr, count.uaci) > mostPasses {
+				t.Errorf("%s: channel %d does not pass as often as noise would", test.stages, channel)
 			}
 		}
 	}

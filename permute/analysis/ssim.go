@@ -6,61 +6,113 @@ import (
 	"example.com/scramble/imgio"
 )
 
+// The parameters that Wang, Bovik, Sheikh and Simoncelli gave SSIM.
+const (
+	windowSide  = 11
+	windowSigma = 1.5
+	k1          = 0.01
+	k2          = 0.03
+)
+
 // SSIM returns the mean structural similarity of each channel that [Compare]
 // lists, over every place where an 11×11 Gaussian window with σ = 1.5 fits, with
 // K1 = 0.01 and K2 = 0.03. It is undefined for an image smaller than the window.
 func SSIM(a, b *imgio.Image) (channels []Value, err error) {
-	first, second, err := pair(a, b)
-	for c := range first {
-		channels = append(channels, ssim(first[c], second[c]))
-	}
-	return channels, err
+	return byChannel(a, b, ssim)
 }
 
-const window = 11
-
-// moments are weighted means of a, b, a² + b² and ab.
+// moments are weighted means of the samples a and b, of a² + b², and of ab.
 type moments struct{ a, b, squares, product float64 }
 
-func (m *moments) add(weight float64, o moments) {
-	m.a, m.b, m.squares, m.product = m.a+weight*o.a, m.b+weight*o.b, m.squares+weight*o.squares, m.product+weight*o.product
+// similarity returns the SSIM of one window,
+//
+//	  (2 μa μb + c1) (2 σab + c2)
+//	---------------------------------
+//	(μa² + μb² + c1) (σa² + σb² + c2)
+//
+// where μ is a mean, σ² a variance and σab the covariance. The constants
+// c = (K F)² keep the ratio steady where the window is dark or flat.
+func (m moments) similarity(c1, c2 float64) float64 {
+	squaredMeans := m.a*m.a + m.b*m.b
+	variances := m.squares - squaredMeans
+	covariance := m.product - m.a*m.b
+
+	numerator := (2*m.a*m.b + c1) * (2*covariance + c2)
+	denominator := (squaredMeans + c1) * (variances + c2)
+	return numerator / denominator
 }
 
-func ssim(p, q plane) Value {
-	width, height := p.width-window+1, p.height-window+1
-	if width < 1 || height < 1 {
-		return Value(math.NaN())
-	}
-	var weights [window]float64
+// A kernel holds the weights along one side of the window. They add up to 1.
+type kernel [windowSide]float64
+
+func gaussian() *kernel {
+	var weights kernel
 	var total float64
 	for i := range weights {
-		weights[i] = math.Exp(-math.Pow(float64(i-window/2)/1.5, 2) / 2)
+		distance := float64(i-windowSide/2) / windowSigma
+		weights[i] = math.Exp(-distance * distance / 2)
 		total += weights[i]
 	}
 	for i := range weights {
 		weights[i] /= total
 	}
-	c1, c2 := math.Pow(0.01*float64(p.top), 2), math.Pow(0.03*float64(p.top), 2)
+	return &weights
+}
 
-	// The window is separable: blur each row, and keep the last 11 to blur down.
-	rows, sum := make([]moments, window*width), 0.0
+// mean returns the weighted mean of the first windowSide items of a line.
+func (k *kernel) mean(line []moments) moments {
+	var sum moments
+	for i, m := range line[:windowSide] {
+		sum.a += k[i] * m.a
+		sum.b += k[i] * m.b
+		sum.squares += k[i] * m.squares
+		sum.product += k[i] * m.product
+	}
+	return sum
+}
+
+// A column remembers the last windowSide items of a line that runs down the
+// image. It stores each item twice, windowSide apart, so that the last ones
+// always lie side by side and in order.
+type column [2 * windowSide]moments
+
+// push stores the item of row y, and returns the items that end with it.
+func (c *column) push(y int, m moments) []moments {
+	slot := y % windowSide
+	c[slot] = m
+	c[slot+windowSide] = m
+	return c[slot+1:]
+}
+
+// ssim averages the similarity of all windows. A Gaussian window is separable:
+// its mean is the mean, down a column, of the means across its rows. That takes
+// 22 products for each moment of a window instead of 121.
+func ssim(p, q plane) Value {
+	windowsAcross := p.width - windowSide + 1
+	windowsDown := p.height - windowSide + 1
+	if windowsAcross < 1 || windowsDown < 1 {
+		return Value(math.NaN())
+	}
+	weights := gaussian()
+	c1 := math.Pow(k1*float64(p.peak), 2)
+	c2 := math.Pow(k2*float64(p.peak), 2)
+
+	row := make([]moments, p.width)
+	columns := make([]column, windowsAcross)
+	var sum float64
 	for y := range p.height {
-		for x := range width {
-			var m moments
-			for i, w := range &weights {
-				a, b := float64(p.samples[y*p.width+x+i]), float64(q.samples[y*p.width+x+i])
-				m.add(w, moments{a, b, a*a + b*b, a * b})
+		rowA, rowB := p.row(y), q.row(y)
+		for x := range row {
+			a, b := float64(rowA[x]), float64(rowB[x])
+			row[x] = moments{a: a, b: b, squares: a*a + b*b, product: a * b}
+		}
+		for x := range columns {
+			across := weights.mean(row[x:])
+			down := columns[x].push(y, across)
+			if y >= windowSide-1 {
+				sum += weights.mean(down).similarity(c1, c2)
 			}
-			if rows[x*window+y%window] = m; y < window-1 {
-				continue
-			}
-			m = moments{}
-			for i, w := range &weights {
-				m.add(w, rows[x*window+(y+1+i)%window])
-			}
-			means := m.a*m.a + m.b*m.b
-			sum += (2*m.a*m.b + c1) * (2*(m.product-m.a*m.b) + c2) / ((means + c1) * (m.squares - means + c2))
 		}
 	}
-	return Value(sum / float64(width) / float64(height))
+	return Value(sum / float64(windowsAcross) / float64(windowsDown))
 }
