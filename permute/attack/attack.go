@@ -10,21 +10,27 @@ import (
 	"fmt"
 
 	"example.com/scramble/imgio"
+	"example.com/scramble/permute/internal/picture"
 )
 
 // A Pair is an image before and after scrambling.
 type Pair struct{ Plain, Scrambled *imgio.Image }
 
 // Probes returns the fewest grey images that reveal any permutation of that
-// size: ⌈log₂₅₆ pixels⌉, which hold the digits of each pixel's own index. One
-// pixel needs none, and gets one.
+// size: ⌈log₂₅₆ pixels⌉, which hold the digits of each pixel's own index, the
+// lowest digit first. One pixel needs none, and gets one.
 func Probes(width, height int) (probes []*imgio.Image) {
-	for shift := 0; shift == 0 || (width*height-1)>>shift > 0; shift += 8 {
-		m := imgio.New(width, height, imgio.Layout{Color: imgio.Gray, Depth: 8})
-		for i := range m.Pix() {
-			m.Pix()[i] = byte(i >> shift)
+	digits := 1
+	for rest := (width*height - 1) / 256; rest > 0; rest /= 256 {
+		digits++
+	}
+	for digit := range digits {
+		probe := imgio.New(width, height, imgio.Layout{Color: imgio.Gray, Depth: 8})
+		pix := probe.Pix()
+		for i := range pix {
+			pix[i] = byte(i >> (8 * digit))
 		}
-		probes = append(probes, m)
+		probes = append(probes, probe)
 	}
 	return probes
 }
@@ -34,15 +40,21 @@ func Probes(width, height int) (probes []*imgio.Image) {
 func Chosen(victim *imgio.Image, scrambled []*imgio.Image) (*imgio.Image, error) {
 	probes := Probes(victim.Width, victim.Height)
 	if len(scrambled) != len(probes) {
-		return nil, fmt.Errorf("a %d×%d image takes %d scrambled probes, not %d", victim.Width, victim.Height, len(probes), len(scrambled))
+		return nil, fmt.Errorf("a %d×%d image takes %d scrambled probes, not %d",
+			victim.Width, victim.Height, len(probes), len(scrambled))
 	}
+
+	// The probes are known pairs in which no two pixels have the same signature.
 	pairs := make([]Pair, len(probes))
 	for i := range pairs {
-		pairs[i] = Pair{probes[i], scrambled[i]}
+		pairs[i] = Pair{Plain: probes[i], Scrambled: scrambled[i]}
 	}
 	restored, _, err := Known(victim, pairs)
 	return restored, err
 }
+
+var errNoPermutation = errors.New("no one permutation turns the plain images into the scrambled ones: " +
+	"they are out of order, have different seeds, or the scheme changes values")
 
 // Known restores as much of victim as the pairs determine, in linear time, and
 // returns how many pixels are certain. The others are guesses.
@@ -52,85 +64,68 @@ func Chosen(victim *imgio.Image, scrambled []*imgio.Image) (*imgio.Image, error)
 // signature lines them up. Where several pixels share one, they are certain
 // only if the victim has one colour in all their places.
 func Known(victim *imgio.Image, pairs []Pair) (restored *imgio.Image, certain int, err error) {
-	if len(pairs) == 0 {
-		return nil, 0, errors.New("the attack needs at least one pair")
-	}
-	if len(victim.Frames) > 1 {
-		return nil, 0, errors.New("each frame of an animation has a permutation of its own; attack one frame")
+	if err := checkPairs(victim, pairs); err != nil {
+		return nil, 0, err
 	}
 	var plain, scrambled signatures
-	for i, p := range pairs {
-		for _, m := range []*imgio.Image{p.Plain, p.Scrambled} {
-			if m.Width != victim.Width || m.Height != victim.Height {
-				return nil, 0, fmt.Errorf("pair %d has an image of %d×%d, and the victim is %d×%d", i+1, m.Width, m.Height, victim.Width, victim.Height)
-			}
-		}
-		a, b := p.Plain.Expand(), p.Scrambled.Expand()
-		both := imgio.Layout{Color: a.Color | b.Color, Depth: max(a.Depth, b.Depth)}
-		a, _ = a.Convert(both)
-		b, _ = b.Convert(both)
-		plain, scrambled = append(plain, a), append(scrambled, b)
+	for _, pair := range pairs {
+		before, after := picture.Alike(pair.Plain, pair.Scrambled)
+		plain = append(plain, before)
+		scrambled = append(scrambled, after)
 	}
-	homes, places := plain.sorted(), scrambled.sorted()
+
+	// The pixel that belongs at homes[i] is taken to lie at places[i].
+	homes := plain.sorted()
+	places := scrambled.sorted()
 	restored = victim.Clone()
 	restored.Meta = nil
-	for lo := 0; lo < len(homes); {
-		hi, uniform := lo, true
-		for ; hi < len(homes) && plain.same(homes[lo], plain, homes[hi]); hi++ {
-			if !plain.same(homes[hi], scrambled, places[hi]) {
-				return nil, 0, errors.New("no one permutation turns the plain images into the scrambled ones: they are out of order, have different seeds, or the scheme changes values")
+	for start := 0; start < len(homes); {
+		// The pixels from start up to end share a signature, and cannot be told apart.
+		end := start + plain.runLength(homes[start:])
+		for i := start; i < end; i++ {
+			if !sameSignature(plain, homes[i], scrambled, places[i]) {
+				return nil, 0, errNoPermutation
 			}
-			copy(pixel(restored, homes[hi]), pixel(victim, places[hi]))
-			uniform = uniform && bytes.Equal(pixel(victim, places[lo]), pixel(victim, places[hi]))
+			copy(pixel(restored, homes[i]), pixel(victim, places[i]))
 		}
-		if uniform {
-			certain += hi - lo
+		if oneColour(victim, places[start:end]) {
+			certain += end - start
 		}
-		lo = hi
+		start = end
 	}
 	return restored, certain, nil
 }
 
+func checkPairs(victim *imgio.Image, pairs []Pair) error {
+	if len(pairs) == 0 {
+		return errors.New("the attack needs at least one pair")
+	}
+	if len(victim.Frames) > 1 {
+		return errors.New("each frame of an animation has a permutation of its own; attack one frame")
+	}
+	for i, pair := range pairs {
+		for _, m := range []*imgio.Image{pair.Plain, pair.Scrambled} {
+			if m.Width != victim.Width || m.Height != victim.Height {
+				return fmt.Errorf("pair %d has an image of %d×%d, and the victim is %d×%d",
+					i+1, m.Width, m.Height, victim.Width, victim.Height)
+			}
+		}
+	}
+	return nil
+}
+
+// pixel returns the bytes of pixel i, counted row by row.
 func pixel(m *imgio.Image, i int32) []byte {
 	size := m.PixelSize()
 	return m.Pix()[int(i)*size:][:size]
 }
 
-type signatures []*imgio.Image
-
-func (s signatures) same(i int32, other signatures, j int32) bool {
-	for k := range s {
-		if !bytes.Equal(pixel(s[k], i), pixel(other[k], j)) {
+// oneColour reports whether m has the same colour at all the given pixels.
+func oneColour(m *imgio.Image, pixels []int32) bool {
+	for _, i := range pixels[1:] {
+		if !bytes.Equal(pixel(m, i), pixel(m, pixels[0])) {
 			return false
 		}
 	}
 	return true
-}
-
-// sorted returns the pixels' indexes in order of signature, by radix sort.
-func (s signatures) sorted() []int32 {
-	order, next := make([]int32, s[0].Width*s[0].Height), make([]int32, s[0].Width*s[0].Height)
-	for i := range order {
-		order[i] = int32(i)
-	}
-	for _, m := range s {
-		size := m.PixelSize()
-		for digit := range size {
-			digits := m.Pix()[digit:]
-			var start [257]int
-			for i := range order {
-				start[int(digits[i*size])+1]++
-			}
-			for v := range 256 {
-				start[v+1] += start[v]
-			}
-			for _, i := range order {
-				v := digits[int(i)*size]
-				next[start[v]] = i
-				start[v]++
-			}
-			order, next = next, order
-		}
-	}
-	return order
 }

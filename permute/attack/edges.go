@@ -1,127 +1,103 @@
 package attack
 
 import (
-	"context"
 	"image"
 	"math"
 
 	"example.com/scramble/imgio"
 )
 
-// fits holds how badly each piece fits beside each other.
-type fits struct {
-	n      int
-	table  [2][]float32   // [a*n+b]: b to the right of a, and b below a
-	lowest [4][]twoLowest // by side and piece
+// A side is one of the four sides of a piece.
+type side int
+
+const (
+	right side = iota
+	down
+	left
+	up
+	sides // their number
+)
+
+// steps holds the step that leaves a piece through each side.
+var steps = [sides]image.Point{right: {X: 1}, down: {Y: 1}, left: {X: -1}, up: {Y: -1}}
+
+func (s side) opposite() side { return (s + 2) % sides }
+
+// A colour is a brightness and two colour differences.
+type colour struct{ brightness, red, blue float32 }
+
+// chromaWeight makes the colour differences count for more than brightness,
+// because they change less within a picture.
+const chromaWeight = 1.5
+
+// colourAt reads a pixel of an 8-bit RGB image.
+func colourAt(m *imgio.Image, at image.Point) colour {
+	rgb := m.Pix()[3*(at.Y*m.Width+at.X):]
+	r, g, b := float32(rgb[0]), float32(rgb[1]), float32(rgb[2])
+	return colour{
+		brightness: (r + 2*g + b) / 4,
+		red:        chromaWeight * (r - g),
+		blue:       chromaWeight * (b - g),
+	}
 }
 
-type twoLowest struct {
-	piece        int32
-	best, second float32
+// predict returns the colour to be expected one step past outer, coming from
+// inner. It follows only a quarter of the slope, since much of a slope is noise.
+func predict(inner, outer colour) colour {
+	return colour{
+		brightness: outer.brightness + (outer.brightness-inner.brightness)/4,
+		red:        outer.red + (outer.red-inner.red)/4,
+		blue:       outer.blue + (outer.blue-inner.blue)/4,
+	}
 }
 
-// cost is that of putting b on the given side of a.
-func (f *fits) cost(a int32, side int, b int32) float32 {
-	if side >= 2 {
-		a, b = b, a
+// An edgePixel is a pixel at the edge of a piece, with the colour that the
+// piece predicts just beyond it.
+type edgePixel struct{ colour, beyond colour }
+
+// An edge holds the pixels along one side of a piece, from the top or the left.
+type edge []edgePixel
+
+// readEdge returns one side of the piece whose top left pixel is corner.
+func readEdge(m *imgio.Image, corner image.Point, block int, s side) edge {
+	outwards := steps[s]
+	along := steps[down]
+	if s == down || s == up {
+		along = steps[right]
 	}
-	return f.table[side&1][int(a)*f.n+int(b)]
+	start := corner
+	if s == right || s == down {
+		start = corner.Add(outwards.Mul(block - 1))
+	}
+
+	pixels := make(edge, block)
+	for i := range pixels {
+		at := start.Add(along.Mul(i))
+		outer := colourAt(m, at)
+		inner := colourAt(m, at.Sub(outwards))
+		pixels[i] = edgePixel{colour: outer, beyond: predict(inner, outer)}
+	}
+	return pixels
 }
 
-// rival is the least cost of any piece but b on the given side of a.
-func (f *fits) rival(a int32, side int, b int32) float32 {
-	l := f.lowest[side][a]
-	if l.piece == b {
-		return l.second
-	}
-	return l.best
-}
+// leastError is added to each squared error, so that no mismatch is 0 and one
+// can be divided by another.
+const leastError = 0.25
 
-func (f *fits) total(order []int32, grid image.Point) (sum float64) {
-	for place, piece := range order {
-		if (place+1)%grid.X != 0 {
-			sum += float64(f.cost(piece, 0, order[place+1]))
-		}
-		if place+grid.X < len(order) {
-			sum += float64(f.cost(piece, 1, order[place+grid.X]))
-		}
-	}
-	return sum
-}
-
-// An edge is the line of samples along one side of a piece, and the line that
-// the piece's gradient predicts just beyond it. Colours are brightness and two
-// differences, which count for more: they change less within a picture.
-type edge struct{ line, beyond []float32 }
-
-func readEdge(m *imgio.Image, corner image.Point, block, side int) (e edge) {
-	colour := func(at image.Point) [3]float32 {
-		p := m.Pix()[3*(at.Y*m.Width+at.X):]
-		r, g, b := float32(p[0]), float32(p[1]), float32(p[2])
-		return [3]float32{(r + 2*g + b) / 4, 1.5 * (r - g), 1.5 * (b - g)}
-	}
-	out, along := sides[side], sides[1-side&1]
-	if side < 2 {
-		corner = corner.Add(out.Mul(block - 1))
-	}
-	for i := range block {
-		at := corner.Add(along.Mul(i))
-		outer, inner := colour(at), colour(at.Sub(out))
-		for c := range outer {
-			e.line, e.beyond = append(e.line, outer[c]), append(e.beyond, outer[c]+(outer[c]-inner[c])/4)
-		}
-	}
-	return e
-}
-
-// mismatch sums the roots of the two predictions' errors, so that one sharp
-// line across the seam does not outweigh a match along the rest. It is never 0.
+// mismatch says how badly two edges meet. Each predicts the other, and with e
+// the length of both predictions' errors at a pixel, the mismatch is Σ √e. The
+// root keeps one sharp line across the seam from outweighing a match along the rest.
 func mismatch(a, b edge) float32 {
 	var sum float32
-	for i := 0; i+3 <= len(a.line); i += 3 {
-		var squares float32
-		for c := i; c < i+3; c++ {
-			there, back := a.beyond[c]-b.line[c], b.beyond[c]-a.line[c]
-			squares += there*there + back*back
-		}
-		sum += float32(math.Sqrt(math.Sqrt(float64(squares + 0.25))))
+	for i := range a {
+		p, q := &a[i], &b[i]
+		squared := sumOfSquares(p.beyond.brightness-q.colour.brightness, q.beyond.brightness-p.colour.brightness)
+		squared += sumOfSquares(p.beyond.red-q.colour.red, q.beyond.red-p.colour.red)
+		squared += sumOfSquares(p.beyond.blue-q.colour.blue, q.beyond.blue-p.colour.blue)
+		length := math.Sqrt(float64(squared + leastError))
+		sum += float32(math.Sqrt(length))
 	}
 	return sum
 }
 
-func measureFits(ctx context.Context, m *imgio.Image, block int, grid image.Point) (*fits, error) {
-	m, _ = m.Convert(imgio.Layout{Color: imgio.RGB, Depth: 8})
-	f := &fits{n: grid.X * grid.Y}
-	var edges [4][]edge
-	for side := range edges {
-		for piece := range f.n {
-			edges[side] = append(edges[side], readEdge(m, image.Pt(piece%grid.X, piece/grid.X).Mul(block), block, side))
-			f.lowest[side] = append(f.lowest[side], twoLowest{-1, math.MaxFloat32 / 8, math.MaxFloat32 / 8})
-		}
-	}
-	for side := range f.table {
-		f.table[side] = make([]float32, f.n*f.n)
-		for a := range int32(f.n) {
-			if err := ctx.Err(); err != nil {
-				return nil, err
-			}
-			for b := range int32(f.n) {
-				if a != b {
-					cost := mismatch(edges[side][a], edges[side^2][b])
-					f.table[side][int(a)*f.n+int(b)] = cost
-					f.lowest[side][a].offer(b, cost)
-					f.lowest[side^2][b].offer(a, cost)
-				}
-			}
-		}
-	}
-	return f, nil
-}
-
-func (l *twoLowest) offer(piece int32, cost float32) {
-	if cost < l.best {
-		*l = twoLowest{piece, cost, l.best}
-	} else {
-		l.second = min(l.second, cost)
-	}
-}
+func sumOfSquares(x, y float32) float32 { return x*x + y*y }
