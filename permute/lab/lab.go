@@ -1,2 +1,86 @@
-// Package lab runs the experiments by which image ciphers are judged.
+// Package lab runs the experiments by which image ciphers are judged, and
+// returns their numbers.
+//
+// Any [Cipher] can be the subject: a [Scheme] of this module, a baseline such as
+// [CatMap] or [Shuffle], or one of your own. [NewTrial] encrypts an image with
+// it, and each method of the [Trial] is one experiment. [Compare] and [Score]
+// need only two images.
 package lab
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"example.com/scramble/imgio"
+	"example.com/scramble/permute/internal/picture"
+)
+
+// A Cipher encrypts images under a key, which is text of any form that the
+// cipher chooses. Both methods return an image of the size that they were given.
+// A [Trial] hands them a copy of their own, which they may change and return.
+type Cipher interface {
+	Encrypt(ctx context.Context, m *imgio.Image, key string) (*imgio.Image, error)
+
+	// Decrypt undoes Encrypt. A cipher that has no inverse returns
+	// [errors.ErrUnsupported], and so do the experiments that need one.
+	Decrypt(ctx context.Context, m *imgio.Image, key string) (*imgio.Image, error)
+}
+
+// A Trial is one image encrypted by one cipher under one key. It is safe for
+// concurrent use if its cipher is.
+type Trial struct {
+	cipher    Cipher
+	key       string
+	plain     *imgio.Image
+	encrypted *imgio.Image
+}
+
+// NewTrial encrypts the first frame of plain. A palette is expanded first, and
+// samples below 8 bits are widened to 8.
+func NewTrial(ctx context.Context, c Cipher, plain *imgio.Image, key string) (*Trial, error) {
+	plain = picture.First(plain).Clone()
+	encrypted, err := run(ctx, c.Encrypt, plain, key)
+	if err != nil {
+		return nil, err
+	}
+	return &Trial{cipher: c, key: key, plain: plain, encrypted: encrypted}, nil
+}
+
+// Encrypted returns the cipher image. The caller must not change it.
+func (t *Trial) Encrypted() *imgio.Image { return t.encrypted }
+
+// encrypt encrypts another image under the trial's key.
+func (t *Trial) encrypt(ctx context.Context, m *imgio.Image) (*imgio.Image, error) {
+	return run(ctx, t.cipher.Encrypt, m, t.key)
+}
+
+// A direction is a cipher's Encrypt or Decrypt.
+type direction func(ctx context.Context, m *imgio.Image, key string) (*imgio.Image, error)
+
+// run calls a cipher, which may be anyone's, and checks what comes back.
+func run(ctx context.Context, call direction, m *imgio.Image, key string) (*imgio.Image, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	out, err := call(ctx, m.Clone(), key)
+	switch {
+	case err != nil:
+		return nil, err
+	case out == nil || len(out.Frames) == 0:
+		return nil, errors.New("the cipher returned no image")
+	case out.Width != m.Width || out.Height != m.Height:
+		return nil, fmt.Errorf("the cipher turned %d×%d pixels into %d×%d; it must keep the size",
+			m.Width, m.Height, out.Width, out.Height)
+	case len(out.Pix()) != out.Width*out.Height*out.PixelSize():
+		return nil, fmt.Errorf("the cipher returned %d bytes for %d×%d pixels of %s",
+			len(out.Pix()), out.Width, out.Height, out.Type())
+	}
+	return picture.First(out), nil
+}
+
+// pixel returns the bytes of pixel i, counted row by row.
+func pixel(m *imgio.Image, i int) []byte {
+	size := m.PixelSize()
+	return m.Pix()[i*size:][:size]
+}

@@ -1,0 +1,82 @@
+package report
+
+import (
+	"bytes"
+	"encoding/csv"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"example.com/scramble/imgio"
+)
+
+// A File is a figure or a table by itself.
+type File struct {
+	Name  string
+	Write func(io.Writer) error
+}
+
+// Files returns the images at full size as PNG, the plots as SVG and PNG, and the tables as CSV.
+func (r *Report) Files() (files []File) {
+	for i, s := range r.Sections {
+		prefix := fmt.Sprintf("%d-%s", i+1, s.name)
+		for _, f := range s.Figures {
+			files = append(files, f.files(prefix)...)
+		}
+		if s.Table != nil {
+			files = append(files, fileOf(prefix+".csv", CSV(s.Table)))
+		}
+	}
+	return files
+}
+
+// hyphenate turns a figure's name into part of a file's name.
+var hyphenate = strings.NewReplacer(" + ", "-", " ", "-", "'", "")
+
+func (f figure) files(prefix string) []File {
+	name := prefix + "-" + hyphenate.Replace(strings.ToLower(f.name))
+	if f.scene != nil {
+		return []File{
+			fileOf(name+".svg", f.scene.SVG()),
+			{Name: name + ".png", Write: f.scene.PNG},
+		}
+	}
+	write := func(w io.Writer) error { return imgio.Encode(w, f.image, nil) }
+	return []File{{Name: name + ".png", Write: write}}
+}
+
+func fileOf(name string, data []byte) File {
+	write := func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	}
+	return File{Name: name, Write: write}
+}
+
+// CSV writes rows for a spreadsheet. Text that one would run as a formula gets
+// an apostrophe before it.
+func CSV(rows [][]string) []byte {
+	var out bytes.Buffer
+	w := csv.NewWriter(&out)
+	for _, row := range rows {
+		cells := make([]string, len(row))
+		for i, cell := range row {
+			if looksLikeFormula(cell) {
+				cell = "'" + cell
+			}
+			cells[i] = cell
+		}
+		_ = w.Write(cells) // a Buffer takes everything
+	}
+	w.Flush()
+	return out.Bytes()
+}
+
+func looksLikeFormula(cell string) bool {
+	if _, err := strconv.ParseFloat(cell, 64); err == nil {
+		return false // a number may begin with a sign
+	}
+	text := strings.TrimLeft(cell, " \n")
+	return strings.IndexAny(text, "=+-@\t\r") == 0
+}
