@@ -12,24 +12,37 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"example.com/scramble/cmd/internal/page"
 )
 
-func start(t *testing.T, handlerFor func(port int) http.Handler) *httptest.Server {
-	s := httptest.NewUnstartedServer(nil)
-	s.Config.Handler = handlerFor(s.Listener.Addr().(*net.TCPAddr).Port)
-	s.Start()
-	t.Cleanup(s.Close)
-	return s
+type fields = map[string]string
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
 }
 
-func request(ctx context.Context, url string, fields ...string) *http.Request {
+// start serves the page on a free port until the test ends, and returns its address.
+func start(t *testing.T) string {
+	s := httptest.NewUnstartedServer(nil)
+	s.Config.Handler = Handler(s.Listener.Addr().(*net.TCPAddr).Port)
+	s.Start()
+	t.Cleanup(s.Close)
+	return s.URL
+}
+
+func request(t *testing.T, url string, values fields) *http.Request {
 	var body bytes.Buffer
 	form := multipart.NewWriter(&body)
-	for i := 0; i < len(fields); i += 2 {
-		_ = form.WriteField(fields[i], fields[i+1])
+	for name, value := range values {
+		check(t, form.WriteField(name, value))
 	}
-	_ = form.Close()
-	r, _ := http.NewRequestWithContext(ctx, http.MethodPost, url, &body)
+	check(t, form.Close())
+	r, err := http.NewRequestWithContext(t.Context(), http.MethodPost, url, &body)
+	check(t, err)
 	r.Header.Set("Content-Type", form.FormDataContentType())
 	return r
 }
@@ -40,71 +53,88 @@ func send(r *http.Request) (status int, body string) {
 		return 0, err.Error()
 	}
 	defer response.Body.Close()
-	text, _ := io.ReadAll(response.Body)
+	text, err := io.ReadAll(response.Body)
+	if err != nil {
+		return 0, err.Error()
+	}
 	return response.StatusCode, string(text)
 }
 
 func TestOnlyOurOwnPageIsServed(t *testing.T) {
-	s := start(t, Handler)
-	for _, c := range []struct {
+	url := start(t)
+	for _, test := range []struct {
 		host, origin string
 		want         int
-	}{{"", "", 200}, {"", s.URL, 200}, {"", "http://other.example", 403}, {"", "null", 403}, {"other.example", "", 403}} {
-		r := request(t.Context(), s.URL+"/api/queens", "size", "4")
-		if r.Host = c.host; c.origin != "" {
-			r.Header.Set("Origin", c.origin)
+	}{
+		{want: http.StatusOK},
+		{origin: url, want: http.StatusOK},
+		{origin: "http://other.example", want: http.StatusForbidden},
+		{origin: "null", want: http.StatusForbidden},
+		{host: "other.example", want: http.StatusForbidden},
+	} {
+		r := request(t, url+"/api/queens", fields{"size": "4"})
+		r.Host = test.host
+		if test.origin != "" {
+			r.Header.Set("Origin", test.origin)
 		}
-		if status, body := send(r); status != c.want {
-			t.Errorf("%+v: %d %.80s", c, status, body)
+		if status, body := send(r); status != test.want {
+			t.Errorf("%+v: %d %.80s", test, status, body)
 		}
 	}
 }
 
-func TestLimitsAndErrorsInWords(t *testing.T) {
-	s := start(t, Handler)
-	for want, call := range map[string][]string{
-		"from 1 to 256":  {"tour", "width", "257", "height", "8"},
-		"from 1 to 32":   {"queens", "size", "33"},
-		"has no tour":    {"tour", "width", "4", "height", "4"},
-		"hopeless":       {"tour", "width", "9", "height", "9", "method", "random"},
-		"choose a pict":  {"encrypt", "seed", "1"},
-		"type a seed":    {"report", "file", "x"},
-		"not a PNG":      {"stages", "file", "x", "seed", "1"},
-		"over the limit": {"decrypt", "file", "P5 9000 9000 255\n", "seed", "1"},
+func TestEachRouteAnswersAnErrorAsJSON(t *testing.T) {
+	url := start(t)
+	for route, want := range map[string]string{
+		"encrypt": `{"error":"choose a picture`,
+		"decrypt": `{"error":"choose a picture`,
+		"report":  `{"error":"choose a picture`,
+		"stages":  `{"error":"choose a picture`,
+		"tour":    `{"error":"the width must`,
+		"queens":  `{"error":"the size must`,
 	} {
-		if status, body := send(request(t.Context(), s.URL+"/api/"+call[0], call[1:]...)); status != 422 || !strings.Contains(body, want) {
-			t.Errorf("%s: %d %s", want, status, body)
+		status, body := send(request(t, url+"/api/"+route, nil))
+		if status != http.StatusUnprocessableEntity || !strings.HasPrefix(body, want) {
+			t.Errorf("%s: %d %s", route, status, body)
 		}
 	}
-	for _, length := range []int64{maxBody + 1, -1} { // declared, and not
-		r, w := request(t.Context(), "http://127.0.0.1:1/api/encrypt", "file", strings.Repeat("x", maxBody)), httptest.NewRecorder()
+}
+
+func TestALargeBodyIsRefused(t *testing.T) {
+	const undeclared = -1
+	for _, length := range []int64{maxBody + 1, undeclared} {
+		r := request(t, "/api/encrypt", fields{"file": strings.Repeat("x", maxBody)})
 		r.ContentLength = length
-		if Handler(1).ServeHTTP(w, r); w.Code != http.StatusRequestEntityTooLarge {
-			t.Errorf("a large body: %d %s", w.Code, w.Body)
+		w := httptest.NewRecorder()
+		routes(page.Jobs()).ServeHTTP(w, r)
+		if w.Code != http.StatusRequestEntityTooLarge {
+			t.Errorf("with a length of %d: %d %s", length, w.Code, w.Body)
 		}
 	}
 }
 
 func TestWorkIsLimitedAndStopsWhenTheClientLeaves(t *testing.T) {
-	started, stopped := make(chan bool), make(chan error)
-	s := start(t, func(port int) http.Handler {
-		return handler(port, map[string]work{"wait": func(ctx context.Context, _ form) (reply, error) {
-			started <- true
-			<-ctx.Done()
-			stopped <- ctx.Err()
-			return reply{}, ctx.Err()
-		}})
-	})
+	started := make(chan struct{})
+	stopped := make(chan error)
+	wait := func(ctx context.Context, _ page.Form) (page.Reply, error) {
+		started <- struct{}{}
+		<-ctx.Done()
+		stopped <- ctx.Err()
+		return page.Reply{}, ctx.Err()
+	}
+	s := httptest.NewServer(routes(map[string]page.Job{"wait": wait}))
+	defer s.Close()
+
 	ctx, leave := context.WithCancel(t.Context())
-	for range maxAtOnce {
-		go send(request(ctx, s.URL+"/api/wait", "a", "b"))
+	for range maxJobsAtOnce {
+		go send(request(t, s.URL+"/api/wait", fields{"a": "b"}).WithContext(ctx))
 		<-started
 	}
-	if status, _ := send(request(ctx, s.URL+"/api/wait")); status != http.StatusTooManyRequests {
+	if status, _ := send(request(t, s.URL+"/api/wait", nil)); status != http.StatusTooManyRequests {
 		t.Errorf("one request too many: %d", status)
 	}
 	leave()
-	for range maxAtOnce {
+	for range maxJobsAtOnce {
 		if err := <-stopped; !errors.Is(err, context.Canceled) {
 			t.Error(err)
 		}
@@ -112,8 +142,11 @@ func TestWorkIsLimitedAndStopsWhenTheClientLeaves(t *testing.T) {
 }
 
 func TestTheEmbeddedSampleIsTheSample(t *testing.T) {
-	embedded, _ := static.ReadFile("static/sample.png")
-	if original, err := os.ReadFile("../../../testdata/sample.png"); err != nil || !bytes.Equal(embedded, original) {
-		t.Errorf("copy testdata/sample.png to static/ (%v)", err)
+	embedded, err := static.ReadFile("static/sample.png")
+	check(t, err)
+	original, err := os.ReadFile("../../../testdata/sample.png")
+	check(t, err)
+	if !bytes.Equal(embedded, original) {
+		t.Error("copy testdata/sample.png to static/")
 	}
 }

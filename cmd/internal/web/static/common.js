@@ -34,6 +34,20 @@ export function offer(link, file) {
   link.href = URL.createObjectURL(file);
 }
 
+/**
+ * Has the server run a job, and throws its error if it fails.
+ * @param {string} route
+ * @param {FormData} body
+ * @param {AbortSignal} [signal]
+ */
+export async function ask(route, body, signal) {
+  const response = await fetch(`api/${route}`, { method: "POST", body, signal }).catch(() => {
+    throw new Error("the server did not answer; check that scramble serve is still running");
+  });
+  if (!response.ok) throw new Error((await response.json()).error);
+  return response;
+}
+
 /** @typedef {(route: string, body: FormData) => Promise<Response>} Post */
 
 /**
@@ -57,13 +71,7 @@ export function runner(view) {
     status.replaceChildren(doing, document.createElement("progress"), cancel);
     let problem = "";
     try {
-      await job(async (route, body) => {
-        const response = await fetch(`api/${route}`, { method: "POST", body, signal: mine.signal }).catch(() => {
-          throw new Error("the server did not answer; check that scramble serve is still running");
-        });
-        if (!response.ok) throw new Error((await response.json()).error);
-        return response;
-      });
+      await job((route, body) => ask(route, body, mine.signal));
       find(view, ".empty", HTMLElement).hidden = true;
     } catch (error) {
       if (!mine.signal.aborted) problem = error instanceof Error ? error.message : String(error);

@@ -1,7 +1,7 @@
 // The scramble view. A file goes to the server and back as bytes: a canvas
 // would premultiply its alpha and convert its colours.
 
-import { find, fromTemplate, offer, parseSVG, runner } from "./common.js";
+import { ask, find, fromTemplate, offer, parseSVG, runner } from "./common.js";
 
 /**
  * @typedef {{name: string, correlation: Record<string, number | null>}} Channel
@@ -39,7 +39,11 @@ export function startScramble(view) {
     });
   }
 
-  form.addEventListener("change", () => (find(view, "#custom", HTMLElement).hidden = mode() !== "custom"));
+  form.addEventListener("change", () => {
+    const custom = mode() === "custom";
+    find(view, "#custom", HTMLElement).hidden = !custom;
+    if (custom) listStages(find(view, "#stage-list", HTMLElement));
+  });
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     start("Scrambling…", async (post, body) => {
@@ -54,6 +58,26 @@ export function startScramble(view) {
     start("Restoring…", async (post, body) => showResult(view, await post("decrypt", body))));
   find(view, "#report", HTMLElement).addEventListener("click", () =>
     start("Measuring and attacking…", async (post, body) => showResult(view, await post("report", body))));
+}
+
+/**
+ * Fills a list with the stages that the program has, unless that is done already.
+ * @param {HTMLElement} list
+ */
+async function listStages(list) {
+  if (list.childElementCount > 0) return;
+  try {
+    const response = await ask("choices", new FormData());
+    /** @type {{stages: {name: string, summary: string}[]}} */
+    const choices = await response.json();
+    const items = choices.stages.flatMap((stage) => [
+      Object.assign(document.createElement("dt"), { textContent: stage.name }),
+      Object.assign(document.createElement("dd"), { textContent: stage.summary }),
+    ]);
+    list.replaceChildren(...items);
+  } catch (error) {
+    list.textContent = `No list of stages: ${error instanceof Error ? error.message : error}.`;
+  }
 }
 
 /**

@@ -1,0 +1,145 @@
+package page
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"example.com/scramble/cmd/internal/draw"
+	"example.com/scramble/cmd/internal/english"
+	"example.com/scramble/cmd/internal/seed"
+	"example.com/scramble/knight"
+	"example.com/scramble/queens"
+)
+
+const (
+	maxTourSide   = 256
+	maxQueensSide = 32
+	maxWalks      = 100_000_000
+	maxLogBytes   = 8 << 20
+)
+
+// A film is a drawing with steps, for the page's player.
+type film struct {
+	SVG     string `json:"svg"`
+	Steps   int    `json:"steps"`
+	Summary string `json:"summary"`
+	Log     string `json:"log,omitempty"`
+}
+
+func newFilm(scene *draw.Scene, summary string) film {
+	return film{SVG: string(scene.SteppedSVG()), Steps: scene.Steps, Summary: summary}
+}
+
+// side reads a field that holds the length of a board's side.
+func (f Form) side(name string, most int) (int, error) {
+	n, err := strconv.Atoi(strings.TrimSpace(f.Fields[name]))
+	if err != nil || n < 1 || n > most {
+		return 0, fmt.Errorf("the %s must be a whole number from 1 to %d; the command takes larger boards",
+			name, most)
+	}
+	return n, nil
+}
+
+// searchSeed returns the form's seed, or makes one up if it has none.
+func (f Form) searchSeed() string {
+	if text := f.Fields["seed"]; text != "" {
+		return text
+	}
+	return seed.Pick()
+}
+
+func readSearch(f Form, seedText string) (knight.Search, error) {
+	width, err := f.side("width", maxTourSide)
+	if err != nil {
+		return knight.Search{}, err
+	}
+	height, err := f.side("height", maxTourSide)
+	if err != nil {
+		return knight.Search{}, err
+	}
+	search := knight.Search{
+		Goal: knight.Goal{
+			Board:  knight.Board{Width: width, Height: height},
+			Closed: f.Fields["closed"] != "",
+		},
+		Method:        knight.Method(f.Fields["method"]),
+		Seed:          seed.Number(seedText),
+		MaxIterations: maxWalks,
+	}
+	if name := strings.TrimSpace(f.Fields["start"]); name != "" {
+		start, err := knight.ParseSquare(name)
+		if err != nil {
+			return knight.Search{}, err
+		}
+		search.Start = &start
+	}
+	return search, nil
+}
+
+func findTour(ctx context.Context, f Form) (Reply, error) {
+	seedText := f.searchSeed()
+	search, err := readSearch(f, seedText)
+	if err != nil {
+		return Reply{}, err
+	}
+	if search.Hopeless() {
+		return Reply{}, fmt.Errorf(
+			"a random search is hopeless on %v, where hardly any walk completes; choose another method",
+			search.Board)
+	}
+
+	// A random search logs its long walks too. The last walk of any search is its tour.
+	var log []byte
+	var tour knight.Walk
+	total, err := search.Run(ctx, func(walk knight.Walk) error {
+		tour = walk
+		log = knight.AppendLine(log, walk)
+		log = append(log, "\r\n"...)
+		if len(log) > maxLogBytes {
+			return knight.ErrGaveUp
+		}
+		return nil
+	})
+	if errors.Is(err, knight.ErrGaveUp) {
+		return Reply{}, fmt.Errorf("%w; such a tour does exist, and the tiled method always finds one", err)
+	}
+	if err != nil {
+		return Reply{}, err
+	}
+
+	iterations := english.Count(total.Iterations, "iteration")
+	summary := fmt.Sprintf("Found by %s in %s, with seed %s.", total.Method, iterations, seedText)
+	result := newFilm(draw.Tour(tour), summary)
+	result.Log = string(log)
+	return Reply{Value: result}, nil
+}
+
+func solveQueens(ctx context.Context, f Form) (Reply, error) {
+	size, err := f.side("size", maxQueensSide)
+	if err != nil {
+		return Reply{}, err
+	}
+	var recording draw.Recording
+	solver := queens.Solver{
+		Size:    size,
+		Method:  queens.Method(f.Fields["method"]),
+		Observe: recording.Observe,
+	}
+	seedText := f.searchSeed()
+	result, err := solver.Solve(ctx, seed.Rand(seedText, 0))
+	if err != nil {
+		return Reply{}, err
+	}
+
+	outcome := "Solved"
+	if result.Conflicts > 0 {
+		outcome = "Gave up"
+	}
+	steps := english.Count(result.Steps, "step")
+	placement := strings.ReplaceAll(result.Placement.String(), ",", ", ")
+	summary := fmt.Sprintf("%s after %s, with seed %s. Placement: %s.", outcome, steps, seedText, placement)
+	return Reply{Value: newFilm(recording.Animation(result), summary)}, nil
+}

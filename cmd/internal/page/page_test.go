@@ -1,0 +1,122 @@
+package page
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"testing"
+
+	"example.com/scramble/cmd/internal/seed"
+	"example.com/scramble/imgio"
+	"example.com/scramble/permute"
+)
+
+type fields = map[string]string
+
+const picture = "P5 4 3 255\nabcdefghijkl"
+
+func do(t *testing.T, job string, f Form) Reply {
+	t.Helper()
+	reply, err := Jobs()[job](t.Context(), f)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return reply
+}
+
+func TestAPictureComesBack(t *testing.T) {
+	form := Form{FileName: "a.pgm", File: []byte(picture), Fields: fields{"seed": "42", "scheme": "board,xor"}}
+	scrambled := do(t, "encrypt", form)
+
+	form = Form{FileName: scrambled.FileName, File: scrambled.File, Fields: fields{"seed": "42"}}
+	restored := do(t, "decrypt", form)
+	m, err := imgio.Decode(bytes.NewReader(restored.File), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if scrambled.FileName != "a.scrambled.png" || restored.FileName != "a.restored.png" {
+		t.Errorf("the names are %s and %s", scrambled.FileName, restored.FileName)
+	}
+	if string(m.Pix()) != "abcdefghijkl" {
+		t.Errorf("the pixels are %q", m.Pix())
+	}
+
+	form.Fields["seed"] = "43"
+	_, err = decrypt(t.Context(), form)
+	if err == nil || !strings.Contains(err.Error(), "type the very seed") {
+		t.Errorf("with a wrong seed: %v", err)
+	}
+}
+
+func TestASealedFileComesBack(t *testing.T) {
+	if testing.Short() {
+		t.Skip("sealing is slow by design")
+	}
+	form := Form{FileName: "a.txt", File: []byte("hello"), Fields: fields{"seed": "42", "seal": "yes"}}
+	sealed := do(t, "encrypt", form)
+	if !slices.Contains(sealed.Notes, seed.WeakWarning) {
+		t.Errorf("no warning of a weak seed in %q", sealed.Notes)
+	}
+	opened := do(t, "decrypt", Form{FileName: sealed.FileName, File: sealed.File, Fields: form.Fields})
+	if opened.FileName != "a.restored.txt" || string(opened.File) != "hello" {
+		t.Errorf("%s holds %q", opened.FileName, opened.File)
+	}
+}
+
+func TestEveryStageIsOfferedAndShown(t *testing.T) {
+	offered := do(t, "choices", Form{}).Value.(choices).Stages
+	if len(offered) != len(permute.Stages()) {
+		t.Errorf("%d stages are offered, of %d", len(offered), len(permute.Stages()))
+	}
+	for _, stage := range offered {
+		form := Form{File: []byte(picture), Fields: fields{"seed": "42", "scheme": stage.Name}}
+		views := do(t, "stages", form).Value.([]stageView)
+		if len(views) != 2 || views[0].Name != "original" || views[1].Name != stage.Name {
+			t.Errorf("%s is not shown after the original", stage.Name)
+		}
+		if stage.Summary == "" {
+			t.Errorf("%s has no summary", stage.Name)
+		}
+	}
+}
+
+func TestBoards(t *testing.T) {
+	form := Form{Fields: fields{"width": "5", "height": "6", "seed": "7"}}
+	tour := do(t, "tour", form).Value.(film)
+	if tour.Steps != 30 || !strings.HasSuffix(tour.Summary, "with seed 7.") || !strings.HasSuffix(tour.Log, "\r\n") {
+		t.Errorf("%d steps, summary %q, log %q", tour.Steps, tour.Summary, tour.Log)
+	}
+	placed := do(t, "queens", Form{Fields: fields{"size": "8", "seed": "7"}}).Value.(film)
+	if !strings.HasPrefix(placed.Summary, "Solved") {
+		t.Error(placed.Summary)
+	}
+}
+
+func TestLimitsAndErrorsInWords(t *testing.T) {
+	for _, test := range []struct {
+		job    string
+		fields fields
+		file   string
+		want   string
+	}{
+		{job: "tour", fields: fields{"width": "257", "height": "8"}, want: "from 1 to 256"},
+		{job: "tour", fields: fields{"width": "4", "height": "4"}, want: "has no tour"},
+		{job: "tour", fields: fields{"width": "9", "height": "9", "method": "random"}, want: "hopeless"},
+		{job: "tour", fields: fields{"width": "3", "height": "20", "method": "random"}, want: "hopeless"},
+		{job: "queens", fields: fields{"size": "33"}, want: "from 1 to 32"},
+		{job: "encrypt", fields: fields{"seed": "1"}, want: "choose a picture"},
+		{job: "encrypt", fields: fields{"seed": "1", "scheme": "rooks"}, file: picture, want: "rooks"},
+		{job: "report", file: picture, want: "type a seed"},
+		{job: "stages", fields: fields{"seed": "1"}, file: "x", want: "not a PNG"},
+		{job: "decrypt", fields: fields{"seed": "1"}, file: "P5 9000 9000 255\n", want: "over the limit"},
+	} {
+		form := Form{Fields: test.fields}
+		if test.file != "" {
+			form.File = []byte(test.file)
+		}
+		_, err := Jobs()[test.job](t.Context(), form)
+		if err == nil || !strings.Contains(err.Error(), test.want) {
+			t.Errorf("%s: got %v, want %q", test.job, err, test.want)
+		}
+	}
+}
