@@ -1,0 +1,77 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// outputs are the files that timed commands write. They are removed before each
+// run, so that each run writes a new file.
+var outputs = []string{"out.png", "out.jpg", "out.bin"}
+
+func run(command ...string) string {
+	out, err := exec.Command(command[0], command[1:]...).CombinedOutput()
+	if err != nil {
+		log.Fatalf("%s: %v\n%s", command, err, out)
+	}
+	return strings.TrimSpace(string(out))
+}
+
+// ours returns a command line of scramble that writes out.png.
+func ours(verb, input string) string { return oursTo("out.png", verb, input) }
+
+func oursTo(output, verb, input string) string {
+	return fmt.Sprintf("./scramble %s %s -q --seed 42 -o %s", verb, input, output)
+}
+
+// race returns each command's median time in seconds. The commands take turns,
+// round after round, so that a busy spell on the machine slows all alike.
+func race(rounds, runsPerRound int, commands ...string) map[string]float64 {
+	log.Print(commands[0])
+	run("sync") // or writing back earlier files would share the cores
+	hyperfine := []string{
+		"hyperfine", "-N", "--runs=" + strconv.Itoa(runsPerRound),
+		"--prepare=rm -f " + strings.Join(outputs, " "), "--export-json=time.json",
+	}
+
+	times := map[string][]float64{}
+	for range rounds {
+		run(slices.Concat(hyperfine, commands)...)
+		var round struct{ Results []struct{ Times []float64 } }
+		check(json.Unmarshal(must(os.ReadFile("time.json")), &round))
+		for i, command := range commands {
+			times[command] = append(times[command], round.Results[i].Times...)
+		}
+	}
+
+	medians := map[string]float64{}
+	for command, seconds := range times {
+		slices.Sort(seconds)
+		medians[command] = seconds[len(seconds)/2]
+	}
+	return medians
+}
+
+// peakMB returns the most memory that a command holds.
+func peakMB(command string) float64 {
+	for _, name := range outputs {
+		_ = os.Remove(name) // it may not exist
+	}
+	run(append([]string{"time", "-f", "%M", "-o", "memory.txt"}, strings.Fields(command)...)...)
+	kibibytes := strings.TrimSpace(string(must(os.ReadFile("memory.txt"))))
+	return must(strconv.ParseFloat(kibibytes, 64)) * 1024 / 1e6
+}
+
+func fileMB(name string) float64 { return float64(must(os.Stat(name)).Size()) / 1e6 }
+
+// printHeadings begins a Markdown table.
+func printHeadings(headings ...string) {
+	fmt.Println("|", strings.Join(headings, " | "), "|")
+	fmt.Println(strings.Repeat("|---", len(headings)) + "|")
+}
