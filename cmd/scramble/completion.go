@@ -1,14 +1,20 @@
 package main
 
 import (
+	"context"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/urfave/cli/v2"
+
+	"example.com/scramble/cmd/internal/console"
+	"example.com/scramble/cmd/internal/failure"
+	"example.com/scramble/cmd/internal/flags"
 )
 
 func completionCommand() *cli.Command {
-	return &cli.Command{
+	return flags.Bind(completionFlags{}, &cli.Command{
 		Name:      "completion",
 		Usage:     "print the completion script for a shell",
 		UsageText: "scramble completion bash|zsh|fish",
@@ -16,43 +22,41 @@ func completionCommand() *cli.Command {
   source <(scramble completion bash)
   source <(scramble completion zsh)
   scramble completion fish > ~/.config/fish/completions/scramble.fish`,
-		Action: action(1, 1, func(c *call) error {
-			switch shell := c.Args().First(); shell {
-			case "bash":
-				return printf("%s", bashCompletion(newApp()))
-			case "zsh":
-				return printf("autoload -U +X compinit bashcompinit\n(( $+functions[compdef] )) || compinit\nbashcompinit\n%s", bashCompletion(newApp()))
-			case "fish":
-				script, err := newApp().ToFishCompletion()
-				if err != nil {
-					return err
-				}
-				return printf("%s", script)
-			default:
-				return c.usagef("there is no completion for %q: the shells are bash, zsh and fish", shell)
-			}
-		}),
-	}
+	})
 }
 
-// bashCompletion offers a command's flags after a dash, and otherwise its
-// subcommands. Where it offers nothing the shell offers files.
-func bashCompletion(app *cli.App) string {
-	var cases, paths []string
-	add := func(path string, c *cli.Command) {
-		flags, commands := "--help", ""
-		for _, f := range c.Flags {
-			flags += " --" + f.Names()[0]
+type completionFlags struct{}
+
+func (completionFlags) Declare(set *flags.Set) { set.Operands(1, 1) }
+
+func (completionFlags) Run(_ context.Context, operands []string) error {
+	app := newApp() // To the running app, urfave/cli has added --help flags.
+	shell := operands[0]
+	switch shell {
+	case "bash":
+		return console.Print(bashCompletion(app))
+	case "zsh":
+		return console.Print(zshPrelude + bashCompletion(app))
+	case "fish":
+		script, err := app.ToFishCompletion()
+		if err != nil {
+			return err
 		}
-		for _, sub := range c.Subcommands {
-			commands += " " + sub.Name
-		}
-		paths = append(paths, fmt.Sprintf("%q", path))
-		cases = append(cases, fmt.Sprintf("    %q) flags=%q commands=%q ;;", path, flags, strings.TrimSpace(commands)))
+		return console.Print(script)
 	}
-	add("scramble", &cli.Command{Subcommands: app.Commands, Flags: []cli.Flag{cli.VersionFlag}})
-	eachCommand(app.Commands, "scramble ", add)
-	return fmt.Sprintf(`_scramble() {
+	return failure.Usagef("there is no completion for %q: the shells are bash, zsh and fish", shell)
+}
+
+// zshPrelude lets zsh run a completion script that was written for bash.
+const zshPrelude = `autoload -U +X compinit bashcompinit
+(( $+functions[compdef] )) || compinit
+bashcompinit
+`
+
+// bashScript offers a command's flags after a dash, and otherwise its subcommands.
+// Where it offers nothing, the shell offers files. It is filled in with a pattern
+// that matches the path of every command, and with a case for each.
+const bashScript = `_scramble() {
   local i flags commands at=scramble word=${COMP_WORDS[COMP_CWORD]}
   for ((i = 1; i < COMP_CWORD; i++)); do
     case "$at ${COMP_WORDS[i]}" in %s) at="$at ${COMP_WORDS[i]}" ;; esac
@@ -64,5 +68,18 @@ func bashCompletion(app *cli.App) string {
   COMPREPLY=($(compgen -W "$commands" -- "$word"))
 }
 complete -o default -F _scramble scramble
-`, strings.Join(paths, "|"), strings.Join(cases, "\n"))
+`
+
+func bashCompletion(app *cli.App) string {
+	var paths, cases []string
+	for path, command := range flags.Commands(app) {
+		flagWords := "--help"
+		for _, name := range flags.FlagNames(command) {
+			flagWords += " --" + name
+		}
+		commandWords := strings.Join(flags.SubcommandNames(command), " ")
+		paths = append(paths, strconv.Quote(path))
+		cases = append(cases, fmt.Sprintf("    %q) flags=%q commands=%q ;;", path, flagWords, commandWords))
+	}
+	return fmt.Sprintf(bashScript, strings.Join(paths, "|"), strings.Join(cases, "\n"))
 }

@@ -2,179 +2,183 @@ package main
 
 import (
 	"cmp"
-	"fmt"
+	"context"
 	"io"
-	"os"
 	"path/filepath"
-	"slices"
 
-	"github.com/urfave/cli/v2"
-
+	"example.com/scramble/cmd/internal/batch"
+	"example.com/scramble/cmd/internal/failure"
+	"example.com/scramble/cmd/internal/files"
+	"example.com/scramble/cmd/internal/flags"
+	"example.com/scramble/cmd/internal/keys"
 	"example.com/scramble/imgio"
+	"example.com/scramble/knight"
 	"example.com/scramble/permute"
 	"example.com/scramble/permute/envelope"
 )
 
-func conversionFlags() []cli.Flag {
-	return slices.Concat(seedFlags(), []cli.Flag{
-		option("tour", "use the complete tours in `FILE` as the key, in place of a seed"),
-		option("size", "the board of those tours, `WxH` (default: inferred)"),
-	}, schemeFlags(), []cli.Flag{
-		outputFlag("write to `FILE`, or to stdout for -; the extension picks the format"),
-		option("out-dir", "write into `DIR`"),
-		option("format", "write `EXT` files: png, tiff, bmp, pgm, ppm, jpg or gif (default: png)"),
-		option("quality", "JPEG quality, `Q` from 1 to 100 (default: 90)"),
-		toggle("recursive", "take the folders inside a folder too", "r"),
-		toggle("strip", "drop the colour profile, EXIF, XMP and text"),
-	}, imageFlags(), []cli.Flag{jobsFlag(), forceFlag(), quietFlag()})
-}
-
-// A conversion is what encrypt and decrypt share: inputs, outputs and a key.
+// A conversion is what encrypt and decrypt share: most flags, and the way from the
+// operands to the outputs.
 type conversion struct {
-	*call
-	encrypting bool
-	verb       string
-	options    envelope.Options
-	formatErr  error
-	tasks      []task
-	batch      bool
-	key        permute.Key
-	convert    func(dst io.Writer, src io.Reader, name string, opts *envelope.Options) (envelope.Result, error)
+	workspace
+	source    keys.Source
+	scheme    schemeFlags
+	image     imageFlags
+	output    string
+	outDir    string
+	format    string
+	quality   int
+	jobs      int
+	recursive bool
+	strip     bool
 }
 
-// A task is one file. Its output's extension is added last, since a sealed file
-// brings its own.
-type task struct {
-	input, stem string
-	found       bool // in a folder, and not named by the user
+func (c *conversion) declareShared(set *flags.Set) {
+	set.Operands(1, flags.Many)
+	declareSeed(set, &c.source)
+	set.Flag("tour", "use the complete tours in `FILE` as the key, in place of a seed").
+		Text(&c.source.TourFile)
+	set.Flag("size", "the board of those tours, `WxH` (default: inferred)").
+		SizeWithin(&c.source.TourBoard, &c.image.maxPixels)
+	c.scheme.declare(set)
+	declareOutput(set, &c.output, "write to `FILE`, or to stdout for -; the extension picks the format")
+	declareOutDir(set, &c.outDir)
+	set.Flag("format", "write `EXT` files: "+formatsWritten()+" (default: png)").Text(&c.format)
+	set.Flag("quality", "JPEG quality, `Q` from 1 to 100 (default: 90)").Int(&c.quality, 1, 100)
+	set.Flag("recursive", "take the folders inside a folder too").Short("r").Toggle(&c.recursive)
+	set.Flag("strip", "drop the colour profile, EXIF, XMP and text").Toggle(&c.strip)
+	c.image.declare(set)
+	declareJobs(set, &c.jobs)
+	c.declareForceAndQuiet(set)
+
+	set.Exclusive(&c.output, &c.outDir)
+	set.Exclusive(&c.source.TourFile, &c.source.Text, &c.source.SeedFile)
 }
 
-func (c *call) conversion(encrypting bool) (*conversion, error) {
-	c.exclusive("output", "out-dir")
-	c.exclusive("seed", "seed-file")
-	c.exclusive("tour", "seed", "seed-file", "seal")
-	if c.IsSet("size") && !c.IsSet("tour") {
-		c.complain("--size gives the board of --tour, which is missing")
+// options checks the flags against each other, and returns them in the library's form.
+func (c *conversion) options() (envelope.Options, error) {
+	if c.source.TourBoard != (knight.Board{}) && c.source.TourFile == "" {
+		return envelope.Options{}, failure.Usagef("--size gives the board of --tour, which is missing")
 	}
-	v := &conversion{call: c, encrypting: encrypting, verb: map[bool]string{true: "scrambled", false: "restored"}[encrypting]}
-	v.options = envelope.Options{
-		Scheme: c.scheme(), Quality: c.number("quality", 1, 100), Strip: c.Bool("strip"),
-		Frame: c.frame(), MaxPixels: c.maxPixels(), Jobs: c.jobs(),
+	scheme, err := c.scheme.parse()
+	if err != nil {
+		return envelope.Options{}, err
 	}
-	named := cmp.Or(filepath.Ext(c.String("output")), c.String("format"), "png")
-	if v.options.Format, v.formatErr = imgio.ParseFormat(named); v.formatErr != nil {
-		v.options.Format = imgio.Format(named)
+	format, err := c.outputFormat()
+	if err != nil {
+		return envelope.Options{}, err
 	}
-	if asked, err := imgio.ParseFormat(c.String("format")); c.IsSet("format") && err != nil {
-		c.complain("%v", err)
-	} else if c.IsSet("format") && asked != v.options.Format {
-		c.complain("--format %s does not agree with the name %s", asked, c.String("output"))
+	if c.quality != 0 && format != imgio.JPEG {
+		return envelope.Options{}, failure.Usagef("--quality applies only to JPEG output")
 	}
-	if c.IsSet("quality") && v.options.Format != imgio.JPEG {
-		c.complain("--quality applies only to JPEG output")
-	}
-	return v, c.err
+	return envelope.Options{
+		Scheme:    scheme,
+		Format:    format,
+		Quality:   c.quality,
+		Strip:     c.strip,
+		Frame:     c.image.frame,
+		MaxPixels: c.image.maxPixels,
+		Jobs:      c.jobs,
+	}, nil
 }
 
-// prepare lists the files, refuses what it can before asking for a seed, and gets the key.
-func (v *conversion) prepare() (err error) {
-	if err := v.listTasks(); err != nil {
+// outputFormat takes the format from the output's extension, or else from --format.
+// An unknown extension is passed on as it is, since an unsealed file may have any.
+func (c *conversion) outputFormat() (imgio.Format, error) {
+	extension := cmp.Or(filepath.Ext(c.output), c.format, string(imgio.PNG))
+	format, err := imgio.ParseFormat(extension)
+	if err != nil {
+		format = imgio.Format(extension)
+	}
+	if c.format == "" {
+		return format, nil
+	}
+	asked, err := imgio.ParseFormat(c.format)
+	if err != nil {
+		return "", failure.Usagef("%v", err)
+	}
+	if asked != format {
+		return "", failure.Usagef("--format %s does not agree with the name %s", asked, c.output)
+	}
+	return format, nil
+}
+
+// A direction is what tells encrypt, encrypt --seal and decrypt apart.
+type direction struct {
+	verb      string // for messages, such as "restored"
+	restoring bool
+	sealing   bool
+
+	// checkKey, if set, sees the key before any file is converted.
+	checkKey func(permute.Key)
+	convert  func(context.Context, transfer) (envelope.Result, error)
+}
+
+// A transfer is one file on its way through the library.
+type transfer struct {
+	dst     io.Writer
+	src     io.Reader
+	srcName string
+	key     permute.Key
+	opts    *envelope.Options
+}
+
+// run lists the files, refuses what it can before it asks for a seed, and converts them.
+func (c *conversion) run(ctx context.Context, operands []string, way direction, opts envelope.Options) error {
+	limitCores(c.jobs)
+	lister := batch.Lister{
+		Restoring: way.restoring,
+		AnyKind:   way.sealing,
+		Recursive: c.recursive,
+		OutDir:    c.outDir,
+	}
+	tasks, isBatch, err := lister.List(&c.guard, operands)
+	if err != nil {
 		return err
 	}
-	if v.batch && v.IsSet("output") {
-		return v.usagef("-o names one file; for several files or a folder use --out-dir DIR")
+	if isBatch && c.output != "" {
+		return failure.Usagef("-o names one file; for several files or a folder use --out-dir DIR")
 	}
-	if name := v.outputName(v.tasks[0], ""); !v.batch && (v.encrypting || v.IsSet("output") || name == stdio) {
-		if err := cmp.Or(v.noBinaryOnTerminal(name), v.mayWrite(name)); err != nil {
+	if !isBatch {
+		if err := c.checkOutput(tasks[0], way, opts.Format); err != nil {
 			return err
 		}
 	}
-	v.key, err = v.call.key(v.encrypting)
-	return err
-}
 
-func (v *conversion) outputName(t task, sealedExtension string) string {
-	if v.IsSet("output") || t.input == stdio && !v.IsSet("out-dir") {
-		return cmp.Or(v.String("output"), stdio)
-	}
-	if v.encrypting {
-		sealedExtension = ""
-	}
-	return t.stem + "." + cmp.Or(sealedExtension, string(v.options.Format))
-}
-
-func (v *conversion) run() error {
-	if v.batch {
-		return v.runBatch()
-	}
-	t := v.tasks[0]
-	name, result, err := v.runTask(t, v.options)
+	c.source.IsNew = !way.restoring
+	key, err := c.source.Key(&c.guard, operands)
 	if err != nil {
 		return err
 	}
-	detail := fmt.Sprintf("%d×%d, %v", result.Width, result.Height, result.Scheme)
-	if result.Frames > 1 {
-		detail += fmt.Sprintf(", %d frames", result.Frames)
+	if way.checkKey != nil {
+		way.checkKey(key)
 	}
-	if result.Sealed {
-		detail = "age, byte for byte"
+
+	converter := converter{conversion: c, direction: way, key: key}
+	if isBatch {
+		return converter.runBatch(ctx, tasks, opts)
 	}
-	if name == stdio {
-		name = "standard output"
-	}
-	v.say("%s %s → %s (%s)", v.verb, display(t.input), name, detail)
-	return nil
+	return converter.runOne(ctx, tasks[0], opts)
 }
 
-// runTask converts one file. Its notes are shown only if it succeeds.
-func (v *conversion) runTask(t task, opts envelope.Options) (name string, result envelope.Result, err error) {
-	var notes []string
-	opts.Note = func(note string) { notes = append(notes, note) }
-	out := &output{name: v.outputName(t, ""), makeFolder: v.IsSet("out-dir")}
-	defer out.discard()
-	if v.encrypting {
-		if err := v.mayWrite(out.name); err != nil {
-			return "", result, err
-		}
+// checkOutput refuses the output of a single file, if its name is known already.
+func (c *conversion) checkOutput(task batch.Task, way direction, format imgio.Format) error {
+	name := c.outputName(task, string(format))
+	if way.restoring && c.output == "" && name != files.Stdio {
+		return nil // The input may prove to be sealed, and bring another extension.
 	}
-	err = v.read(t.input, func(src io.Reader) error {
-		result, err = v.convert(out, src, t.input, &opts)
+	if err := files.CheckNotTerminal(name); err != nil {
 		return err
-	})
-	if name = v.outputName(t, result.Extension); err == nil {
-		err = v.commit(out, name)
 	}
-	if err != nil {
-		return "", result, err
-	}
-	for _, note := range notes {
-		warn("%s: %s", display(t.input), note)
-	}
-	return name, result, nil
+	return c.guard.CheckOutputs(name)
 }
 
-func (v *conversion) listTasks() error {
-	v.batch = v.NArg() > 1
-	for _, name := range v.Args().Slice() {
-		info, err := os.Stat(name)
-		switch {
-		case name == stdio && v.batch:
-			return v.usagef("standard input cannot be one of several files")
-		case err != nil && name != stdio && !v.batch:
-			return fileError{"read", name, err}
-		case err == nil && name != stdio && info.IsDir():
-			v.batch = true
-			if err := v.addFolder(name); err != nil {
-				return err
-			}
-		default:
-			v.addFile(name, filepath.Base(name), false)
-		}
+func (c *conversion) outputName(task batch.Task, extension string) string {
+	switch {
+	case c.output != "":
+		return c.output
+	case task.Input == files.Stdio && c.outDir == "":
+		return files.Stdio
 	}
-	if len(v.tasks) == 0 {
-		wanted := map[bool]string{true: "no files to scramble", false: "no files named *.scrambled.*"}[v.encrypting]
-		return withHint(fmt.Errorf("found %s", wanted), "name the files themselves, or pass --recursive to look in inner folders")
-	}
-	v.separateOutputs()
-	return nil
+	return task.OutputStem + "." + extension
 }

@@ -1,19 +1,22 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"image"
-	"io"
-	"slices"
 
 	"github.com/urfave/cli/v2"
 
+	"example.com/scramble/cmd/internal/failure"
+	"example.com/scramble/cmd/internal/files"
+	"example.com/scramble/cmd/internal/flags"
 	"example.com/scramble/imgio"
+	"example.com/scramble/knight"
 	"example.com/scramble/permute/envelope"
 )
 
 func decryptCommand() *cli.Command {
-	return &cli.Command{
+	return flags.Bind(new(decryptFlags), &cli.Command{
 		Name:      "decrypt",
 		Usage:     "restore scrambled or sealed images",
 		UsageText: "scramble decrypt FILE|FOLDER|-... [flags]",
@@ -25,34 +28,43 @@ Examples:
   scramble decrypt img.scrambled.png --tour KnightsTour.txt
   scramble decrypt from-chat.jpg --original-size 4000x3000
   scramble decrypt hidden --recursive --out-dir photos`,
-		Flags: slices.Concat(conversionFlags(), []cli.Flag{
-			toggle("anyway", "restore what can be of an edited or damaged image"),
-			option("original-size", "scale a resized image back to `WxH` first"),
-		}),
-		Action: action(1, many, decrypt),
-	}
+	})
 }
 
-func decrypt(c *call) error {
-	size := c.size("original-size", c.maxPixels())
-	v, err := c.conversion(false)
+type decryptFlags struct {
+	conversion
+	anyway       bool
+	originalSize knight.Board
+}
+
+func (f *decryptFlags) Declare(set *flags.Set) {
+	f.declareShared(set)
+	set.Flag("anyway", "restore what can be of an edited or damaged image").Toggle(&f.anyway)
+	set.Flag("original-size", "scale a resized image back to `WxH` first").
+		SizeWithin(&f.originalSize, &f.image.maxPixels)
+}
+
+func (f *decryptFlags) Run(ctx context.Context, operands []string) error {
+	opts, err := f.options()
 	if err != nil {
 		return err
 	}
-	v.options.Anyway, v.options.OriginalSize = c.Bool("anyway"), image.Pt(size.Width, size.Height)
-	if err := v.prepare(); err != nil {
-		return err
-	}
-	v.convert = func(dst io.Writer, src io.Reader, name string, opts *envelope.Options) (envelope.Result, error) {
-		result, err := envelope.Decrypt(c.Context.Context, dst, src, v.key, opts)
-		switch {
-		case err == nil:
-		case v.formatErr != nil && errors.Is(err, imgio.ErrInexact): // only a sealed file may have any extension
-			err = c.usagef("%v", err)
-		case errors.Is(err, imgio.ErrMalformed) && !opts.Anyway:
-			err = withHint(about(name, err), "get a whole copy of the file, or pass --anyway to restore what can be")
+	opts.Anyway = f.anyway
+	opts.OriginalSize = image.Pt(f.originalSize.Width, f.originalSize.Height)
+	return f.run(ctx, operands, direction{verb: "restored", restoring: true, convert: restoreFile}, opts)
+}
+
+func restoreFile(ctx context.Context, t transfer) (envelope.Result, error) {
+	result, err := envelope.Decrypt(ctx, t.dst, t.src, t.key, t.opts)
+	if errors.Is(err, imgio.ErrInexact) {
+		// Only a sealed file may be given any extension, and this one was not sealed.
+		if _, unknown := imgio.ParseFormat(string(t.opts.Format)); unknown != nil {
+			return result, failure.Usagef("%v", err)
 		}
-		return result, err
 	}
-	return v.run()
+	if errors.Is(err, imgio.ErrMalformed) && !t.opts.Anyway {
+		const hint = "get a whole copy of the file, or pass --anyway to restore what can be"
+		return result, failure.WithHint(files.About(t.srcName, err), hint)
+	}
+	return result, err
 }

@@ -4,38 +4,51 @@ import (
 	"io"
 	"slices"
 
-	"github.com/urfave/cli/v2"
-
 	"example.com/scramble/cmd/internal/draw"
+	"example.com/scramble/cmd/internal/failure"
+	"example.com/scramble/cmd/internal/files"
+	"example.com/scramble/cmd/internal/flags"
 )
 
-func drawFlag(usage string) cli.Flag {
-	return &cli.StringSliceFlag{Name: "draw", Usage: usage + "; repeatable", TakesFile: true, KeepSpace: true}
+// sceneWriters holds the kinds of drawing, by extension.
+var sceneWriters = map[string]func(*draw.Scene, io.Writer) error{
+	".svg": writeSVG,
+	".png": (*draw.Scene).PNG,
+	".gif": (*draw.Scene).GIF,
 }
 
-// drawings returns the files of --draw, checked before the search that they show.
-func (c *call) drawings() []string {
-	names := c.StringSlice("draw")
-	for _, name := range names {
-		if !slices.Contains([]string{".svg", ".png", ".gif"}, extension(name)) {
-			c.complain("--draw writes .svg, .png or .gif, not %q", name)
-		}
-	}
-	return slices.Compact(slices.Sorted(slices.Values(names)))
+func writeSVG(scene *draw.Scene, w io.Writer) error {
+	_, err := w.Write(scene.SVG())
+	return err
 }
 
-func (c *call) mayWriteAll(names ...string) error {
-	for _, name := range names {
-		if err := c.mayWrite(name); err != nil {
-			return err
+// writeScene takes a name with one of the extensions in sceneWriters.
+func writeScene(guard *files.Guard, name string, scene *draw.Scene) error {
+	write := sceneWriters[files.Extension(name)]
+	return guard.Write(name, func(w io.Writer) error { return write(scene, w) })
+}
+
+// drawFlag holds the files of --draw.
+type drawFlag struct {
+	names []string
+}
+
+func (f *drawFlag) declare(set *flags.Set, usage string) {
+	set.Flag("draw", usage).Texts(&f.names)
+}
+
+// check refuses a wrong extension before the search, and not after it.
+func (f *drawFlag) check() error {
+	for _, name := range f.names {
+		if sceneWriters[files.Extension(name)] == nil {
+			return failure.Usagef("--draw writes .svg, .png or .gif, not %q", name)
 		}
 	}
 	return nil
 }
 
-func (c *call) writeScene(name string, s *draw.Scene) error {
-	if extension(name) == ".svg" {
-		return c.writeBytes(name, s.SVG())
-	}
-	return c.write(name, map[string]func(io.Writer) error{".png": s.PNG, ".gif": s.GIF}[extension(name)])
+// files returns each name once.
+func (f *drawFlag) files() []string {
+	sorted := slices.Sorted(slices.Values(f.names))
+	return slices.Compact(sorted)
 }

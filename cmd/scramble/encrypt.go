@@ -1,27 +1,31 @@
 package main
 
 import (
+	"context"
 	"errors"
-	"io"
 	"path/filepath"
-	"slices"
 
 	"github.com/urfave/cli/v2"
 
+	"example.com/scramble/cmd/internal/console"
+	"example.com/scramble/cmd/internal/failure"
+	"example.com/scramble/cmd/internal/flags"
 	"example.com/scramble/cmd/internal/seed"
 	"example.com/scramble/imgio"
+	"example.com/scramble/permute"
 	"example.com/scramble/permute/envelope"
 )
 
 func encryptCommand() *cli.Command {
-	return &cli.Command{
+	return flags.Bind(new(encryptFlags), &cli.Command{
 		Name:      "encrypt",
 		Usage:     "scramble images from a seed",
 		UsageText: "scramble encrypt FILE|FOLDER|-... [flags]",
-		Description: `Reads PNG, JPEG, GIF, BMP, TIFF, WebP and PGM/PPM, and writes NAME.scrambled.png.
+		Description: "Reads " + formatsRead() + `, and writes NAME.scrambled.png.
 ` + honesty + `
-The stages xor and diffuse are for study, and add no secrecy.
 
+Stages:
+` + stageTable() + `
 Examples:
   scramble encrypt img.png --seed 42
   scramble encrypt img.png --scheme blocks --seed 42    a tour for each 8×8 block
@@ -29,39 +33,54 @@ Examples:
   scramble encrypt img.png --scheme tiles -o chat.jpg   survives JPEG
   scramble encrypt passport.heic --seal                 really secret; any file
   scramble encrypt photos --recursive --out-dir hidden`,
-		Flags: slices.Concat(conversionFlags(), []cli.Flag{
-			toggle("seal", "encrypt the file itself with age, and write that as an image of noise"),
-		}),
-		Action: action(1, many, encrypt),
-	}
+	})
 }
 
-func encrypt(c *call) error {
-	c.exclusive("seal", "scheme", "block", "same-tour", "strip", "frame")
-	v, err := c.conversion(true)
+type encryptFlags struct {
+	conversion
+	seal bool
+}
+
+func (f *encryptFlags) Declare(set *flags.Set) {
+	f.declareShared(set)
+	set.Flag("seal", "encrypt the file itself with age, and write that as an image of noise").Toggle(&f.seal)
+	set.Exclusive(&f.seal, &f.scheme.stages, &f.scheme.block, &f.scheme.sameTour, &f.strip, &f.image.frame)
+	set.Exclusive(&f.source.TourFile, &f.seal)
+}
+
+func (f *encryptFlags) Run(ctx context.Context, operands []string) error {
+	opts, err := f.options()
 	if err != nil {
 		return err
 	}
-	if v.formatErr != nil {
-		return c.usagef("%v", v.formatErr)
-	} else if v.options.Format == imgio.JPEG && !v.options.Scheme.SurvivesJPEG() {
-		why := errors.New("cannot write a JPEG: it is lossy, and this image can be restored only from its exact pixels")
-		return failure{why, "write a PNG, or use --scheme tiles, which survives JPEG", exitUsage}
+	if _, err := imgio.ParseFormat(string(opts.Format)); err != nil {
+		return failure.Usagef("%v", err)
 	}
-	if c.Bool("seal") {
-		v.verb = "sealed"
-	}
-	if err := v.prepare(); err != nil {
-		return err
-	}
-	if text, _ := v.key.Seed(); c.Bool("seal") && seed.Weak(text) {
-		warn(seed.WeakWarning)
-	}
-	v.convert = func(dst io.Writer, src io.Reader, name string, opts *envelope.Options) (envelope.Result, error) {
-		if c.Bool("seal") {
-			return envelope.Seal(dst, src, filepath.Ext(name), v.key, opts)
+	if opts.Format == imgio.JPEG && !opts.Scheme.SurvivesJPEG() {
+		const why = "cannot write a JPEG: it is lossy, and this image can be restored only from its exact pixels"
+		return failure.Error{
+			Cause:  errors.New(why),
+			Hint:   "write a PNG, or use --scheme " + stagesThatSurviveJPEG() + ", which survives JPEG",
+			Status: failure.StatusUsage,
 		}
-		return envelope.Encrypt(c.Context.Context, dst, src, v.key, opts)
 	}
-	return v.run()
+	way := direction{verb: "scrambled", convert: scrambleFile}
+	if f.seal {
+		way = direction{verb: "sealed", sealing: true, checkKey: warnIfWeak, convert: sealFile}
+	}
+	return f.run(ctx, operands, way, opts)
+}
+
+func scrambleFile(ctx context.Context, t transfer) (envelope.Result, error) {
+	return envelope.Encrypt(ctx, t.dst, t.src, t.key, t.opts)
+}
+
+func sealFile(_ context.Context, t transfer) (envelope.Result, error) {
+	return envelope.Seal(t.dst, t.src, filepath.Ext(t.srcName), t.key, t.opts)
+}
+
+func warnIfWeak(key permute.Key) {
+	if text, _ := key.Seed(); seed.Weak(text) {
+		console.Warn(seed.WeakWarning)
+	}
 }

@@ -1,191 +1,140 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
-	"io/fs"
-	"math"
 	"runtime"
-	"slices"
-	"strconv"
 	"strings"
-	"sync"
 
-	"github.com/urfave/cli/v2"
-
+	"example.com/scramble/cmd/internal/console"
+	"example.com/scramble/cmd/internal/failure"
+	"example.com/scramble/cmd/internal/files"
+	"example.com/scramble/cmd/internal/flags"
+	"example.com/scramble/cmd/internal/keys"
+	"example.com/scramble/cmd/internal/seed"
 	"example.com/scramble/imgio"
-	"example.com/scramble/knight"
 	"example.com/scramble/permute"
 )
 
-// A call is one run of a command. Its methods that read a flag return a zero
-// for a bad value and keep the first complaint in err, to be checked once.
-type call struct {
-	*cli.Context
-	given []string // the flags' names
-	err   error
+// This file declares the flags that several commands share.
 
-	mu     sync.Mutex
-	inputs []fs.FileInfo
+// A workspace is a command's files and its messages, which --force and --quiet govern.
+type workspace struct {
+	guard    files.Guard
+	reporter console.Reporter
 }
 
-// action runs a command that takes from least to most operands.
-func action(least, most int, run func(*call) error) cli.ActionFunc {
-	return func(ctx *cli.Context) error {
-		c := &call{Context: ctx, given: ctx.LocalFlagNames()}
-		if c.NArg() < least {
-			return c.usagef("an argument is missing: %s", strings.SplitN(c.Command.UsageText, "\n", 2)[0])
-		} else if c.NArg() > most {
-			return c.usagef("unexpected argument %q", c.Args().Get(most))
-		}
-		return run(c)
+func (w *workspace) declareForceAndQuiet(set *flags.Set) {
+	w.declareForceAndQuietAs(set, "replace files that exist")
+}
+
+func (w *workspace) declareForceAndQuietAs(set *flags.Set, forceUsage string) {
+	set.Flag("force", forceUsage).Short("f").Toggle(&w.guard.Force)
+	set.Flag("quiet", "print only errors and warnings").Short("q").Toggle(&w.reporter.Quiet)
+}
+
+func declareOutput(set *flags.Set, output *string, usage string) {
+	set.Flag("output", usage).Short("o").Text(output)
+}
+
+func declareOutDir(set *flags.Set, folder *string) {
+	set.Flag("out-dir", "write into `DIR`").Text(folder)
+}
+
+func declareJSON(set *flags.Set, asJSON *bool) {
+	set.Flag("json", "print one JSON object").Toggle(asJSON)
+}
+
+func declareJobs(set *flags.Set, jobs *int) {
+	const mostJobs = 1024
+	set.Flag("jobs", "use `N` cores (default: all)").Short("j").Int(jobs, 1, mostJobs)
+}
+
+// limitCores holds the whole program to the cores of --jobs, the garbage collector too.
+func limitCores(jobs int) {
+	if 0 < jobs && jobs < runtime.GOMAXPROCS(0) {
+		runtime.GOMAXPROCS(jobs)
 	}
 }
 
-const many = math.MaxInt
-
-// IsSet replaces urfave/cli's, which runs a regular expression for every flag.
-func (c *call) IsSet(name string) bool { return slices.Contains(c.given, name) }
-
-func (c *call) usagef(format string, args ...any) error {
-	return usagef(strings.Fields(c.Command.HelpName)[1:], format, args...)
+func declareMaxPixels(set *flags.Set, maxPixels *int64) {
+	*maxPixels = imgio.DefaultMaxPixels
+	usage := fmt.Sprintf("refuse an image of more than `N` pixels over all frames (default: %d)", *maxPixels)
+	set.Flag("max-pixels", usage).ReadFirst().Int64(maxPixels, 1, 1<<50)
 }
 
-func (c *call) complain(format string, args ...any) { c.err = cmp.Or(c.err, c.usagef(format, args...)) }
+// imageFlags say how to read an image.
+type imageFlags struct {
+	frame     int // from 1; 0 takes all
+	maxPixels int64
+}
 
-// exclusive complains if the first flag is given with any of the others.
-func (c *call) exclusive(first string, others ...string) {
-	for _, other := range others {
-		if c.IsSet(first) && c.IsSet(other) {
-			c.complain("--%s and --%s cannot be used together", first, other)
-		}
+func (f *imageFlags) declare(set *flags.Set) {
+	set.Flag("frame", "take only frame or page `N`, from 1").Int(&f.frame, 1, 1<<30)
+	declareMaxPixels(set, &f.maxPixels)
+}
+
+// declareSeed declares the seed of a key.
+func declareSeed(set *flags.Set, source *keys.Source) {
+	const usage = "any `TEXT`; other users may see it in the process list " +
+		"(default: $" + keys.SeedVariable + ", or a prompt)"
+	set.Flag("seed", usage).Short("s").OptionalText(&source.Text, &source.Ask)
+	set.Flag("seed-file", "read the seed from `FILE`, less one line ending").Text(&source.SeedFile)
+	set.Exclusive(&source.Text, &source.SeedFile)
+}
+
+// searchSeed is the seed of a search, which is no secret.
+type searchSeed struct {
+	text string
+}
+
+// declare takes the noun for what the same seed gives again.
+func (s *searchSeed) declare(set *flags.Set, result string) {
+	usage := "any `TEXT`; the same seed gives the same " + result + " (default: picked and shown)"
+	set.Flag("seed", usage).Short("s").Text(&s.text)
+}
+
+// pickIfMissing shows a seed that it picks, so that the run can be repeated.
+func (s *searchSeed) pickIfMissing(reporter console.Reporter) {
+	if s.text == "" {
+		s.text = seed.Pick()
+		reporter.Say("seed: %s", s.text)
 	}
 }
 
-// option declares a flag with a value. All are text, because urfave/cli reads
-// the number 010 as 8. A word in backquotes names the value.
-func option(name, usage string, aliases ...string) cli.Flag {
-	return &cli.StringFlag{Name: name, Usage: usage, Aliases: aliases, TakesFile: strings.Contains(usage, "`FILE") || strings.Contains(usage, "`DIR")}
+// schemeFlags together spell a scheme.
+type schemeFlags struct {
+	stages   string
+	block    string // It is left as text for permute.ParseScheme, which knows its limits.
+	sameTour bool
 }
 
-func toggle(name, usage string, aliases ...string) cli.Flag {
-	return &cli.BoolFlag{Name: name, Usage: usage, Aliases: aliases, DisableDefaultText: true}
+func (f *schemeFlags) declare(set *flags.Set) {
+	var standard permute.Scheme
+	stagesUsage := fmt.Sprintf("comma-separated `LIST` of the stages %s (default: %v)", allStages(), standard)
+	blockUsage := fmt.Sprintf("use blocks of `N`×N pixels (default: %d)", standard.Block())
+	set.Flag("scheme", stagesUsage).Text(&f.stages)
+	set.Flag("block", blockUsage).Text(&f.block)
+	set.Flag("same-tour", "give every block the same tour, as textbooks do").Toggle(&f.sameTour)
 }
 
-func outputFlag(usage string) cli.Flag { return option("output", usage, "o") }
-func forceFlag() cli.Flag              { return toggle("force", "replace files that exist", "f") }
-func quietFlag() cli.Flag              { return toggle("quiet", "print only errors and warnings", "q") }
-func jsonFlag() cli.Flag               { return toggle("json", "print one JSON object") }
-func jobsFlag() cli.Flag               { return option("jobs", "use `N` cores (default: all)", "j") }
-
-func maxPixelsFlag() cli.Flag {
-	return option("max-pixels", "refuse an image of more than `N` pixels over all frames (default: 500000000)")
-}
-
-func imageFlags() []cli.Flag {
-	return []cli.Flag{option("frame", "take only frame or page `N`, from 1"), maxPixelsFlag()}
-}
-
-func schemeFlags() []cli.Flag {
-	return []cli.Flag{
-		option("scheme", "comma-separated `LIST` of the stages blocks, grid, board, queens, tiles, xor and diffuse (default: queens,blocks,grid,queens)"),
-		option("block", "use blocks of `N`×N pixels (default: 8)"),
-		toggle("same-tour", "give every block the same tour, as textbooks do"),
-	}
-}
-
-// count reads a whole number, in decimal or as in 5e8.
-func (c *call) count(name string, least, most int64) int64 {
-	if !c.IsSet(name) {
-		return 0
-	}
-	text := strings.TrimSpace(c.String(name))
-	n, err := strconv.ParseFloat(text, 64)
-	if err != nil || strings.ContainsAny(text, "xX") || n != math.Trunc(n) || n < float64(least) || n > float64(most) {
-		c.complain("--%s takes a whole number from %d to %d, not %q", name, least, most, text)
-		return 0
-	}
-	return int64(n)
-}
-
-func (c *call) number(name string, least, most int) int {
-	return int(c.count(name, int64(least), int64(most)))
-}
-
-// fraction reads a number above 0.
-func (c *call) fraction(name string, most float64) float64 {
-	n, err := strconv.ParseFloat(c.String(name), 64)
-	if c.IsSet(name) && (err != nil || !(n > 0 && n <= most)) {
-		c.complain("--%s takes a number above 0 and at most %g, not %q", name, most, c.String(name))
-		return 0
-	}
-	return n
-}
-
-func (c *call) choice(name string, choices ...string) string {
-	value := strings.ToLower(c.String(name))
-	if c.IsSet(name) && !slices.Contains(choices, value) {
-		c.complain("--%s is one of %s, not %q", name, strings.Join(choices, ", "), c.String(name))
-	}
-	return value
-}
-
-// jobs also holds the whole program to that many cores.
-func (c *call) jobs() int {
-	n := c.number("jobs", 1, 1024)
-	if n > 0 && n < runtime.GOMAXPROCS(0) {
-		runtime.GOMAXPROCS(n)
-	}
-	return n
-}
-
-func (c *call) frame() int { return c.number("frame", 1, 1<<30) }
-
-func (c *call) maxPixels() int64 {
-	return cmp.Or(c.count("max-pixels", 1, 1<<50), imgio.DefaultMaxPixels)
-}
-
-// size reads N or WxH, with an area of at most most.
-func (c *call) size(name string, most int64) knight.Board {
-	if !c.IsSet(name) {
-		return knight.Board{}
-	}
-	first, second, two := strings.Cut(strings.NewReplacer("×", "x", "X", "x", " ", "").Replace(c.String(name)), "x")
-	if !two {
-		second = first
-	}
-	width, err1 := strconv.ParseUint(first, 10, 63)
-	height, err2 := strconv.ParseUint(second, 10, 63)
-	most = min(most, math.MaxInt32, math.MaxInt/8)
-	switch {
-	case err1 != nil || err2 != nil || width == 0 || height == 0:
-		c.complain("--%s takes N or WxH, such as 8 or 640x480, not %q", name, c.String(name))
-	case width > uint64(most)/height:
-		c.complain("--%s %s is over the limit of %d in all", name, c.String(name), most)
-	default:
-		return knight.Board{Width: int(width), Height: int(height)}
-	}
-	return knight.Board{}
-}
-
-// scheme joins --scheme, --block and --same-tour. With none it is the zero Scheme.
-func (c *call) scheme() permute.Scheme {
+// parse returns the zero Scheme if none of the flags is given.
+func (f *schemeFlags) parse() (permute.Scheme, error) {
 	var items []string
-	if c.IsSet("scheme") {
-		items = append(items, c.String("scheme"))
+	if f.stages != "" {
+		items = append(items, f.stages)
 	}
-	if c.IsSet("block") {
-		items = append(items, fmt.Sprint("block=", c.String("block")))
+	if f.block != "" {
+		items = append(items, "block="+f.block)
 	}
-	if c.Bool("same-tour") {
+	if f.sameTour {
 		items = append(items, "same-tour")
 	}
 	if items == nil {
-		return permute.Scheme{}
+		return permute.Scheme{}, nil
 	}
-	s, err := permute.ParseScheme(strings.Join(items, ","))
+	scheme, err := permute.ParseScheme(strings.Join(items, ","))
 	if err != nil {
-		c.complain("%v", err)
+		return permute.Scheme{}, failure.Usagef("%v", err)
 	}
-	return s
+	return scheme, nil
 }

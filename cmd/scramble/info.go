@@ -1,16 +1,21 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"io"
+	"strconv"
 
 	"github.com/urfave/cli/v2"
 
+	"example.com/scramble/cmd/internal/console"
+	"example.com/scramble/cmd/internal/files"
+	"example.com/scramble/cmd/internal/flags"
 	"example.com/scramble/permute/envelope"
 )
 
 func infoCommand() *cli.Command {
-	return &cli.Command{
+	return flags.Bind(new(infoFlags), &cli.Command{
 		Name:      "info",
 		Usage:     "show a scrambled image's header; needs no seed",
 		UsageText: "scramble info FILE [flags]",
@@ -18,50 +23,99 @@ func infoCommand() *cli.Command {
 
 Example:
   scramble info img.scrambled.png --json`,
-		Flags:  []cli.Flag{jsonFlag(), maxPixelsFlag()},
-		Action: action(1, 1, info),
-	}
+	})
 }
 
-func info(c *call) error {
-	opts := &envelope.Options{MaxPixels: c.maxPixels()}
-	if c.err != nil {
-		return c.err
-	}
-	var h envelope.Header
-	var intact bool
-	err := c.read(c.Args().First(), func(r io.Reader) (err error) {
-		h, intact, err = envelope.Inspect(r, opts)
-		return err
+type infoFlags struct {
+	json      bool
+	maxPixels int64
+}
+
+func (f *infoFlags) Declare(set *flags.Set) {
+	set.Operands(1, 1)
+	declareJSON(set, &f.json)
+	declareMaxPixels(set, &f.maxPixels)
+}
+
+func (f *infoFlags) Run(_ context.Context, operands []string) error {
+	found, err := files.Parse(new(files.Guard), operands[0], func(r io.Reader) (inspection, error) {
+		header, intact, err := envelope.Inspect(r, &envelope.Options{MaxPixels: f.maxPixels})
+		return inspection{Header: header, intact: intact}, err
 	})
 	if err != nil {
 		return err
 	}
-	scheme, key, pixels := h.Scheme.String(), "seed", "changed since they were written"
-	if h.Sealed {
+	if f.json {
+		return console.PrintJSON(found.json())
+	}
+	return console.Print(console.Table(found.rows()))
+}
+
+// An inspection is a file's header, and whether its pixels still match that.
+type inspection struct {
+	envelope.Header
+	intact bool
+}
+
+func (i inspection) json() map[string]any {
+	scheme := i.Scheme.String()
+	if i.Sealed {
 		scheme = ""
 	}
-	if h.Tours {
-		key = "tours"
+	return map[string]any{
+		"version":  i.Version,
+		"sealed":   i.Sealed,
+		"scheme":   scheme,
+		"width":    i.Width,
+		"height":   i.Height,
+		"frames":   i.Frames,
+		"type":     i.Type,
+		"key":      i.keyKind(),
+		"checksum": i.Checksum,
+		"intact":   i.intact,
+		"metadata": i.Metadata,
 	}
-	if c.Bool("json") {
-		return printJSON(map[string]any{
-			"version": h.Version, "sealed": h.Sealed, "scheme": scheme, "width": h.Width, "height": h.Height, "frames": h.Frames,
-			"type": h.Type, "key": key, "checksum": h.Checksum, "intact": intact, "metadata": h.Metadata,
-		})
+}
+
+func (i inspection) rows() [][]string {
+	size := fmt.Sprintf("%dx%d", i.Width, i.Height)
+	if i.Sealed {
+		return [][]string{
+			{"format", strconv.Itoa(i.Version)},
+			{"sealed", "with age"},
+			{"size", size},
+			{"pixels", i.pixelState()},
+		}
 	}
-	if intact {
-		pixels = "intact"
-	} else if h.Checksum == "" && !h.Sealed {
-		pixels = "lossy, so they cannot be checked"
+	metadata := "none"
+	if i.Metadata {
+		metadata = "encrypted"
 	}
-	rows := [][]string{
-		{"format", fmt.Sprint(h.Version)}, {"scheme", scheme}, {"size", fmt.Sprintf("%dx%d", h.Width, h.Height)},
-		{"frames", fmt.Sprint(h.Frames)}, {"type", h.Type}, {"key", key}, {"pixels", pixels},
-		{"metadata", map[bool]string{true: "encrypted", false: "none"}[h.Metadata]},
+	return [][]string{
+		{"format", strconv.Itoa(i.Version)},
+		{"scheme", i.Scheme.String()},
+		{"size", size},
+		{"frames", strconv.Itoa(i.Frames)},
+		{"type", i.Type},
+		{"key", i.keyKind()},
+		{"pixels", i.pixelState()},
+		{"metadata", metadata},
 	}
-	if h.Sealed {
-		rows = [][]string{rows[0], {"sealed", "with age"}, rows[2], rows[6]}
+}
+
+func (i inspection) keyKind() string {
+	if i.Tours {
+		return "tours"
 	}
-	return printf("%s", table(rows))
+	return "seed"
+}
+
+func (i inspection) pixelState() string {
+	switch {
+	case i.intact:
+		return "intact"
+	case i.Checksum == "" && !i.Sealed:
+		return "lossy, so they cannot be checked"
+	}
+	return "changed since they were written"
 }

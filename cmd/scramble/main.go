@@ -7,10 +7,15 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"runtime"
 	"runtime/debug"
 
 	"github.com/urfave/cli/v2"
+
+	"example.com/scramble/cmd/internal/console"
+	"example.com/scramble/cmd/internal/failure"
+	"example.com/scramble/cmd/internal/flags"
+	"example.com/scramble/cmd/internal/shutdown"
+	"example.com/scramble/permute/envelope"
 )
 
 const honesty = "A permutation keeps the histogram and falls to a chosen-plaintext attack: for secrecy, use --seal."
@@ -19,27 +24,20 @@ const honesty = "A permutation keeps the histogram and falls to a chosen-plainte
 var version string
 
 func main() {
-	delayFirstCollection()
-	ctx, stop := context.WithCancel(context.Background())
-	watchSignals(stop)
-	app := newApp()
-	args, err := reorder(app, os.Args[1:])
-	if err == nil {
-		narrow(app, args)
-		err = app.RunContext(ctx, append([]string{"scramble"}, args...))
-	}
+	ctx := shutdown.WatchSignals()
+	err := run(ctx, newApp(), os.Args[1:])
 	if err != nil {
-		printError(err)
+		console.Error(err)
 	}
-	exit(exitCode(err))
+	shutdown.Exit(failure.Status(err))
 }
 
-// delayFirstCollection lets the heap reach 16 MB, and not 4, before garbage is
-// first collected. A small image is done by then.
-func delayFirstCollection() {
-	if os.Getenv("GOGC") == "" {
-		runtime.AddCleanup(new([64]byte), func(usual int) { debug.SetGCPercent(usual) }, debug.SetGCPercent(400))
+func run(ctx context.Context, app *cli.App, args []string) error {
+	args, err := flags.Reorder(app, args)
+	if err != nil {
+		return err
 	}
+	return app.RunContext(ctx, args)
 }
 
 func newApp() *cli.App {
@@ -48,7 +46,7 @@ func newApp() *cli.App {
 		HelpName:  "scramble",
 		Usage:     "scramble an image from a seed with knight's tours, and restore it exactly",
 		UsageText: "scramble COMMAND [FILE...] [flags]",
-		Version:   buildVersion(),
+		Version:   fmt.Sprintf("%s (file format %d)", programVersion(), envelope.FormatVersion()),
 		Description: honesty + `
 
 Examples:
@@ -59,32 +57,39 @@ Examples:
 
 Exit status: 0 done, 1 failed, 2 usage, 3 wrong seed, 130 interrupted.`,
 		Commands: []*cli.Command{
-			encryptCommand(), decryptCommand(), infoCommand(), tourCommand(), queensCommand(), analyzeCommand(),
-			permutationCommand(), attackCommand(), reportCommand(), serveCommand(), completionCommand(), manCommand(),
+			encryptCommand(),
+			decryptCommand(),
+			infoCommand(),
+			tourCommand(),
+			queensCommand(),
+			analyzeCommand(),
+			permutationCommand(),
+			attackCommand(),
+			reportCommand(),
+			serveCommand(),
+			completionCommand(),
+			manCommand(),
 		},
 		HideHelpCommand:           true,
-		DisableSliceFlagSeparator: true,                         // a file name may hold a comma
-		ExitErrHandler:            func(*cli.Context, error) {}, // main reports errors and picks the status
+		DisableSliceFlagSeparator: true, // A file's name may hold a comma.
+
+		// It is main that reports an error and picks the exit status.
+		ExitErrHandler: func(*cli.Context, error) {},
 	}
-	eachCommand(app.Commands, "", func(_ string, c *cli.Command) {
-		c.HideHelpCommand = true // a file may be named help
-	})
+	for _, command := range flags.Commands(app) {
+		command.HideHelpCommand = true // A file may be named "help".
+	}
 	return app
 }
 
-// eachCommand visits commands and subcommands, with paths such as "tour check".
-func eachCommand(commands []*cli.Command, prefix string, visit func(path string, c *cli.Command)) {
-	for _, c := range commands {
-		visit(prefix+c.Name, c)
-		eachCommand(c.Subcommands, prefix+c.Name+" ", visit)
+// programVersion returns the version from the release script or from "go install".
+func programVersion() string {
+	if version != "" {
+		return version
 	}
-}
-
-func buildVersion() string {
-	if info, ok := debug.ReadBuildInfo(); version == "" && ok && info.Main.Version != "(devel)" && info.Main.Version != "" {
-		version = info.Main.Version
-	} else if version == "" {
-		version = "devel"
+	build, ok := debug.ReadBuildInfo()
+	if !ok || build.Main.Version == "" || build.Main.Version == "(devel)" {
+		return "devel"
 	}
-	return fmt.Sprintf("%s (file format 1)", version)
+	return build.Main.Version
 }

@@ -2,21 +2,25 @@ package main
 
 import (
 	"bufio"
-	"cmp"
+	"context"
 	"encoding/binary"
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
+	"example.com/scramble/cmd/internal/failure"
+	"example.com/scramble/cmd/internal/files"
+	"example.com/scramble/cmd/internal/flags"
+	"example.com/scramble/cmd/internal/keys"
+	"example.com/scramble/knight"
 	"example.com/scramble/permute"
 )
 
 func permutationCommand() *cli.Command {
-	return &cli.Command{
+	return flags.Bind(new(permutationFlags), &cli.Command{
 		Name:      "permutation",
 		Usage:     "export the permutation for MATLAB or Python",
 		UsageText: "scramble permutation --size WxH -o FILE [flags]",
@@ -26,32 +30,42 @@ to a line in .csv, or a vector of int32 in .npy.
 Examples:
   scramble permutation --size 256x256 --seed 42 -o p.npy
   scramble permutation --size 256x256 --seed 42 --scheme blocks --one-based -o p.csv`,
-		Flags: slices.Concat([]cli.Flag{
-			option("size", "the image's size, `WxH`"), outputFlag("write to `FILE`, .csv or .npy, or as CSV to stdout for -"),
-			toggle("one-based", "count from 1, as MATLAB does"),
-		}, seedFlags(), schemeFlags(), []cli.Flag{maxPixelsFlag(), forceFlag(), quietFlag()}),
-		Action: action(0, 0, exportPermutation),
-	}
+	})
 }
 
-func exportPermutation(c *call) error {
-	size, scheme, name := c.size("size", c.maxPixels()), c.scheme(), c.String("output")
-	switch {
-	case !c.IsSet("size") || name == "":
-		c.complain("--size WxH and -o FILE are both needed")
-	case name != stdio && extension(name) != ".csv" && extension(name) != ".npy":
-		c.complain("the permutation is written as .csv or .npy, not %q", name)
-	case scheme.ChangesValues():
-		c.complain("the scheme %v changes the values of pixels, so it is not a permutation; leave out tiles, xor and diffuse", scheme)
-	}
-	if err := cmp.Or(c.err, c.mayWrite(name)); err != nil {
-		return err
-	}
-	key, err := c.key(false)
+type permutationFlags struct {
+	workspace
+	size      knight.Board
+	output    string
+	oneBased  bool
+	source    keys.Source
+	scheme    schemeFlags
+	maxPixels int64
+}
+
+func (f *permutationFlags) Declare(set *flags.Set) {
+	set.Flag("size", "the image's size, `WxH`").SizeWithin(&f.size, &f.maxPixels)
+	declareOutput(set, &f.output, "write to `FILE`, .csv or .npy, or as CSV to stdout for -")
+	set.Flag("one-based", "count from 1, as MATLAB does").Toggle(&f.oneBased)
+	declareSeed(set, &f.source)
+	f.scheme.declare(set)
+	declareMaxPixels(set, &f.maxPixels)
+	f.declareForceAndQuiet(set)
+}
+
+func (f *permutationFlags) Run(context.Context, []string) error {
+	scheme, err := f.scheme.parse()
 	if err != nil {
 		return err
 	}
-	plan, err := permute.NewPlan(key, scheme, size.Width, size.Height)
+	if err := f.check(scheme); err != nil {
+		return err
+	}
+	key, err := f.source.Key(&f.guard, nil)
+	if err != nil {
+		return err
+	}
+	plan, err := permute.NewPlan(key, scheme, f.size.Width, f.size.Height)
 	if err != nil {
 		return err
 	}
@@ -59,31 +73,67 @@ func exportPermutation(c *call) error {
 	if err != nil {
 		return err
 	}
-	base := int32(0)
-	if c.Bool("one-based") {
-		base = 1
+	err = f.guard.Write(f.output, func(w io.Writer) error { return f.writeIndexes(w, indexes) })
+	if err != nil {
+		return err
 	}
-	err = c.write(name, func(w io.Writer) error { return writeIndexes(w, indexes, base, extension(name) == ".npy") })
-	if err == nil {
-		c.say("wrote the permutation of %v pixels to %s (%v)", size, name, scheme)
-	}
-	return err
+	f.reporter.Say("wrote the permutation of %v pixels to %s (%v)", f.size, f.output, scheme)
+	return nil
 }
 
-func writeIndexes(w io.Writer, indexes []int32, base int32, npy bool) error {
-	out := bufio.NewWriterSize(w, 1<<16) // it keeps its first error for Flush
-	if npy {
-		// NPY 1.0: a magic string, a length, and a dictionary padded to 64 bytes.
-		header := fmt.Sprintf("{'descr': '<i4', 'fortran_order': False, 'shape': (%d,), }", len(indexes))
-		header += strings.Repeat(" ", 63-(10+len(header))%64) + "\n"
-		_, _ = out.Write(append(binary.LittleEndian.AppendUint16([]byte("\x93NUMPY\x01\x00"), uint16(len(header))), header...))
+func (f *permutationFlags) check(scheme permute.Scheme) error {
+	extension := files.Extension(f.output)
+	switch {
+	case f.size == knight.Board{} || f.output == "":
+		return failure.Usagef("--size WxH and -o FILE are both needed")
+	case f.output != files.Stdio && extension != ".csv" && extension != ".npy":
+		return failure.Usagef("the permutation is written as .csv or .npy, not %q", f.output)
+	case scheme.ChangesValues():
+		const format = "the scheme %v changes the values of pixels, so it is not a permutation; leave out %s"
+		return failure.Usagef(format, scheme, stagesThatChangeValues())
 	}
-	for _, i := range indexes {
-		if npy {
-			_, _ = out.Write(binary.LittleEndian.AppendUint32(out.AvailableBuffer(), uint32(i+base)))
-		} else {
-			_, _ = out.Write(append(strconv.AppendInt(out.AvailableBuffer(), int64(i+base), 10), '\n'))
+	return f.guard.CheckOutputs(f.output)
+}
+
+func (f *permutationFlags) writeIndexes(w io.Writer, indexes []int32) error {
+	out := bufio.NewWriterSize(w, 1<<16) // It keeps its first error for Flush.
+	appendIndex := appendCSVIndex
+	if files.Extension(f.output) == ".npy" {
+		_, _ = out.Write(npyHeader(len(indexes)))
+		appendIndex = appendNPYIndex
+	}
+	for _, index := range indexes {
+		if f.oneBased {
+			index++
 		}
+		_, _ = out.Write(appendIndex(out.AvailableBuffer(), index))
 	}
 	return out.Flush()
+}
+
+func appendCSVIndex(data []byte, index int32) []byte {
+	data = strconv.AppendInt(data, int64(index), 10)
+	return append(data, '\n')
+}
+
+func appendNPYIndex(data []byte, index int32) []byte {
+	return binary.LittleEndian.AppendUint32(data, uint32(index))
+}
+
+// npyHeader begins a vector of int32 in NumPy's format 1.0 (numpy.lib.format): the
+// magic string, the length of a dictionary, and the dictionary. Spaces and a newline
+// pad the whole to a multiple of 64 bytes.
+func npyHeader(length int) []byte {
+	const (
+		magic      = "\x93NUMPY\x01\x00"
+		lengthSize = 2
+		alignment  = 64
+	)
+	dictionary := fmt.Sprintf("{'descr': '<i4', 'fortran_order': False, 'shape': (%d,), }", length)
+	used := len(magic) + lengthSize + len(dictionary) + len("\n")
+	padding := (alignment - used%alignment) % alignment
+	dictionary += strings.Repeat(" ", padding) + "\n"
+
+	header := binary.LittleEndian.AppendUint16([]byte(magic), uint16(len(dictionary)))
+	return append(header, dictionary...)
 }

@@ -1,29 +1,34 @@
 package main
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"example.com/scramble/cmd/internal/draw"
-	"example.com/scramble/cmd/internal/english"
+	"example.com/scramble/cmd/internal/failure"
+	"example.com/scramble/cmd/internal/flags"
 	"example.com/scramble/cmd/internal/seed"
 	"example.com/scramble/queens"
 )
 
 const (
+	usualQueens      = 8
 	maxQueens        = 50_000_000
 	maxPrintedQueens = 64
+
+	// allMethods is the value of --method that compares queensMethods.
+	allMethods queens.Method = "all"
 )
 
+var queensMethods = []queens.Method{queens.MinConflicts, queens.Anneal, queens.Random, queens.Swap}
+
 func queensCommand() *cli.Command {
-	return &cli.Command{
+	return flags.Bind(new(queensFlags), &cli.Command{
 		Name:      "queens",
 		Usage:     "solve the N-queens problem by Monte Carlo search",
 		UsageText: "scramble queens [flags]",
@@ -35,182 +40,125 @@ Examples:
   scramble queens --diagrams slides              eight diagrams of the run
   scramble queens --method all --runs 100        success rates side by side
   scramble queens --start 1,3,5,7,6,0,4,2 --trace steps.csv`,
-		Flags: []cli.Flag{
-			option("size", "place `N` queens, up to 50 million (default: 8)"),
-			option("method", "`M` is min-conflicts, anneal, random, swap or all (default: min-conflicts; swap above 1000; anneal for --diagrams)"),
-			option("seed", "any `TEXT`; the same seed gives the same run (default: picked and shown)", "s"),
-			option("start", "begin from `PLACEMENT`: 1,3,0,2 or (0,1) (1,3) (2,0) (3,2)"),
-			option("max-trials", "start afresh up to `N` times (default: 100; 1 for random)"),
-			option("max-steps", "take up to `N` steps in a trial (default: by method and size)"),
-			option("temperature", "anneal from temperature `T` (default: 0.3)"),
-			option("cooling", "multiply the temperature by `C` at each step (default: to a fifth over a trial)"),
-			option("runs", "table the success rate and steps of `K` runs"),
-			option("trace", "record each step in `FILE`, as CSV"),
-			option("diagrams", "draw eight diagrams of the run into `DIR`, as SVG and PNG"),
-			drawFlag("draw the final board in `FILE` (.svg, .png), or the search (.gif)"),
-			jsonFlag(), forceFlag(), quietFlag(),
-		},
-		Action:      action(0, 0, solveQueens),
 		Subcommands: []*cli.Command{queensCheckCommand(), queensCountCommand()},
-	}
+	})
 }
 
-func (c *call) queensSolver() queens.Solver {
-	s := queens.Solver{
-		Size:        c.number("size", 1, maxQueens),
-		Method:      queens.Method(c.choice("method", "min-conflicts", "anneal", "random", "swap", "all")),
-		MaxTrials:   c.number("max-trials", 1, 2e9),
-		MaxSteps:    c.number("max-steps", 1, 2e9),
-		Temperature: c.fraction("temperature", 1e9),
-		Cooling:     c.fraction("cooling", 1),
-	}
-	if c.IsSet("start") {
-		var err error
-		if s.Start, err = queens.Parse(c.String("start")); err != nil {
-			c.complain("--start: %v", err)
-		}
-	}
-	s.Size = cmp.Or(s.Size, len(s.Start), 8)
-	annealing := c.IsSet("temperature") || c.IsSet("cooling")
-	if s.Method == "" && (annealing || c.IsSet("diagrams")) {
-		s.Method = queens.Anneal
-	}
-	if annealing && s.Method != queens.Anneal && s.Method != "all" {
-		c.complain("--temperature and --cooling apply only to --method anneal")
-	}
-	return s
+type queensFlags struct {
+	workspace
+	solver      queens.Solver
+	seed        searchSeed
+	runs        int
+	traceName   string
+	diagramsDir string
+	drawings    drawFlag
+	json        bool
 }
 
-// solve sorts a solver's errors into usage and failure.
-func (c *call) solve(s queens.Solver, seedText string, run int) (queens.Result, error) {
-	r, err := s.Solve(c.Context.Context, seed.Rand(seedText, run))
-	if errors.Is(err, queens.ErrNoSolution) {
-		return r, withHint(err, "every other size has one")
-	} else if err != nil && !errors.Is(err, context.Canceled) {
-		return r, c.usagef("%v", err)
-	}
-	return r, err
+func (f *queensFlags) Declare(set *flags.Set) {
+	const methodUsage = "`M` is min-conflicts, anneal, random, swap or all " +
+		"(default: min-conflicts; swap above 1000; anneal for --diagrams)"
+	methods := append(slices.Clone(queensMethods), allMethods)
+	solver := &f.solver
+
+	set.Flag("size", "place `N` queens, up to 50 million (default: 8)").Int(&solver.Size, 1, maxQueens)
+	flags.OneOf(set.Flag("method", methodUsage), &solver.Method, methods...)
+	f.seed.declare(set, "run")
+	flags.Parsed(
+		set.Flag("start", "begin from `PLACEMENT`: 1,3,0,2 or (0,1) (1,3) (2,0) (3,2)"),
+		&solver.Start, queens.Parse)
+	set.Flag("max-trials", "start afresh up to `N` times (default: 100; 1 for random)").
+		Int(&solver.MaxTrials, 1, 2e9)
+	set.Flag("max-steps", "take up to `N` steps in a trial (default: by method and size)").
+		Int(&solver.MaxSteps, 1, 2e9)
+	set.Flag("temperature", "anneal from temperature `T` (default: 0.3)").
+		Positive(&solver.Temperature, 1e9)
+	set.Flag("cooling", "multiply the temperature by `C` at each step (default: to a fifth over a trial)").
+		Positive(&solver.Cooling, 1)
+	set.Flag("runs", "table the success rate and steps of `K` runs").Int(&f.runs, 1, 1e9)
+	set.Flag("trace", "record each step in `FILE`, as CSV").Text(&f.traceName)
+	set.Flag("diagrams", "draw eight diagrams of the run into `DIR`, as SVG and PNG").Text(&f.diagramsDir)
+	f.drawings.declare(set, "draw the final board in `FILE` (.svg, .png), or the search (.gif)")
+	declareJSON(set, &f.json)
+	f.declareForceAndQuiet(set)
 }
 
-func solveQueens(c *call) error {
-	solver, drawings, runs := c.queensSolver(), c.drawings(), c.number("runs", 1, 1e9)
-	var diagrams []string
-	for _, name := range draw.DiagramNames {
-		if base := filepath.Join(c.String("diagrams"), name); c.IsSet("diagrams") {
-			diagrams = append(diagrams, base+".svg", base+".png")
-		}
+func (f *queensFlags) Run(ctx context.Context, _ []string) error {
+	f.solver.Size = cmp.Or(f.solver.Size, len(f.solver.Start), usualQueens)
+	if f.solver.Method == "" && (f.tunesAnnealing() || f.diagramsDir != "") {
+		f.solver.Method = queens.Anneal
 	}
-	pictures := len(drawings)+len(diagrams) > 0
-	if pictures && solver.Size > draw.MaxQueens {
-		c.complain("boards are drawn up to size %d, not %d", draw.MaxQueens, solver.Size)
-	}
-	tabled := runs > 0 || solver.Method == "all"
-	if tabled && (pictures || c.IsSet("trace")) {
-		c.complain("--trace, --draw and --diagrams show one run, so they cannot go with --runs or --method all")
-	}
-	if err := cmp.Or(c.err, c.mayWriteAll(append(diagrams, drawings...)...), c.mayWrite(c.String("trace"))); err != nil {
+	if err := f.check(); err != nil {
 		return err
 	}
-	if solver.Size == 2 || solver.Size == 3 {
-		_, err := c.solve(solver, "", 0)
+	if f.solver.Size == 2 || f.solver.Size == 3 {
+		// These have no solution. The solver says so, and needs no seed for that.
+		_, err := f.solve(ctx, f.solver, 0)
 		return err
 	}
-	seedText := c.searchSeed()
-	if tabled {
-		return c.tableRuns(solver, seedText, max(runs, 1))
+	f.seed.pickIfMissing(f.reporter)
+	if f.wantsTable() {
+		return f.tableRuns(ctx)
+	}
+	return f.runOnce(ctx)
+}
+
+func (f *queensFlags) tunesAnnealing() bool {
+	return f.solver.Temperature != 0 || f.solver.Cooling != 0
+}
+func (f *queensFlags) wantsTable() bool    { return f.runs > 0 || f.solver.Method == allMethods }
+func (f *queensFlags) wantsPictures() bool { return len(f.drawings.names) > 0 || f.diagramsDir != "" }
+
+// check refuses all that can be refused before the search.
+func (f *queensFlags) check() error {
+	if err := f.drawings.check(); err != nil {
+		return err
+	}
+	switch {
+	case f.tunesAnnealing() && f.solver.Method != queens.Anneal && f.solver.Method != allMethods:
+		return failure.Usagef("--temperature and --cooling apply only to --method anneal")
+	case f.wantsPictures() && f.solver.Size > draw.MaxQueens:
+		return failure.Usagef("boards are drawn up to size %d, not %d", draw.MaxQueens, f.solver.Size)
+	case f.wantsTable() && (f.wantsPictures() || f.traceName != ""):
+		return failure.Usagef("--trace, --draw and --diagrams show one run, " +
+			"so they cannot go with --runs or --method all")
 	}
 
-	var recording draw.Recording
-	traceFile := &output{name: c.String("trace")}
-	defer traceFile.discard()
-	trace := bufio.NewWriter(traceFile)
-	if pictures || c.IsSet("trace") {
-		solver.Observe = func(step queens.Step, p queens.Placement) {
-			if pictures {
-				recording.Observe(step, p)
-			}
-			if c.IsSet("trace") {
-				_, _ = trace.WriteString(traceLine(step)) // Flush reports an error
-			}
+	var outputs []string
+	if f.diagramsDir != "" {
+		for _, diagram := range draw.DiagramNames {
+			outputs = append(outputs, f.diagramFiles(diagram)...)
 		}
 	}
-	result, err := c.solve(solver, seedText, 0)
-	if err == nil && c.IsSet("trace") {
-		if err = trace.Flush(); err == nil {
-			err = c.commit(traceFile, traceFile.name)
-		}
+	outputs = append(outputs, f.drawings.files()...)
+	if f.traceName != "" {
+		outputs = append(outputs, f.traceName)
 	}
-	if err != nil {
-		return err
-	}
-	if err := cmp.Or(c.printQueens(result, seedText), c.drawQueens(&recording, result, drawings, diagrams)); err != nil {
-		return err
-	}
-	if result.Conflicts > 0 {
-		return withHint(fmt.Errorf("gave up after %s in %s; the best board has %s", english.Count(result.Steps, "step"), english.Count(result.Trials, "trial"), english.Count(result.Conflicts, "conflict")),
-			"raise --max-trials or --max-steps, or use another --method")
-	}
-	return nil
+	return f.guard.CheckOutputs(outputs...)
 }
 
-func traceLine(s queens.Step) string {
-	var line string
-	if s.Trial == 1 && s.Number == 0 {
-		line = "trial,step,row,from,to,partner,accepted,conflicts\n"
+// solve makes one run, and sorts the solver's errors into usage and failure.
+func (f *queensFlags) solve(ctx context.Context, solver queens.Solver, run int) (queens.Result, error) {
+	result, err := solver.Solve(ctx, seed.Rand(f.seed.text, run))
+	switch {
+	case err == nil, errors.Is(err, context.Canceled):
+		return result, err
+	case errors.Is(err, queens.ErrNoSolution):
+		return result, failure.WithHint(err, "every other size has one")
 	}
-	if s.Number == 0 {
-		return line + fmt.Sprintf("%d,0,,,,,,%d\n", s.Trial, s.Conflicts)
-	}
-	partner := ""
-	if s.Partner >= 0 {
-		partner = fmt.Sprint(s.Partner)
-	}
-	return fmt.Sprintf("%d,%d,%d,%d,%d,%s,%t,%d\n", s.Trial, s.Number, s.Row, s.From, s.To, partner, s.Accepted, s.Conflicts)
+	return result, failure.Usagef("%v", err)
 }
 
-func (c *call) printQueens(r queens.Result, seedText string) error {
-	if c.Bool("json") {
-		return printJSON(map[string]any{
-			"size": len(r.Placement), "method": r.Method, "seed": seedText, "placement": r.Placement,
-			"conflicts": r.Conflicts, "solved": r.Conflicts == 0, "trials": r.Trials, "steps": r.Steps,
-		})
-	}
-	return printf("%splacement: %v\nconflicts: %d\nmethod: %s\ntrials: %d\nsteps: %d\n", boardText(r.Placement), r.Placement, r.Conflicts, r.Method, r.Trials, r.Steps)
-}
-
-func boardText(p queens.Placement) string {
-	if len(p) > maxPrintedQueens {
+// boardText draws a placement in letters, or nothing if the board is too large.
+func boardText(placement queens.Placement) string {
+	if len(placement) > maxPrintedQueens {
 		return ""
 	}
 	var text strings.Builder
-	for _, col := range p {
-		text.WriteString(strings.Repeat(". ", col) + "Q" + strings.Repeat(" .", len(p)-1-col) + "\n")
+	for _, column := range placement {
+		left := strings.Repeat(". ", column)
+		right := strings.Repeat(" .", len(placement)-1-column)
+		text.WriteString(left + "Q" + right + "\n")
 	}
 	return text.String()
-}
-
-func (c *call) drawQueens(recording *draw.Recording, result queens.Result, drawings, diagrams []string) error {
-	for _, name := range drawings {
-		scene := draw.Queens(result.Placement)
-		if extension(name) == ".gif" {
-			scene = recording.Animation(result)
-		}
-		if err := c.writeScene(name, scene); err != nil {
-			return err
-		}
-	}
-	if diagrams == nil {
-		return nil
-	}
-	if err := makeFolder(c.String("diagrams")); err != nil {
-		return err
-	}
-	scenes := recording.Diagrams(result, c.IsSet("start"))
-	for i, name := range diagrams {
-		if err := c.writeScene(name, scenes[i/2]); err != nil {
-			return err
-		}
-	}
-	c.say("drew 8 diagrams, as SVG and PNG, in %s", c.String("diagrams"))
-	return nil
 }

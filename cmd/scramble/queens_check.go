@@ -1,17 +1,30 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
+	"example.com/scramble/cmd/internal/console"
+	"example.com/scramble/cmd/internal/failure"
+	"example.com/scramble/cmd/internal/files"
+	"example.com/scramble/cmd/internal/flags"
 	"example.com/scramble/queens"
 )
 
+const (
+	mostListedPairs = 10_000
+
+	// mostPlacementBytes has room for the largest placement: eight digits, a comma and
+	// a space for each queen.
+	mostPlacementBytes = 10 * maxQueens
+)
+
 func queensCheckCommand() *cli.Command {
-	return &cli.Command{
+	return flags.Bind(new(queensCheckFlags), &cli.Command{
 		Name:      "check",
 		Usage:     "list the attacking pairs of a placement",
 		UsageText: "scramble queens check PLACEMENT|- [--json]",
@@ -19,70 +32,75 @@ func queensCheckCommand() *cli.Command {
 
 Example:
   scramble queens check 1,3,5,7,6,0,4,2`,
-		Flags:  []cli.Flag{jsonFlag()},
-		Action: action(1, many, checkQueens),
-	}
+	})
 }
 
-func checkQueens(c *call) error {
-	const mostListed = 10_000
-	text := strings.Join(c.Args().Slice(), " ")
-	if text == stdio {
-		err := c.read(stdio, func(r io.Reader) error {
-			data, err := io.ReadAll(io.LimitReader(r, 10*maxQueens))
-			text = string(data)
-			return err
+type queensCheckFlags struct {
+	json bool
+}
+
+func (f *queensCheckFlags) Declare(set *flags.Set) {
+	set.Operands(1, flags.Many)
+	declareJSON(set, &f.json)
+}
+
+func (f *queensCheckFlags) Run(_ context.Context, operands []string) error {
+	placement, err := readPlacement(operands)
+	if err != nil {
+		return err
+	}
+	pairs := attackingRows(placement)
+	if f.json {
+		return console.PrintJSON(map[string]any{
+			"placement": placement,
+			"conflicts": placement.Conflicts(),
+			"solved":    len(pairs) == 0,
+			"pairs":     pairs,
+		})
+	}
+	var list strings.Builder
+	for _, rows := range pairs {
+		list.WriteString(describeAttack(placement, rows[0], rows[1]))
+	}
+	return console.Printf("%s%sconflicts: %d\n", boardText(placement), list.String(), placement.Conflicts())
+}
+
+// readPlacement joins the operands, which a shell splits at the spaces in a placement.
+func readPlacement(operands []string) (queens.Placement, error) {
+	text := strings.Join(operands, " ")
+	if text == files.Stdio {
+		data, err := files.Parse(new(files.Guard), files.Stdio, func(r io.Reader) ([]byte, error) {
+			return io.ReadAll(io.LimitReader(r, mostPlacementBytes))
 		})
 		if err != nil {
-			return err
+			return nil, err
 		}
+		text = string(data)
 	}
-	p, err := queens.Parse(text)
+	placement, err := queens.Parse(text)
 	if err != nil {
-		return c.usagef("%v", err)
+		return nil, failure.Usagef("%v", err)
 	}
-	pairs := [][2]int{}
-	for a, b := range p.Attacks() {
-		if len(pairs) == mostListed {
-			warn("only the first %d pairs are listed", mostListed)
+	return placement, nil
+}
+
+// attackingRows returns the pairs of rows whose queens attack each other.
+func attackingRows(placement queens.Placement) [][2]int {
+	pairs := [][2]int{} // In JSON, no pairs are [] and not null.
+	for a, b := range placement.Attacks() {
+		if len(pairs) == mostListedPairs {
+			console.Warn("only the first %d pairs are listed", mostListedPairs)
 			break
 		}
 		pairs = append(pairs, [2]int{a, b})
 	}
-	if c.Bool("json") {
-		return printJSON(map[string]any{"placement": p, "conflicts": p.Conflicts(), "solved": len(pairs) == 0, "pairs": pairs})
-	}
-	var list []byte
-	for _, pair := range pairs {
-		a, b, line := pair[0], pair[1], "diagonal"
-		if p[a] == p[b] {
-			line = "column"
-		}
-		list = fmt.Appendf(list, "(%d, %d) and (%d, %d) share a %s\n", a, p[a], b, p[b], line)
-	}
-	return printf("%s%sconflicts: %d\n", boardText(p), list, p.Conflicts())
+	return pairs
 }
 
-func queensCountCommand() *cli.Command {
-	return &cli.Command{
-		Name:      "count",
-		Usage:     "count the solutions, up to size 20",
-		UsageText: "scramble queens count --size N",
-		Description: `Size 16 takes seconds, and each size about seven times the one before.
-
-Example:
-  scramble queens count --size 8`,
-		Flags: []cli.Flag{option("size", "count for `N` queens (default: 8)")},
-		Action: action(0, 0, func(c *call) error {
-			size := c.queensSolver().Size
-			if c.err != nil {
-				return c.err
-			}
-			n, err := queens.Count(c.Context.Context, size)
-			if err != nil {
-				return c.usagef("%v", err)
-			}
-			return printf("%d\n", n)
-		}),
+func describeAttack(placement queens.Placement, rowA, rowB int) string {
+	line := "diagonal"
+	if placement[rowA] == placement[rowB] {
+		line = "column"
 	}
+	return fmt.Sprintf("(%d, %d) and (%d, %d) share a %s\n", rowA, placement[rowA], rowB, placement[rowB], line)
 }

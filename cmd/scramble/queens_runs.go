@@ -1,14 +1,18 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"time"
 
+	"example.com/scramble/cmd/internal/console"
 	"example.com/scramble/queens"
 )
 
-type runsRow struct {
+// A methodScore sums up the runs of one method. A run that gives up counts with the
+// steps that it took.
+type methodScore struct {
 	Method      queens.Method `json:"method"`
 	Runs        int           `json:"runs"`
 	Solved      int           `json:"solved"`
@@ -17,46 +21,86 @@ type runsRow struct {
 	MeanSteps   float64       `json:"mean_steps"`
 	MedianSteps float64       `json:"median_steps"`
 	MaxSteps    int64         `json:"max_steps"`
+
+	timePerRun time.Duration // It is left out of the JSON, which the seed determines.
 }
 
-// tableRuns measures methods. A run that gives up counts with the steps it took.
-func (c *call) tableRuns(solver queens.Solver, seedText string, runs int) error {
-	methods := []queens.Method{solver.Method}
-	if solver.Method == "all" {
-		methods = []queens.Method{queens.MinConflicts, queens.Anneal, queens.Random, queens.Swap}
+// tableRuns measures one method, or all side by side.
+func (f *queensFlags) tableRuns(ctx context.Context) error {
+	methods := []queens.Method{f.solver.Method}
+	if f.solver.Method == allMethods {
+		methods = queensMethods
 	}
-	var results []runsRow
-	rows := [][]string{{"method", "solved", "success", "mean trials", "mean steps", "median steps", "max steps", "time per run"}}
-	for _, solver.Method = range methods {
-		row, began := runsRow{Runs: runs}, time.Now()
-		var steps []int64
-		for run := range runs {
-			r, err := c.solve(solver, seedText, run)
-			if err != nil {
-				return err
-			}
-			if r.Conflicts == 0 {
-				row.Solved++
-			}
-			row.Method, steps = r.Method, append(steps, r.Steps)
-			row.MeanTrials, row.MeanSteps = row.MeanTrials+float64(r.Trials), row.MeanSteps+float64(r.Steps)
-			if !c.Bool("quiet") {
-				screen.progress("%s %s", bar(float64(run+1)/float64(runs), 30), r.Method)
-			}
+	var scores []methodScore
+	for _, method := range methods {
+		score, err := f.scoreMethod(ctx, method)
+		if err != nil {
+			return err
 		}
-		slices.Sort(steps)
-		n := float64(runs)
-		row.SuccessRate, row.MeanTrials, row.MeanSteps = float64(row.Solved)/n, row.MeanTrials/n, row.MeanSteps/n
-		row.MedianSteps, row.MaxSteps = float64(steps[(runs-1)/2]+steps[runs/2])/2, steps[runs-1]
-		results = append(results, row)
+		scores = append(scores, score)
+	}
+	console.ClearProgress()
+	if f.json {
+		return console.PrintJSON(map[string]any{"size": f.solver.Size, "seed": f.seed.text, "methods": scores})
+	}
+	return console.Print(scoreTable(scores))
+}
+
+func (f *queensFlags) scoreMethod(ctx context.Context, method queens.Method) (methodScore, error) {
+	solver := f.solver
+	solver.Method = method
+	runs := max(f.runs, 1)
+	score := methodScore{Runs: runs}
+
+	var steps []int64
+	var totalTrials, totalSteps float64
+	began := time.Now()
+	for run := range runs {
+		result, err := f.solve(ctx, solver, run)
+		if err != nil {
+			return methodScore{}, err
+		}
+		score.Method = result.Method // The solver picks one if none was named.
+		if result.Conflicts == 0 {
+			score.Solved++
+		}
+		steps = append(steps, result.Steps)
+		totalTrials += float64(result.Trials)
+		totalSteps += float64(result.Steps)
+		f.reporter.Progress("%s %s", console.ProgressBar(run+1, runs), result.Method)
+	}
+	score.timePerRun = time.Since(began) / time.Duration(runs)
+	score.SuccessRate = float64(score.Solved) / float64(runs)
+	score.MeanTrials = totalTrials / float64(runs)
+	score.MeanSteps = totalSteps / float64(runs)
+	score.MedianSteps = median(steps)
+	score.MaxSteps = slices.Max(steps)
+	return score, nil
+}
+
+// median sorts the values, of which there is at least one.
+func median(values []int64) float64 {
+	slices.Sort(values)
+	lower := values[(len(values)-1)/2]
+	upper := values[len(values)/2]
+	return float64(lower+upper) / 2
+}
+
+func scoreTable(scores []methodScore) string {
+	rows := [][]string{
+		{"method", "solved", "success", "mean trials", "mean steps", "median steps", "max steps", "time per run"},
+	}
+	for _, score := range scores {
 		rows = append(rows, []string{
-			string(row.Method), fmt.Sprintf("%d/%d", row.Solved, runs), fmt.Sprintf("%.1f%%", 100*row.SuccessRate), fmt.Sprintf("%.2f", row.MeanTrials),
-			fmt.Sprintf("%.1f", row.MeanSteps), fmt.Sprintf("%.1f", row.MedianSteps), fmt.Sprint(row.MaxSteps), (time.Since(began) / time.Duration(runs)).Round(time.Microsecond).String(),
+			string(score.Method),
+			fmt.Sprintf("%d/%d", score.Solved, score.Runs),
+			fmt.Sprintf("%.1f%%", 100*score.SuccessRate),
+			fmt.Sprintf("%.2f", score.MeanTrials),
+			fmt.Sprintf("%.1f", score.MeanSteps),
+			fmt.Sprintf("%.1f", score.MedianSteps),
+			fmt.Sprint(score.MaxSteps),
+			score.timePerRun.Round(time.Microsecond).String(),
 		})
 	}
-	screen.print("")
-	if c.Bool("json") {
-		return printJSON(map[string]any{"size": solver.Size, "seed": seedText, "methods": results})
-	}
-	return printf("%s", table(rows))
+	return console.Table(rows)
 }

@@ -1,17 +1,19 @@
 package main
 
 import (
-	"cmp"
+	"context"
 	"path/filepath"
-	"slices"
 
 	"github.com/urfave/cli/v2"
 
+	"example.com/scramble/cmd/internal/files"
+	"example.com/scramble/cmd/internal/flags"
+	"example.com/scramble/cmd/internal/keys"
 	"example.com/scramble/cmd/internal/report"
 )
 
 func reportCommand() *cli.Command {
-	return &cli.Command{
+	return flags.Bind(new(reportFlags), &cli.Command{
 		Name:      "report",
 		Usage:     "measure and attack the cipher on one image, as a page that prints well",
 		UsageText: "scramble report FILE [flags]",
@@ -20,51 +22,84 @@ larger than 1024 pixels a side is scaled down first.
 
 Example:
   scramble report img.png --seed 42 -o report.html --figures figures`,
-		Flags: slices.Concat(seedFlags(), []cli.Flag{
-			outputFlag("write to `FILE` (default: NAME.report.html)"),
-			option("figures", "also save the pictures, plots and tables into `DIR`"),
-		}, imageFlags(), []cli.Flag{forceFlag(), quietFlag()}),
-		Action: action(1, 1, writeReport),
-	}
+	})
 }
 
-func writeReport(c *call) error {
-	input, name := c.Args().First(), stdio
-	if input != stdio {
-		name = stem(input) + ".report.html"
-	}
-	name = cmp.Or(c.String("output"), name)
-	m, err := c.readStill(input)
-	if err := cmp.Or(err, c.mayWrite(name)); err != nil {
-		return err
-	}
-	seed, err := c.seed(false)
+type reportFlags struct {
+	workspace
+	source     keys.Source
+	output     string
+	figuresDir string
+	image      imageFlags
+}
+
+func (f *reportFlags) Declare(set *flags.Set) {
+	set.Operands(1, 1)
+	declareSeed(set, &f.source)
+	declareOutput(set, &f.output, "write to `FILE` (default: NAME.report.html)")
+	set.Flag("figures", "also save the pictures, plots and tables into `DIR`").Text(&f.figuresDir)
+	f.image.declare(set)
+	f.declareForceAndQuiet(set)
+}
+
+func (f *reportFlags) Run(ctx context.Context, operands []string) error {
+	input := operands[0]
+	m, err := readStill(&f.guard, input, f.image)
 	if err != nil {
 		return err
 	}
-	r, err := report.New(c.Context.Context, m, filepath.Base(display(input)), seed)
-	if err != nil {
-		return about(input, err)
+	output := f.outputName(input)
+	if err := f.guard.CheckOutputs(output); err != nil {
+		return err
 	}
-	if dir := c.String("figures"); dir != "" {
-		files := r.Files()
-		for _, f := range files {
-			if err := c.mayWrite(filepath.Join(dir, f.Name)); err != nil {
-				return err
-			}
-		}
-		if err := makeFolder(dir); err != nil {
+	seedText, err := f.source.Seed(&f.guard, operands)
+	if err != nil {
+		return err
+	}
+	title := filepath.Base(files.InputName(input))
+	page, err := report.New(ctx, m, title, seedText)
+	if err != nil {
+		return files.About(input, err)
+	}
+	if f.figuresDir != "" {
+		if err := f.writeFigures(page); err != nil {
 			return err
 		}
-		for _, f := range files {
-			if err := c.write(filepath.Join(dir, f.Name), f.Write); err != nil {
-				return err
-			}
-		}
 	}
-	if err := c.write(name, r.WriteHTML); err != nil {
+	if err := f.guard.Write(output, page.WriteHTML); err != nil {
 		return err
 	}
-	c.say("wrote the report on %s to %s", display(input), name)
+	f.reporter.Say("wrote the report on %s to %s", files.InputName(input), output)
+	return nil
+}
+
+func (f *reportFlags) outputName(input string) string {
+	switch {
+	case f.output != "":
+		return f.output
+	case input == files.Stdio:
+		return files.Stdio
+	}
+	return files.Stem(input) + ".report.html"
+}
+
+// writeFigures writes none of the figures if one of them may not be written.
+func (f *reportFlags) writeFigures(page *report.Report) error {
+	figures := page.Files()
+	var names []string
+	for _, figure := range figures {
+		names = append(names, filepath.Join(f.figuresDir, figure.Name))
+	}
+	if err := f.guard.CheckOutputs(names...); err != nil {
+		return err
+	}
+	if err := files.MakeFolder(f.figuresDir); err != nil {
+		return err
+	}
+	for i, figure := range figures {
+		if err := f.guard.Write(names[i], figure.Write); err != nil {
+			return err
+		}
+	}
 	return nil
 }

@@ -1,8 +1,9 @@
 package main
 
 import (
-	"cmp"
+	"context"
 	"fmt"
+	"math"
 	"net"
 	"net/http"
 	"os"
@@ -12,11 +13,15 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"example.com/scramble/cmd/internal/console"
+	"example.com/scramble/cmd/internal/failure"
+	"example.com/scramble/cmd/internal/flags"
+	"example.com/scramble/cmd/internal/shutdown"
 	"example.com/scramble/cmd/internal/web"
 )
 
 func serveCommand() *cli.Command {
-	return &cli.Command{
+	return flags.Bind(new(serveFlags), &cli.Command{
 		Name:      "serve",
 		Usage:     "open a page to try scrambling, tours and queens in",
 		UsageText: "scramble serve [flags]",
@@ -24,37 +29,57 @@ func serveCommand() *cli.Command {
 
 Example:
   scramble serve --port 8080 --no-open`,
-		Flags:  []cli.Flag{option("port", "listen on port `N` (default: any free one)", "p"), toggle("no-open", "do not start a browser")},
-		Action: action(0, 0, serve),
-	}
+	})
 }
 
-func serve(c *call) error {
-	port := c.number("port", 0, 65535)
-	if c.err != nil {
-		return c.err
-	}
-	listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", port))
+type serveFlags struct {
+	port   int
+	noOpen bool
+}
+
+func (f *serveFlags) Declare(set *flags.Set) {
+	set.Flag("port", "listen on port `N` (default: any free one)").Short("p").Int(&f.port, 0, math.MaxUint16)
+	set.Flag("no-open", "do not start a browser").Toggle(&f.noOpen)
+}
+
+func (f *serveFlags) Run(ctx context.Context, _ []string) error {
+	listener, err := net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", f.port))
 	if err != nil {
-		return withHint(err, "choose another --port, or leave it out")
+		return failure.WithHint(err, "choose another --port, or leave it out")
 	}
-	url := "http://" + listener.Addr().String() + "/"
-	c.say("serving on %s until Ctrl-C", url)
-	if !c.Bool("no-open") && isTerminal(os.Stderr) {
-		opener := cmp.Or(map[string]string{"darwin": "open", "windows": "explorer"}[runtime.GOOS], "xdg-open")
-		go func() { _ = exec.Command(opener, url).Run() }() // without a browser, the address above will do
+	address := listener.Addr().(*net.TCPAddr)
+	url := "http://" + address.String() + "/"
+	console.Reporter{}.Say("serving on %s until Ctrl-C", url)
+	if !f.noOpen && console.IsTerminal(os.Stderr) {
+		go openBrowser(url)
 	}
+
 	server := &http.Server{
-		Handler:           web.Handler(listener.Addr().(*net.TCPAddr).Port),
-		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 2 * time.Minute, WriteTimeout: 5 * time.Minute, IdleTimeout: time.Minute,
+		Handler:           web.Handler(address.Port),
+		ReadHeaderTimeout: 10 * time.Second,
+		ReadTimeout:       2 * time.Minute,
+		WriteTimeout:      5 * time.Minute,
+		IdleTimeout:       time.Minute,
 	}
-	failed := make(chan error, 1)
-	graceful.Store(true)
-	go func() { failed <- server.Serve(listener) }()
-	select {
-	case err := <-failed:
-		return err
-	case <-c.Done():
-		return server.Close()
+	return shutdown.Gracefully(func() error {
+		failed := make(chan error, 1)
+		go func() { failed <- server.Serve(listener) }()
+		select {
+		case err := <-failed:
+			return err
+		case <-ctx.Done(): // Ctrl-C is the usual way to stop, and so no error.
+			return server.Close()
+		}
+	})
+}
+
+func openBrowser(url string) {
+	opener := "xdg-open"
+	switch runtime.GOOS {
+	case "darwin":
+		opener = "open"
+	case "windows":
+		opener = "explorer"
 	}
+	_ = exec.Command(opener, url).Run() // Without a browser, the printed address will do.
 }

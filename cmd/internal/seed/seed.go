@@ -28,23 +28,42 @@ func Rand(text string, run int) *rand.Rand {
 	return rand.New(rand.NewPCG(Number(text), uint64(run)))
 }
 
+// strongBits is the least guessing work, as a power of two, of a seed that is not weak.
+const strongBits = 72
+
 // Weak reports whether a seed is short or repetitive enough to be guessed. It
 // knows no dictionary, so a seed that passes may still be weak.
 func Weak(text string) bool {
-	alphabet, distinct := 0, map[rune]bool{}
-	other := func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) }
-	for _, class := range []struct {
-		has  func(rune) bool
-		size int
-	}{{unicode.IsDigit, 10}, {unicode.IsLetter, 26}, {other, 10}} {
-		if strings.ContainsFunc(text, class.has) {
-			alphabet += class.size
-		}
-	}
-	for _, c := range text {
+	characters := []rune(text)
+	distinct := map[rune]bool{}
+	for _, c := range characters {
 		distinct[c] = true
 	}
-	return float64(min(len([]rune(text)), 2*len(distinct)))*math.Log2(float64(max(alphabet, 1))) < 72
+	// Repetition adds little, so no more than twice the distinct characters count.
+	length := min(len(characters), 2*len(distinct))
+	bitsEach := math.Log2(float64(alphabetSize(text)))
+	return float64(length)*bitsEach < strongBits
+}
+
+// alphabetSize estimates how many characters a guesser must try in each place.
+func alphabetSize(text string) int {
+	const (
+		digits        = 10
+		letters       = 26
+		commonSymbols = 10
+	)
+	isSymbol := func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) }
+	size := 0
+	if strings.ContainsFunc(text, unicode.IsDigit) {
+		size += digits
+	}
+	if strings.ContainsFunc(text, unicode.IsLetter) {
+		size += letters
+	}
+	if strings.ContainsFunc(text, isSymbol) {
+		size += commonSymbols
+	}
+	return max(size, 1)
 }
 
 // WeakWarning is what a user is told of a weak seed for sealing.

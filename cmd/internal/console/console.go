@@ -1,0 +1,107 @@
+// Package console prints for the command: results on stdout, and messages and
+// progress on stderr.
+package console
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+	"time"
+	"unicode"
+
+	"golang.org/x/term"
+
+	"example.com/scramble/cmd/internal/failure"
+)
+
+const (
+	eraseLine        = "\r\x1b[K"
+	progressInterval = 100 * time.Millisecond
+)
+
+// screen is the state of stderr. On a terminal, one line of progress may stand
+// below the messages.
+var screen struct {
+	sync.Mutex
+	progressShown bool
+	progressTime  time.Time
+}
+
+// IsTerminal reports whether a file is a terminal.
+func IsTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
+
+// Show writes text to stderr as it is, in place of any line of progress.
+func Show(text string) {
+	screen.Lock()
+	defer screen.Unlock()
+	if screen.progressShown {
+		text = eraseLine + text
+		screen.progressShown = false
+	}
+	_, _ = os.Stderr.WriteString(text) // There is nowhere else to complain.
+}
+
+// ClearProgress erases the line of progress, so that a result can take its place.
+func ClearProgress() { Show("") }
+
+func showLine(prefix, message string) { Show(prefix + Printable(message) + "\n") }
+
+// Warn prints a warning, even under --quiet.
+func Warn(format string, args ...any) {
+	showLine("scramble: warning: ", fmt.Sprintf(format, args...))
+}
+
+// Error prints one line for an error's cause and one for the next step.
+func Error(err error) {
+	text := "scramble: error: " + Printable(err.Error()) + "\n"
+	if errors.Is(err, context.Canceled) {
+		text = "scramble: interrupted\n"
+	}
+	if hint := failure.Hint(err); hint != "" {
+		text += "scramble: hint: " + Printable(hint) + "\n"
+	}
+	Show(text) // One write keeps the two lines together in a batch.
+}
+
+// A Reporter prints what --quiet leaves out.
+type Reporter struct {
+	Quiet bool
+}
+
+// Say prints a line about what was done.
+func (r Reporter) Say(format string, args ...any) {
+	if !r.Quiet {
+		showLine("", fmt.Sprintf(format, args...))
+	}
+}
+
+// Progress redraws the line of progress, if stderr is a terminal. It may be called
+// often, since it draws at most ten times a second.
+func (r Reporter) Progress(format string, args ...any) {
+	if r.Quiet {
+		return
+	}
+	screen.Lock()
+	defer screen.Unlock()
+	if time.Since(screen.progressTime) < progressInterval {
+		return
+	}
+	screen.progressTime = time.Now()
+	if IsTerminal(os.Stderr) {
+		screen.progressShown = true
+		_, _ = os.Stderr.WriteString(eraseLine + fmt.Sprintf(format, args...))
+	}
+}
+
+// Printable keeps a file's name from sending control codes to the terminal.
+func Printable(text string) string {
+	return strings.Map(func(c rune) rune {
+		if unicode.IsControl(c) {
+			return '?'
+		}
+		return c
+	}, text)
+}

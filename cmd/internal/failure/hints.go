@@ -1,0 +1,58 @@
+package failure
+
+import (
+	"errors"
+	"io/fs"
+	"syscall"
+
+	"example.com/scramble/imgio"
+	"example.com/scramble/permute/envelope"
+)
+
+// usualHints holds the next step for causes that any command may meet. The first
+// match is taken.
+var usualHints = []struct {
+	cause error
+	hint  string
+}{
+	{
+		cause: envelope.ErrWrongKey,
+		hint: "nothing was written; give the very seed or --tour file that it was made with " +
+			"(case and spaces count); an altered header looks the same",
+	},
+	{
+		cause: envelope.ErrEdited,
+		hint:  "use the file as it was written or, unless it is sealed, pass --anyway to restore what can be",
+	},
+	{cause: envelope.ErrVersion, hint: "install a newer scramble"},
+	{
+		cause: envelope.ErrNoHeader,
+		hint:  "if it is scrambled, the header was stripped; 'scramble decrypt' can still restore it",
+	},
+	{cause: imgio.ErrTooLarge, hint: "raise the limit with --max-pixels if you trust the file and have the memory"},
+	{cause: imgio.ErrFrame, hint: "choose one with --frame N, counting from 1"},
+	{cause: imgio.ErrInexact, hint: "write a PNG, which holds every image"},
+	{cause: imgio.ErrMalformed, hint: "get a whole copy of the file, or open it in an editor and save it again"},
+	{cause: fs.ErrNotExist, hint: "check the path"},
+	{cause: fs.ErrPermission, hint: "check the permissions, or choose another place"},
+	{cause: syscall.EROFS, hint: "choose a folder that can be written to"},
+	{cause: syscall.ENOSPC, hint: "free some space, or write to another disk; no partial file was kept"},
+	{cause: syscall.EFBIG, hint: "raise the limit on file size, or write elsewhere; no partial file was kept"},
+	{cause: syscall.EPIPE, hint: "the program reading the output closed it early"},
+}
+
+// Hint returns the user's next step after an error, or "" if none is known.
+func Hint(err error) string {
+	if own, ok := errors.AsType[Error](err); ok && own.Hint != "" {
+		return own.Hint
+	}
+	if usage, ok := errors.AsType[*usageError](err); ok {
+		return usage.hint()
+	}
+	for _, usual := range usualHints {
+		if errors.Is(err, usual.cause) {
+			return usual.hint
+		}
+	}
+	return ""
+}

@@ -1,0 +1,74 @@
+package files
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"example.com/scramble/cmd/internal/console"
+	"example.com/scramble/cmd/internal/failure"
+	"example.com/scramble/imgio"
+)
+
+// Read hands a file or standard input to use, and names it in any error. From then
+// on, no output may replace it.
+func (g *Guard) Read(name string, use func(io.Reader) error) error {
+	file, err := open(name)
+	if err != nil {
+		return err
+	}
+	if name != Stdio {
+		defer file.Close()
+	}
+	if info, err := file.Stat(); err == nil {
+		if info.IsDir() {
+			return errIsFolder(name, "name a file in it")
+		}
+		g.Protect(info)
+	}
+	return About(name, use(file))
+}
+
+// Parse is [Guard.Read] for a function that returns what it read.
+func Parse[T any](g *Guard, name string, parse func(io.Reader) (T, error)) (T, error) {
+	var result T
+	err := g.Read(name, func(r io.Reader) (err error) {
+		result, err = parse(r)
+		return err
+	})
+	return result, err
+}
+
+func open(name string) (*os.File, error) {
+	if name == Stdio {
+		if console.IsTerminal(os.Stdin) {
+			return nil, failure.Usagef("standard input is a terminal; name a file or pipe one in")
+		}
+		return os.Stdin, nil
+	}
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, failure.Cannot("read", name, err)
+	}
+	return file, nil
+}
+
+// About puts an input's name before an error that a library found in it.
+func About(name string, err error) error {
+	if err == nil || failure.IsWorded(err) {
+		return err
+	}
+	err = fmt.Errorf("%s: %w", InputName(name), err)
+	if errors.Is(err, imgio.ErrUnsupported) {
+		const hint = "convert it first, as with: magick %s out.png; " +
+			"or hide the file as it is with 'scramble encrypt --seal'"
+		return failure.WithHint(err, hint, quoteForShell(name))
+	}
+	return err
+}
+
+func quoteForShell(word string) string {
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}

@@ -1,0 +1,98 @@
+// Package keys gets the user's key: a seed from a flag, a file, the environment or a
+// prompt, or else a file of tours.
+package keys
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"example.com/scramble/cmd/internal/failure"
+	"example.com/scramble/cmd/internal/files"
+	"example.com/scramble/knight"
+	"example.com/scramble/permute"
+)
+
+// SeedVariable is the environment variable that gives the seed where no flag does.
+const SeedVariable = "SCRAMBLE_SEED"
+
+// A Source is what the flags say of the key. The zero Source takes the seed from the
+// environment, or else asks for it.
+type Source struct {
+	Text     string // the seed itself
+	Ask      bool   // ask for the seed, even if the environment has one
+	SeedFile string
+
+	TourFile  string
+	TourBoard knight.Board // zero if it is to be inferred
+
+	// IsNew marks a key that is being chosen, so that a typing error would lose the
+	// image. A prompt then asks twice, and offers to make up a seed.
+	IsNew bool
+}
+
+// Key returns the key. The inputs are the names of the command's images, one of which
+// may have taken standard input.
+func (s Source) Key(guard *files.Guard, inputs []string) (permute.Key, error) {
+	if s.TourFile != "" {
+		return s.tourKey(guard, inputs)
+	}
+	seed, err := s.Seed(guard, inputs)
+	if err != nil {
+		return permute.Key{}, err
+	}
+	return permute.NewKey(seed), nil
+}
+
+// Seed is like [Source.Key], for a command that takes no tours.
+func (s Source) Seed(guard *files.Guard, inputs []string) (string, error) {
+	if s.SeedFile != "" {
+		if err := checkStdinIsFree(s.SeedFile, inputs); err != nil {
+			return "", err
+		}
+		return files.Parse(guard, s.SeedFile, readSeed)
+	}
+	if s.Text != "" {
+		return s.Text, nil
+	}
+	if seed := os.Getenv(SeedVariable); seed != "" && !s.Ask {
+		return seed, nil
+	}
+	return s.prompt(slices.Contains(inputs, files.Stdio))
+}
+
+func checkStdinIsFree(keyFile string, inputs []string) error {
+	if keyFile == files.Stdio && slices.Contains(inputs, files.Stdio) {
+		return failure.Usagef("the key and the image cannot both come from standard input")
+	}
+	return nil
+}
+
+func (s Source) tourKey(guard *files.Guard, inputs []string) (permute.Key, error) {
+	if err := checkStdinIsFree(s.TourFile, inputs); err != nil {
+		return permute.Key{}, err
+	}
+	log, err := ReadTours(guard, s.TourFile, s.TourBoard)
+	if err != nil {
+		return permute.Key{}, err
+	}
+	if len(log.Tours) == 0 {
+		err := fmt.Errorf("%s holds no complete tour of the %v board", files.InputName(s.TourFile), log.Board)
+		return permute.Key{}, failure.WithHint(err, "make one with 'scramble tour'")
+	}
+	return permute.NewTourKey(log.Tours)
+}
+
+// ReadTours reads and verifies a file of tours. A zero board is inferred from them.
+func ReadTours(guard *files.Guard, name string, board knight.Board) (knight.Log, error) {
+	log, err := files.Parse(guard, name, func(r io.Reader) (knight.Log, error) {
+		return knight.ReadLog(r, board)
+	})
+	if err != nil && failure.Hint(err) == "" {
+		const hint = "give a log as 'scramble tour' writes it, a list of squares, " +
+			"or a matrix of visit numbers with no headings"
+		return log, failure.WithHint(err, hint)
+	}
+	return log, err
+}

@@ -1,0 +1,65 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+
+	"github.com/urfave/cli/v2"
+
+	"example.com/scramble/cmd/internal/english"
+	"example.com/scramble/cmd/internal/failure"
+	"example.com/scramble/cmd/internal/files"
+	"example.com/scramble/cmd/internal/flags"
+	"example.com/scramble/knight"
+	"example.com/scramble/permute/attack"
+)
+
+func attackProbesCommand() *cli.Command {
+	return flags.Bind(new(attackProbesFlags), &cli.Command{
+		Name:      "probes",
+		Usage:     "write the fewest grey images that reveal a permutation",
+		UsageText: "scramble attack probes --size WxH --out-dir DIR",
+		Description: `Example:
+  scramble attack probes --size 256x256 --out-dir probes`,
+	})
+}
+
+type attackProbesFlags struct {
+	workspace
+	size      knight.Board
+	outDir    string
+	maxPixels int64
+}
+
+func (f *attackProbesFlags) Declare(set *flags.Set) {
+	set.Flag("size", "the victim's size, `WxH`").SizeWithin(&f.size, &f.maxPixels)
+	declareOutDir(set, &f.outDir)
+	declareMaxPixels(set, &f.maxPixels)
+	f.declareForceAndQuiet(set)
+}
+
+func (f *attackProbesFlags) Run(context.Context, []string) error {
+	if f.size == (knight.Board{}) || f.outDir == "" {
+		return failure.Usagef("--size WxH and --out-dir DIR are both needed")
+	}
+	probes := attack.Probes(f.size.Width, f.size.Height)
+	var names []string
+	for i := range probes {
+		names = append(names, filepath.Join(f.outDir, fmt.Sprintf("probe-%d.png", i+1)))
+	}
+	if err := f.guard.CheckOutputs(names...); err != nil {
+		return err
+	}
+	if err := files.MakeFolder(f.outDir); err != nil {
+		return err
+	}
+	for i, probe := range probes {
+		if err := writeImage(&f.guard, names[i], probe); err != nil {
+			return err
+		}
+	}
+	written := english.Count(len(probes), "probe")
+	f.reporter.Say("wrote %s to %s; have them scrambled as the victim was", written, f.outDir)
+	return nil
+}
