@@ -11,9 +11,12 @@ import (
 func allocate(n int) []byte {
 	const hugePage = 2 << 20
 	pix := make([]byte, n)
-	if n >= 4*hugePage {
-		toPage := -uintptr(unsafe.Pointer(&pix[0])) % uintptr(os.Getpagesize())
-		_ = syscall.Madvise(pix[toPage:], syscall.MADV_HUGEPAGE) // only advice
+	if n < 4*hugePage {
+		return pix
 	}
+	// The advice must begin on a page. Nothing is lost if the kernel refuses it.
+	address := uintptr(unsafe.Pointer(&pix[0]))
+	toNextPage := -address % uintptr(os.Getpagesize())
+	_ = syscall.Madvise(pix[toNextPage:], syscall.MADV_HUGEPAGE)
 	return pix
 }

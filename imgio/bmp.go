@@ -1,230 +1,223 @@
 package imgio
 
 import (
+	"encoding/binary"
 	"image/color"
-	"io"
-	"math"
-	"math/bits"
 	"slices"
 )
 
-// The BMP packages for Go refuse OS/2 headers, most bit masks and a gap before
-// the pixels, and one widens 5 bits by shifting, so that white becomes 248.
+// This package has its own BMP codec because those to be had for Go refuse OS/2
+// headers, most bit masks and a gap before the pixels, and one widens 5 bits by
+// shifting, so that white becomes 248.
+//
+// A file is a file header, an info header, a table of colours or masks, and the
+// rows, usually from the bottom up. This file reads all but the rows.
 
-const (
-	bmpPlain = iota
-	bmpRLE8
-	bmpRLE4
-	bmpBitFields
-	bmpAlphaBitFields = 6
+// bmpFileHeader is Windows's BITMAPFILEHEADER.
+type bmpFileHeader struct {
+	Signature   [2]byte
+	FileSize    uint32
+	_           uint32
+	PixelOffset uint32
+}
 
-	bmpFileHeader = 14
+const bmpFileHeaderSize = 14
+
+// bmpInfo is Windows's BITMAPV5HEADER. The earlier headers are its first bytes.
+type bmpInfo struct {
+	Size          uint32
+	Width, Height int32 // a negative height means rows from the top down
+	Planes        uint16
+	Depth         uint16 // bits in a pixel
+	Compression   uint32
+	ImageSize     uint32
+	XPerMetre     uint32
+	YPerMetre     uint32
+	ColoursUsed   uint32
+	_             uint32 // how many of the colours are important
+
+	Masks       bmpMasks
+	ColourSpace uint32
+	_           [48]byte // end points and gamma
+
+	_             uint32 // rendering intent
+	ProfileOffset uint32 // from the start of this header
+	ProfileSize   uint32
+	_             uint32
+}
+
+// bmpMasks says which bits of a pixel belong to each channel.
+type bmpMasks struct{ Red, Green, Blue, Alpha uint32 }
+
+func (m bmpMasks) inOrder() []uint32 { return []uint32{m.Red, m.Green, m.Blue, m.Alpha} }
+
+// The masks of pixels that are not given any.
+var (
+	bmpMasks16 = bmpMasks{Red: 0x7c00, Green: 0x03e0, Blue: 0x001f}
+	bmpMasks24 = bmpMasks{Red: 0xff0000, Green: 0x00ff00, Blue: 0x0000ff}
+	bmpMasks32 = bmpMasks{Red: 0xff0000, Green: 0x00ff00, Blue: 0x0000ff, Alpha: 0xff000000}
 )
 
+// The versions of the info header are told by their sizes.
+const (
+	bmpCoreSize     = 12 // OS/2 1.x, whose fields are narrower
+	bmpShortOS2Size = 16
+	bmpInfoSize     = 40 // BITMAPINFOHEADER, the common one
+	bmpV2Size       = 52
+	bmpV3Size       = 56
+	bmpOS2Size      = 64 // OS/2 2.x, in which compression 3 is not bit fields
+	bmpV4Size       = 108
+	bmpV5Size       = 124
+)
+
+var bmpInfoSizes = []int{
+	bmpCoreSize, bmpShortOS2Size, bmpInfoSize, bmpV2Size, bmpV3Size, bmpOS2Size, bmpV4Size, bmpV5Size,
+}
+
+// Values of bmpInfo.Compression.
+const (
+	bmpPlain          = 0
+	bmpRLE8           = 1
+	bmpRLE4           = 2
+	bmpBitFields      = 3
+	bmpAlphaBitFields = 6
+)
+
+// Values of bmpInfo.ColourSpace.
+const (
+	bmpSRGB            = 0x73524742 // "sRGB"
+	bmpEmbeddedProfile = 0x4d424544 // "MBED"
+)
+
+// bmpHeader is what a file says before its pixels, in any version.
 type bmpHeader struct {
 	width, height int64
 	topDown       bool
 	depth         int
 	compression   uint32
-	masks         [4]uint32 // red, green, blue, alpha
-	palette       []color.NRGBA
+	masks         bmpMasks      // for a depth over 8
+	palette       []color.NRGBA // for the others
 	meta          Metadata
+	pixelOffset   int
 }
 
-func readBMPHeader(data []byte) (h bmpHeader, err error) {
-	if len(data) < bmpFileHeader+12 || int64(le.Uint32(data[14:])) > int64(len(data)-bmpFileHeader) || int64(le.Uint32(data[10:])) > int64(len(data)) {
-		return h, errTruncated
+// bmpStride returns the bytes in a stored row, which is padded to 32 bits.
+func bmpStride(width int64, depth int) int64 {
+	words := (width*int64(depth) + 31) / 32
+	return 4 * words
+}
+
+func readBMPHeader(data []byte) (*bmpHeader, error) {
+	if len(data) < bmpFileHeaderSize+bmpCoreSize {
+		return nil, errTruncated
 	}
-	size := int(le.Uint32(data[14:]))
-	if !slices.Contains([]int{12, 16, 40, 52, 56, 64, 108, 124}, size) {
-		return h, unsupported("BMP with a header of %d bytes", size)
+	var file bmpFileHeader
+	if _, err := binary.Decode(data, le, &file); err != nil {
+		return nil, err
 	}
-	var info [124]byte // the longest header; a shorter one reads as zeros
-	copy(info[:], data[bmpFileHeader:][:size])
-	table, entry := data[bmpFileHeader+size:max(int(le.Uint32(data[10:])), bmpFileHeader+size)], 4
-	word := func(at int) uint32 { return le.Uint32(info[at:]) }
-	h = bmpHeader{width: int64(int32(word(4))), height: int64(int32(word(8))), depth: int(le.Uint16(info[14:])), compression: word(16)}
-	if size == 12 { // OS/2 1.x
-		h, entry = bmpHeader{width: int64(le.Uint16(info[4:])), height: int64(le.Uint16(info[6:])), depth: int(le.Uint16(info[10:]))}, 3
+	rest := data[bmpFileHeaderSize:]
+	if int64(le.Uint32(rest)) > int64(len(rest)) || int64(file.PixelOffset) > int64(len(data)) {
+		return nil, errTruncated
 	}
-	if h.topDown = h.height < 0; h.topDown {
+	size := int(le.Uint32(rest))
+	if !slices.Contains(bmpInfoSizes, size) {
+		return nil, unsupported("BMP with a header of %d bytes", size)
+	}
+	tableStart := bmpFileHeaderSize + size
+	table := data[tableStart:max(tableStart, int(file.PixelOffset))]
+	info, err := readBMPInfo(rest[:size], table)
+	if err != nil {
+		return nil, err
+	}
+
+	h := &bmpHeader{
+		width:       int64(info.Width),
+		height:      int64(info.Height),
+		topDown:     info.Height < 0,
+		depth:       int(info.Depth),
+		compression: info.Compression,
+		meta:        info.metadata(rest),
+		pixelOffset: int(file.PixelOffset),
+	}
+	if h.topDown {
 		h.height = -h.height
 	}
-	switch fields := (h.compression == bmpBitFields || h.compression == bmpAlphaBitFields) && size != 64; {
-	case fields && (h.depth == 16 || h.depth == 32):
-		if size == 40 {
-			copy(info[40:], table[:min(len(table), 12+4*int(h.compression/bmpAlphaBitFields))])
-		}
-		h.masks = [4]uint32{word(40), word(44), word(48), word(52)}
-	case h.compression == bmpPlain && h.depth == 16:
-		h.masks = [4]uint32{0x7c00, 0x3e0, 0x1f}
-	case h.compression == bmpPlain && (h.depth == 24 || h.depth == 32):
-		h.masks = [4]uint32{0xff0000, 0xff00, 0xff, uint32(h.depth/32) * 0xff000000}
-	case h.compression == bmpPlain && slices.Contains([]int{1, 2, 4, 8}, h.depth), h.compression == bmpRLE8 && h.depth == 8, h.compression == bmpRLE4 && h.depth == 4:
-		for bgr := range slices.Chunk(table[:min(len(table)/entry, 1<<h.depth)*entry], entry) {
-			h.palette = append(h.palette, color.NRGBA{R: bgr[2], G: bgr[1], B: bgr[0], A: 0xff})
-		}
-	default:
-		return h, unsupported("BMP with compression %d at %d bits a pixel", h.compression, h.depth)
-	}
-	h.meta.addResolution(float64(word(24)), float64(word(28)))
-	if at, n := bmpFileHeader+int64(word(112)), int64(word(116)); string(info[56:60]) == "DEBM" && at+n <= int64(len(data)) {
-		h.meta.addProfile(data[at : at+n])
+	if err := h.readColours(info, table); err != nil {
+		return nil, err
 	}
 	return h, nil
 }
 
-func bmpStride(width int64, depth int) int64 { return (width*int64(depth) + 31) / 32 * 4 }
+// readBMPInfo reads any version of the info header as the latest. The fields
+// that it lacks are zero.
+func readBMPInfo(header, table []byte) (bmpInfo, error) {
+	if len(header) == bmpCoreSize {
+		return bmpInfo{
+			Size:   bmpCoreSize,
+			Width:  int32(le.Uint16(header[4:6])),
+			Height: int32(le.Uint16(header[6:8])),
+			Depth:  le.Uint16(header[10:12]),
+		}, nil
+	}
 
-func (d *decoder) bmp(data []byte) (*Image, error) {
-	h, err := readBMPHeader(data)
-	if err != nil {
-		return nil, err
+	var padded [bmpV5Size]byte
+	copy(padded[:], header)
+	if len(header) == bmpInfoSize {
+		// Any masks follow this header, just where the later versions have them.
+		copy(padded[bmpInfoSize:bmpV3Size], table)
 	}
-	if err := d.admit(h.width, h.height, 1); err != nil {
-		return nil, err
+	var info bmpInfo
+	_, err := binary.Decode(padded[:], le, &info)
+	if len(header) == bmpInfoSize && info.Compression != bmpAlphaBitFields {
+		info.Masks.Alpha = 0 // there were only three
 	}
-	l := Layout{Color: Paletted, Depth: h.depth, Palette: h.palette}
-	if h.depth > 8 {
-		l = direct(true, h.masks[3] != 0, 8)
-		if slices.ContainsFunc(h.masks[:], func(mask uint32) bool { return bits.OnesCount32(mask) > 8 }) {
-			l.Depth = 16
-		}
-	}
-	data = data[le.Uint32(data[10:]):]
-	packed, stride := h.compression == bmpRLE8 || h.compression == bmpRLE4, bmpStride(h.width, h.depth)
-	if !packed && int64(len(data)) < stride*h.height || packed && len(data) < 2 {
-		return nil, errTruncated
-	}
-	m := New(int(h.width), int(h.height), l)
-	m.Meta = h.meta
-	row := func(y int) []byte {
-		if !h.topDown {
-			y = m.Height - 1 - y
-		}
-		return m.Pix()[y*m.stride():][:m.stride()]
-	}
-	if packed {
-		err = h.unpackRuns(data, row)
-	}
-	for y := 0; y < m.Height && !packed; y++ {
-		h.readRow(&l, row(y), data[int64(y)*stride:])
-	}
-	if err != nil {
-		return nil, err
-	}
-	if h.compression == bmpPlain && h.depth == 32 && !hasAlpha(m.Pix()) {
-		m, _ = m.Convert(direct(true, false, 8)) // a fourth byte that is always 0 is padding
-	}
-	return m, checkIndexes(m)
+	return info, err
 }
 
-func hasAlpha(rgba []byte) bool {
-	for i := 3; i < len(rgba); i += 4 {
-		if rgba[i] != 0 {
-			return true
-		}
+// metadata takes the file from the info header on.
+func (info bmpInfo) metadata(data []byte) Metadata {
+	var meta Metadata
+	meta.addResolution(float64(info.XPerMetre), float64(info.YPerMetre))
+	start := int64(info.ProfileOffset)
+	end := start + int64(info.ProfileSize)
+	if info.ColourSpace == bmpEmbeddedProfile && end <= int64(len(data)) {
+		meta.addProfile(data[start:end])
 	}
-	return false
+	return meta
 }
 
-func (h *bmpHeader) readRow(l *Layout, dst, src []byte) {
-	if h.depth <= 8 {
-		unpack(dst, src, h.depth)
-		return
-	}
-	size, channels := h.depth/8, l.Color.Channels()
-	for c, mask := range h.masks[:channels] {
-		shift, width := bits.LeadingZeros32(mask), max(bits.OnesCount32(mask), 1)
-		for x := range int(h.width) {
-			var word [4]byte
-			copy(word[:size], src[x*size:])
-			v := le.Uint32(word[:]) & mask << shift
-			for filled := width; filled < l.Depth; filled *= 2 { // widen by repeating the bits
-				v |= v >> filled
-			}
-			l.setSample(dst, x*channels+c, uint16(v>>(32-l.Depth)))
-		}
-	}
-}
-
-// unpackRuns decodes RLE4 and RLE8. A pixel that the runs skip takes colour 0.
-func (h *bmpHeader) unpackRuns(data []byte, row func(int) []byte) error {
-	const endOfRow, endOfImage, jump = 0, 1, 2
-	var x, y int64
-	for len(data) >= 2 && y < h.height {
-		n, code := int(data[0]), data[1]
-		data = data[2:]
-		var packed []byte
-		switch size := (int(code)*h.depth + 15) / 16 * 2; {
-		case n > 0:
-			packed = slices.Repeat([]byte{code}, n)
-		case code == endOfRow:
-			x, y = 0, y+1
-		case code == endOfImage:
-			return nil
-		case len(data) < 2 || code != jump && len(data) < size:
-			return errTruncated
-		case code == jump:
-			x, y, data = x+int64(data[0]), y+int64(data[1]), data[2:]
-		default:
-			n, packed, data = int(code), data[:size], data[size:]
-		}
-		if n > 0 && x < h.width {
-			unpack(row(int(y))[x:min(x+int64(n), h.width)], packed, h.depth)
-		}
-		x += int64(n)
-	}
-	if y < h.height {
-		return errTruncated
+// readColours sets the masks or the palette, whichever the pixels need.
+func (h *bmpHeader) readColours(info bmpInfo, table []byte) error {
+	plain := h.compression == bmpPlain
+	bitFields := h.compression == bmpBitFields || h.compression == bmpAlphaBitFields
+	switch {
+	case bitFields && info.Size != bmpOS2Size && (h.depth == 16 || h.depth == 32):
+		h.masks = info.Masks
+	case plain && h.depth == 16:
+		h.masks = bmpMasks16
+	case plain && h.depth == 24:
+		h.masks = bmpMasks24
+	case plain && h.depth == 32:
+		h.masks = bmpMasks32
+	case plain && slices.Contains([]int{1, 2, 4, 8}, h.depth),
+		h.compression == bmpRLE8 && h.depth == 8,
+		h.compression == bmpRLE4 && h.depth == 4:
+		h.palette = readBMPPalette(info, table)
+	default:
+		return unsupported("BMP with compression %d at %d bits a pixel", h.compression, h.depth)
 	}
 	return nil
 }
 
-func (e *encoder) bmp(w io.Writer, m *Image) error {
-	m, err := e.fit(m, func(l Layout) Layout {
-		if l.Color == Paletted && !l.transparent() {
-			return Layout{Color: Paletted, Depth: 8, Palette: l.Palette}
-		}
-		return direct(l.Color != Gray, l.Color.HasAlpha(), 8)
-	})
-	if err != nil {
-		return err
+func readBMPPalette(info bmpInfo, table []byte) []color.NRGBA {
+	entrySize := 4 // blue, green, red and a spare byte
+	if info.Size == bmpCoreSize {
+		entrySize = 3
 	}
-	var extra []byte // after the 40 bytes of the common header
-	size, depth, compression := uint32(40), 8*m.PixelSize(), uint32(bmpPlain)
-	switch m.Color {
-	case Gray:
-		for v := range 256 {
-			extra = append(extra, byte(v), byte(v), byte(v), 0)
-		}
-	case Paletted:
-		for _, c := range m.Palette {
-			extra = append(extra, c.B, c.G, c.R, 0)
-		}
-	case RGBA:
-		size, compression = 108, bmpBitFields
-		extra = append([]byte("\x00\x00\xff\x00\x00\xff\x00\x00\xff\x00\x00\x00\x00\x00\x00\xffBGRs"), make([]byte, 48)...)
+	entries := min(len(table)/entrySize, 1<<info.Depth)
+	var palette []color.NRGBA
+	for bgr := range slices.Chunk(table[:entries*entrySize], entrySize) {
+		palette = append(palette, color.NRGBA{R: bgr[2], G: bgr[1], B: bgr[0], A: opaque8})
 	}
-	stride, offset := bmpStride(int64(m.Width), depth), uint32(bmpFileHeader+40+len(extra))
-	total := stride * int64(m.Height)
-	if total > math.MaxInt32 {
-		return e.cannotHold("more than 2 GiB of pixels")
-	}
-	x, y := m.Meta.resolution()
-	out := []byte("BM")
-	for _, v := range []uint32{offset + uint32(total), 0, offset, size, uint32(m.Width), uint32(m.Height), uint32(depth)<<16 | 1, compression, uint32(total), x, y, uint32(len(m.Palette)), 0} {
-		out = le.AppendUint32(out, v)
-	}
-	out = append(out, extra...)
-	for y := m.Height - 1; y >= 0; y-- {
-		out = append(out, make([]byte, stride)...)
-		row := out[len(out)-int(stride):]
-		copy(row, m.Pix()[y*m.stride():][:m.stride()])
-		for i := 0; i < m.stride() && depth > 8; i += m.PixelSize() {
-			row[i], row[i+2] = row[i+2], row[i]
-		}
-	}
-	e.noteLostMetadata(m.Meta)
-	return writeAll(w, out)
+	return palette
 }

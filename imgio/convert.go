@@ -16,55 +16,75 @@ func (m *Image) Convert(l Layout) (out *Image, exact bool) {
 	if !l.valid() {
 		return m, false
 	}
+	convert := converterFor(m.Layout, l)
 	exact = true
-	convert := m.converter(l)
-	out = m.mapFrames(l, func(dst, src []byte) { exact = convert(dst, src) && exact })
+	out = m.mapFrames(l, func(dst, src []byte) {
+		if !convert(dst, src) {
+			exact = false
+		}
+	})
 	out.Meta = m.Meta.WithoutLayout()
 	return out, exact
 }
 
-// converter returns a function that converts pixels and reports whether it was
-// exact. The common cases go by bytes, several times as fast as by colours.
-func (l Layout) converter(to Layout) func(dst, src []byte) bool {
-	index := map[color.NRGBA64]byte{}
-	for i, c := range slices.Backward(to.Palette) {
-		index[widen(c)] = byte(i)
+// A converter fills dst with src's pixels in another layout, and reports whether
+// every colour survived.
+type converter func(dst, src []byte) (exact bool)
+
+// converterFor picks a converter. The common cases go by bytes, several times
+// as fast as by colours.
+func converterFor(from, to Layout) converter {
+	switch {
+	case from.PixelSize() == 1:
+		return byTable(byColours(from, to), to.PixelSize())
+	case from.equal(rgb8) && to.equal(rgba8):
+		return addAlpha
+	case from.equal(rgba8) && to.equal(rgb8):
+		return dropAlpha
 	}
-	byColours := func(dst, src []byte) bool {
+	return byColours(from, to)
+}
+
+// byColours converts between any two layouts, through 16-bit RGBA.
+func byColours(from, to Layout) converter {
+	indexOf := map[color.NRGBA64]byte{}
+	for i, c := range slices.Backward(to.Palette) { // the first of equal colours wins
+		indexOf[widen(c)] = byte(i)
+	}
+	return func(dst, src []byte) bool {
 		exact := true
-		for i := range len(src) / l.PixelSize() {
-			c := l.at(src, i)
+		for i := range len(src) / from.PixelSize() {
+			c := from.at(src, i)
 			if to.Color == Paletted {
-				dst[i] = index[c]
+				dst[i] = indexOf[c]
 			} else {
 				to.set(dst, i, c)
 			}
-			exact = exact && to.at(dst, i) == c
+			if exact && to.at(dst, i) != c {
+				exact = false
+			}
 		}
 		return exact
 	}
-	plain := func(l Layout) bool { return l.Color|GrayAlpha == RGBA && l.Depth == 8 && l.Key == nil }
-	switch {
-	case l.PixelSize() == 1:
-		return byTable(byColours, to.PixelSize())
-	case plain(l) && plain(to):
-		return map[Color]func(dst, src []byte) bool{RGBA: addAlpha, RGB: dropAlpha}[to.Color]
-	}
-	return byColours
 }
 
-// byTable converts each value of a one-byte pixel once.
-func byTable(convert func(dst, src []byte) bool, size int) func(dst, src []byte) bool {
-	var table [256][8]byte
+// byTable converts each value of a one-byte pixel once, to a pixel of size bytes.
+func byTable(convert converter, size int) converter {
+	var table [256][maxPixelSize]byte
 	var known [256]bool
 	exact := true
 	return func(dst, src []byte) bool {
 		for i, v := range src {
 			if !known[v] {
-				known[v], exact = true, convert(table[v][:size], src[i:i+1]) && exact
+				known[v] = true
+				if !convert(table[v][:size], src[i:i+1]) {
+					exact = false
+				}
 			}
-			if rest := dst[i*size:]; len(rest) >= 8 {
-				*(*[8]byte)(rest) = table[v] // the next pixel overwrites the excess
+			rest := dst[i*size:]
+			if len(rest) >= maxPixelSize {
+				// A whole entry is one store, and the next pixel overwrites the excess.
+				*(*[maxPixelSize]byte)(rest) = table[v]
 			} else {
 				copy(rest, table[v][:size])
 			}
@@ -73,66 +93,74 @@ func byTable(convert func(dst, src []byte) bool, size int) func(dst, src []byte)
 	}
 }
 
+// addAlpha converts 8-bit RGB to RGBA.
 func addAlpha(dst, src []byte) bool {
-	for ; len(src) >= 3; dst, src = dst[4:], src[3:] {
-		*(*[4]byte)(dst) = [4]byte{src[0], src[1], src[2], 0xff}
+	for len(src) >= 3 {
+		*(*[4]byte)(dst) = [4]byte{src[0], src[1], src[2], opaque8}
+		dst = dst[4:]
+		src = src[3:]
 	}
 	return true
 }
 
+// dropAlpha converts 8-bit RGBA to RGB.
 func dropAlpha(dst, src []byte) bool {
-	alpha := byte(0xff)
-	for ; len(src) >= 4; dst, src = dst[3:], src[4:] {
+	commonBits := byte(opaque8)
+	for len(src) >= 4 {
 		*(*[3]byte)(dst) = [3]byte(src)
-		alpha &= src[3]
+		commonBits &= src[3]
+		dst = dst[3:]
+		src = src[4:]
 	}
-	return alpha == 0xff
-}
-
-// transparent reports whether the layout has any colour that is not opaque.
-func (l Layout) transparent() bool {
-	return l.Color.HasAlpha() || len(l.Key) > 0 || slices.ContainsFunc(l.Palette, func(c color.NRGBA) bool { return c.A != 0xff })
-}
-
-func direct(colour, alpha bool, depth int) Layout {
-	l := Layout{Color: Gray, Depth: depth}
-	if colour {
-		l.Color |= RGB
-	}
-	if alpha {
-		l.Color |= GrayAlpha
-	}
-	return l
+	return commonBits == opaque8
 }
 
 // Expand returns the same picture with no palette, no colour key and at least
 // 8 bits a sample. An image that is so already is returned itself.
 func (m *Image) Expand() *Image {
-	out, _ := m.Convert(direct(m.Color&RGB != 0, m.transparent(), max(m.Depth, 8)))
+	out, _ := m.Convert(direct(m.Color.hasColour(), m.transparent(), max(m.Depth, 8)))
 	return out
 }
 
 // narrowest returns the smallest layout of 8 or 16 bits, with no palette or
 // key, that holds every colour in the image.
 func (m *Image) narrowest() Layout {
-	colour, alpha, depth := false, false, 8
+	var colour, alpha bool
+	depth := 8
+	plainRGB := m.equal(rgb8)
 	for _, f := range m.Frames {
 		for i := range m.Width * m.Height {
 			c := m.at(f.Pix, i)
-			colour, alpha = colour || c.R != c.G || c.R != c.B, alpha || c.A != opaque
-			if c.R%0x101|c.G%0x101|c.B%0x101|c.A%0x101 != 0 {
+			if c.R != c.G || c.R != c.B {
+				colour = true
+			}
+			if c.A != opaque {
+				alpha = true
+			}
+			if !fitsBytes(c) {
 				depth = 16
 			}
-			if colour && m.Color == RGB && m.Depth == 8 && m.Key == nil {
-				return m.Layout
+			if colour && plainRGB {
+				return m.Layout // no later pixel can need more
 			}
 		}
 	}
 	return direct(colour, alpha, depth)
 }
 
+// fitsBytes reports whether 8 bits hold each of a colour's samples exactly.
+func fitsBytes(c color.NRGBA64) bool {
+	return c.R%byteUnit == 0 && c.G%byteUnit == 0 && c.B%byteUnit == 0 && c.A%byteUnit == 0
+}
+
 // Solid reports whether each frame has one colour only.
 func (m *Image) Solid() bool {
 	size := m.PixelSize()
-	return !slices.ContainsFunc(m.Frames, func(f Frame) bool { return !bytes.Equal(f.Pix[size:], f.Pix[:len(f.Pix)-size]) })
+	for _, f := range m.Frames {
+		// Each pixel equals the next if the frame equals itself moved by one.
+		if !bytes.Equal(f.Pix[size:], f.Pix[:len(f.Pix)-size]) {
+			return false
+		}
+	}
+	return true
 }

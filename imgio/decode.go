@@ -132,7 +132,7 @@ func (d *decoder) announce(width, height int, meta Metadata) {
 	if d.Sized == nil {
 		return
 	}
-	if orientation(meta) > 4 {
+	if transposes(orientation(meta)) {
 		width, height = height, width
 	}
 	d.Sized(width, height, meta)

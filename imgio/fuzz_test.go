@@ -2,6 +2,7 @@ package imgio
 
 import (
 	"bytes"
+	"slices"
 	"testing"
 )
 
@@ -12,50 +13,62 @@ func checkDecode(t *testing.T, file []byte, salvage bool) {
 		return
 	}
 	for _, c := range m.Meta {
-		c.Text()
+		c.Text() // it must not panic
 	}
-	again, err := Decode(bytes.NewReader(encoded(t, m, nil)), &DecodeOptions{Salvage: salvage})
-	if err != nil || !sameColours(again, m) {
-		t.Fatal("the image does not survive being written: ", err)
+	again := decodedWith(t, encoded(t, m, nil), &DecodeOptions{Salvage: salvage})
+	if !sameColours(again, m) {
+		t.Fatal("the image does not survive being written")
 	}
+}
+
+// withRightCRCs returns a copy of a PNG in which every whole chunk is intact.
+func withRightCRCs(file []byte) []byte {
+	file = bytes.Clone(file)
+	size := int64(len(file))
+	start := int64(len(pngSignature))
+	for start+chunkOverhead <= size {
+		endOfData := start + chunkHeadSize + int64(be.Uint32(file[start:]))
+		if endOfData+chunkCRCSize <= size {
+			endChunk(file[:endOfData], int(start)) // it appends in place
+		}
+		start = endOfData + chunkCRCSize
+	}
+	return file
 }
 
 // FuzzPNG mends the chunks' checksums, which would otherwise stop every mutation.
 func FuzzPNG(f *testing.F) {
 	for i, l := range allLayouts {
 		m := pattern(5, 4, l, i)
-		m.Meta = Metadata{TextChunk("a", "b"), {"eXIf", exifWith(be, 6)}}
+		m.Meta = Metadata{TextChunk("a", "b"), exifChunk(be, rightTop)}
 		if i%3 == 0 {
-			m.Frames, m.Poster = append(m.Frames, m.Frames[0]), i%2 == 0
+			m.Frames = append(m.Frames, m.Frames[0])
+			m.Poster = i%2 == 0
 		}
 		file := encoded(f, m, nil)
 		f.Add(file, false)
-		f.Add(append(appendChunk(bytes.Clone(file[:33]), bandChunk, uint32s(4)), file[33:]...), true)
+
+		oneBand := appendChunk(nil, bandChunk, uint32s(4))
+		f.Add(slices.Concat(file[:afterIHDR], oneBand, file[afterIHDR:]), true)
 	}
 	f.Fuzz(func(t *testing.T, file []byte, salvage bool) {
-		file = bytes.Clone(file)
-		for at := int64(8); at+12 <= int64(len(file)); {
-			end := at + 8 + int64(be.Uint32(file[at:]))
-			if end+4 <= int64(len(file)) {
-				endChunk(file[:end], int(at))
-			}
-			at = end + 4
-		}
-		checkDecode(t, file, salvage)
+		checkDecode(t, withRightCRCs(file), salvage)
 	})
 }
 
 func FuzzEXIF(f *testing.F) {
-	f.Add(exifWith(le, 6))
-	f.Add(exifWith(be, 3))
+	f.Add(exifChunk(le, rightTop).Data)
+	f.Add(exifChunk(be, bottomRight).Data)
 	f.Fuzz(func(t *testing.T, exif []byte) {
-		m := New(3, 2, Layout{Color: Gray, Depth: 8})
+		m := New(3, 2, gray8)
 		m.Meta.add("eXIf", exif)
-		if m = m.upright(); orientation(m.Meta) != 1 {
+		m = m.upright()
+		if orientation(m.Meta) != topLeft {
 			t.Fatal("the orientation was not reset")
 		}
 		var file bytes.Buffer
-		if Encode(&file, m, &EncodeOptions{Format: TIFF}) == nil && !sameColours(decoded(t, file.Bytes()), m) {
+		err := Encode(&file, m, &EncodeOptions{Format: TIFF})
+		if err == nil && !sameColours(decoded(t, file.Bytes()), m) {
 			t.Fatal("EXIF changed a TIFF's pixels")
 		}
 	})
@@ -65,12 +78,15 @@ func FuzzEXIF(f *testing.F) {
 func FuzzOtherFormats(f *testing.F) {
 	for i, l := range allLayouts {
 		m := pattern(5, 4, l, i)
-		m.Meta = Metadata{TextChunk("Comment", "b"), {"eXIf", exifWith(be, 6)}}
+		m.Meta = Metadata{TextChunk(commentKeyword, "b"), exifChunk(be, rightTop)}
 		for _, format := range []Format{TIFF, BMP, PNM, GIF, JPEG} {
 			f.Add(encoded(f, m, &EncodeOptions{Format: format, Lossy: true}))
 		}
 	}
+	for _, test := range tiffTests {
+		f.Add(tiffFile(test.page, test.blocks...))
+	}
 	f.Add([]byte("P2 2 1 9 1 2"))
-	f.Add([]byte("RIFF\x1a\x00\x00\x00WEBPVP8L\x0d\x00\x00\x00\x2f\x00\x00\x00\x10\x07\x10\x11\x11\x88\x88\xfe\x07\x00"))
+	f.Add(webpFile(losslessPixels))
 	f.Fuzz(func(t *testing.T, file []byte) { checkDecode(t, file, false) })
 }

@@ -2,15 +2,8 @@ package imgio
 
 import (
 	"bytes"
-	"encoding/binary"
-	"io"
-	"iter"
 	"math"
 	"slices"
-	"strings"
-	"unicode/utf8"
-
-	"github.com/klauspost/compress/zlib"
 )
 
 // MaxMetadata is the most metadata that a file may hold, in bytes.
@@ -26,11 +19,6 @@ type Chunk struct {
 
 // Metadata is a list of chunks.
 type Metadata []Chunk
-
-const (
-	xmpKeyword     = "XML:com.adobe.xmp"
-	commentKeyword = "Comment" // the one text that formats other than PNG can hold
-)
 
 // WithoutLayout returns a copy without the chunks that only make sense beside the
 // [Layout] that they were written for: a background colour, a histogram,
@@ -49,110 +37,77 @@ func (m Metadata) size() int {
 	return size
 }
 
-// TextChunk returns a chunk that holds text under a keyword. JPEG, TIFF, GIF
-// and PGM/PPM files have room only for the keyword "Comment".
-func TextChunk(keyword, text string) Chunk {
-	beyondASCII := strings.ContainsFunc(text, func(c rune) bool { return c >= utf8.RuneSelf })
-	if keyword == xmpKeyword || beyondASCII && utf8.ValidString(text) {
-		return Chunk{"iTXt", []byte(keyword + "\x00\x00\x00\x00\x00" + text)}
-	}
-	return Chunk{"tEXt", []byte(keyword + "\x00" + text)}
-}
-
-// Text returns the keyword and text of any of PNG's three kinds of text chunk.
-// For another chunk, or a damaged one, the keyword is empty.
-func (c Chunk) Text() (keyword, text string) {
-	name, rest, ok := bytes.Cut(c.Data, []byte{0})
-	switch {
-	case c.Type == "tEXt":
-	case c.Type == "zTXt" && len(rest) > 0:
-		rest, ok = inflate(rest[1:])
-	case c.Type == "iTXt" && len(rest) > 2:
-		compressed, fields := rest[0] != 0, bytes.SplitN(rest[2:], []byte{0}, 3)
-		if rest, ok = fields[len(fields)-1], len(fields) == 3; ok && compressed {
-			rest, ok = inflate(rest)
-		}
-	default:
-		ok = false
-	}
-	if !ok {
-		return "", ""
-	}
-	return string(name), string(rest)
-}
-
-// hasKeyword tells a text chunk by its keyword, without inflating it.
-func (c Chunk) hasKeyword(keyword string) bool {
-	return strings.HasSuffix(c.Type, "Xt") && bytes.HasPrefix(c.Data, []byte(keyword+"\x00"))
-}
-
-func (m Metadata) texts(keyword string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for _, c := range m {
-			if !c.hasKeyword(keyword) {
-				continue
-			}
-			if _, text := c.Text(); text != "" && !yield(text) {
-				return
-			}
-		}
-	}
-}
-
-func (m Metadata) text(keyword string) string {
-	return strings.Join(slices.Collect(m.texts(keyword)), "\n")
-}
-
+// find returns the data of the first chunk of a type, or nil.
 func (m Metadata) find(chunkType string) []byte {
-	if i := slices.IndexFunc(m, func(c Chunk) bool { return c.Type == chunkType }); i >= 0 {
-		return m[i].Data
+	for _, c := range m {
+		if c.Type == chunkType {
+			return c.Data
+		}
 	}
 	return nil
 }
 
+// without returns a copy that has no chunk of these types.
 func (m Metadata) without(chunkTypes ...string) Metadata {
-	return slices.DeleteFunc(slices.Clone(m), func(c Chunk) bool { return slices.Contains(chunkTypes, c.Type) })
+	unwanted := func(c Chunk) bool { return slices.Contains(chunkTypes, c.Type) }
+	return slices.DeleteFunc(slices.Clone(m), unwanted)
 }
 
+// add appends a chunk with a copy of data, unless data is empty.
 func (m *Metadata) add(chunkType string, data []byte) {
 	if len(data) > 0 {
-		*m = append(*m, Chunk{chunkType, bytes.Clone(data)})
+		*m = append(*m, Chunk{Type: chunkType, Data: bytes.Clone(data)})
 	}
 }
 
-func (m *Metadata) addText(keyword string, text []byte) {
-	if text = bytes.ReplaceAll(text, []byte{0}, nil); len(text) > 0 {
-		*m = append(*m, TextChunk(keyword, string(text)))
-	}
-}
-
+// addProfile adds an ICC colour profile. Its chunk holds a name that ends in a
+// zero, the compression method, and the compressed profile (PNG, section 11.3.2.3).
 func (m *Metadata) addProfile(icc []byte) {
+	const nameAndMethod = "ICC profile\x00\x00"
 	if len(icc) > 0 {
-		m.add("iCCP", append([]byte("ICC profile\x00\x00"), deflate(icc)...))
+		m.add("iCCP", append([]byte(nameAndMethod), deflate(icc)...))
 	}
 }
 
+// profile returns the ICC colour profile, or nil if it is absent or damaged.
 func (m Metadata) profile() []byte {
-	_, rest, _ := bytes.Cut(m.find("iCCP"), []byte{0})
-	icc, _ := inflate(rest[min(1, len(rest)):])
+	_, afterName, _ := bytes.Cut(m.find("iCCP"), []byte{0})
+	if len(afterName) == 0 {
+		return nil
+	}
+	icc, _ := inflate(afterName[1:])
 	return icc
 }
 
-const inchesPerMetre = 1 / 0.0254
+const (
+	inchesPerMetre      = 1 / 0.0254
+	centimetresPerMetre = 100
+)
 
-// addResolution takes pixels to the metre.
+// A pHYs chunk holds the pixels to a unit across and down, in four bytes each,
+// and then the unit (PNG, section 11.3.4.3).
+const (
+	physSize  = 9
+	physMetre = 1
+)
+
+// addResolution takes pixels to the metre, and passes over a senseless value.
 func (m *Metadata) addResolution(x, y float64) {
-	if x >= 1 && y >= 1 && x < math.MaxInt32 && y < math.MaxInt32 {
-		m.add("pHYs", append(uint32s(uint32(math.Round(x)), uint32(math.Round(y))), 1))
+	sensible := func(v float64) bool { return v >= 1 && v < math.MaxInt32 }
+	if !sensible(x) || !sensible(y) {
+		return
 	}
+	data := uint32s(uint32(math.Round(x)), uint32(math.Round(y)))
+	m.add("pHYs", append(data, physMetre))
 }
 
 // resolution returns pixels to the metre, or zeros.
 func (m Metadata) resolution() (x, y uint32) {
-	if data := m.find("pHYs"); len(data) == 9 && data[8] == 1 {
-		return be.Uint32(data), be.Uint32(data[4:])
+	data := m.find("pHYs")
+	if len(data) != physSize || data[8] != physMetre {
+		return 0, 0
 	}
-	return 0, 0
+	return be.Uint32(data[0:4]), be.Uint32(data[4:8])
 }
 
 // A metadataKind names a chunk for a person, who is told when it is left out.
@@ -192,33 +147,4 @@ func (c Chunk) kind() metadataKind {
 		return kindComment
 	}
 	return chunkKinds[c.Type]
-}
-
-var be, le = binary.BigEndian, binary.LittleEndian
-
-func uint32s(values ...uint32) (dst []byte) {
-	for _, v := range values {
-		dst = be.AppendUint32(dst, v)
-	}
-	return dst
-}
-
-func inflate(data []byte) ([]byte, bool) {
-	r, err := zlib.NewReader(bytes.NewReader(data))
-	if err != nil {
-		return nil, false
-	}
-	out, err := io.ReadAll(io.LimitReader(r, MaxMetadata+1))
-	if err != nil || len(out) > MaxMetadata {
-		return nil, false
-	}
-	return out, true
-}
-
-func deflate(data []byte) []byte {
-	var out bytes.Buffer
-	w := zlib.NewWriter(&out)
-	_, _ = w.Write(data) // a Buffer takes everything
-	_ = w.Close()
-	return out.Bytes()
 }

@@ -2,78 +2,181 @@ package imgio
 
 import (
 	"bytes"
+	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
 )
 
-// exifWith returns EXIF with an orientation, a camera and a GPS directory.
-func exifWith(order byteOrder, code int) []byte {
+// exifChunk returns EXIF with an orientation, a camera and a GPS directory.
+func exifChunk(order byteOrder, code int) Chunk {
+	const tagProcessingMethod = 27
 	gps := directory{order: order}
-	gps.setBytes(27, typeUndefined, []byte("51N 0E somewhere"))
-	d := directory{order: order, file: gps.appendTo(gps.header(8), 0, 0)}
+	gps.setBytes(tagProcessingMethod, typeUndefined, []byte("51N 0E somewhere"))
+
+	d := directory{order: order, file: gps.asEXIF()}
 	d.set(tagOrientation, typeShort, uint32(code))
-	d.set(tagGPS, typeLong, 8)
-	d.setBytes(271, typeASCII, []byte("Pinhole\x00"))
-	return d.appendTo(d.header(8), 0, 0)
+	d.set(tagGPS, typeLong, tiffHeaderSize)
+	d.setBytes(tagMake, typeASCII, []byte("Pinhole\x00"))
+	return Chunk{Type: "eXIf", Data: d.asEXIF()}
+}
+
+// Digits are drawn as blocks of grey, which JPEG keeps well enough to be read.
+const (
+	digitSide = 8
+	digitGrey = 40 // for each unit
+)
+
+// drawDigits returns 1 2 3 over 4 5 6.
+func drawDigits() *Image {
+	m := New(3*digitSide, 2*digitSide, gray8)
+	for y := range m.Height {
+		for x := range m.Width {
+			digit := 1 + x/digitSide + 3*(y/digitSide)
+			m.row(y)[x] = byte(digitGrey * digit)
+		}
+	}
+	return m
+}
+
+// readDigits returns the rows of digits, each followed by a slash.
+func readDigits(m *Image) string {
+	var text string
+	for y := digitSide / 2; y < m.Height; y += digitSide {
+		for x := digitSide / 2; x < m.Width; x += digitSide {
+			text += fmt.Sprint((int(m.row(y)[x]) + digitGrey/2) / digitGrey)
+		}
+		text += "/"
+	}
+	return text
+}
+
+// withXMPFirst swaps two segments of our JPEG that have the same marker.
+func withXMPFirst(file []byte) []byte {
+	exif := bytes.Index(file, []byte(exifPrefix)) - segmentHeadSize
+	xmp := bytes.Index(file, []byte(xmpPrefix)) - segmentHeadSize
+	end := xmp + markerSize + int(be.Uint16(file[xmp+markerSize:]))
+	return slices.Concat(file[:exif], file[xmp:end], file[exif:xmp], file[end:])
 }
 
 func TestAllOrientationsInEveryFormat(t *testing.T) {
-	// The stored image is 1 2 3 over 4 5 6, in blocks of 8×8.
-	stored := New(24, 16, Layout{Color: Gray, Depth: 8})
-	for i := range stored.Pix() {
-		stored.Pix()[i] = byte(40 * (1 + i%24/8 + i/24/8*3))
+	upright := map[int]string{
+		1: "123/456/", 2: "321/654/", 3: "654/321/", 4: "456/123/",
+		5: "14/25/36/", 6: "41/52/63/", 7: "63/52/41/", 8: "36/25/14/",
 	}
-	for code, want := range []string{1: "123/456/", "321/654/", "654/321/", "456/123/", "14/25/36/", "41/52/63/", "63/52/41/", "36/25/14/"} {
+	xmpFor := func(code int) string { return fmt.Sprintf(`<x tiff:Orientation="%d"/>`, code) }
+	stored := drawDigits()
+	for code, want := range upright {
+		var order byteOrder = le
+		if code%2 == 1 {
+			order = be
+		}
+		stored.Meta = Metadata{exifChunk(order, code), TextChunk(xmpKeyword, xmpFor(code))}
 		for _, format := range []Format{PNG, JPEG, TIFF} {
-			if code == 0 {
-				continue
-			}
-			stored.Meta = Metadata{{"eXIf", exifWith([]byteOrder{le, be}[code%2], code)}, TextChunk(xmpKeyword, `<x tiff:Orientation="`+string(rune('0'+code))+`"/>`)}
 			file := encoded(t, stored, &EncodeOptions{Format: format, Lossy: true})
-			if exif, xmp := bytes.Index(file, []byte(exifPrefix))-4, bytes.Index(file, []byte(xmpPrefix))-4; format == JPEG {
-				end := xmp + 2 + int(be.Uint16(file[xmp+2:]))
-				file = slices.Concat(file[:exif], file[xmp:end], file[exif:xmp], file[end:]) // XMP first
+			if format == JPEG {
+				file = withXMPFirst(file)
 			}
-			m, got := decoded(t, file), ""
-			for y := 4; y < m.Height; y += 8 {
-				for x := 4; x < m.Width; x += 8 {
-					got += string(rune('0' + (int(m.Pix()[y*m.Width+x])+20)/40))
-				}
-				got += "/"
-			}
-			if got != want || orientation(m.Meta) != 1 || m.Meta.text(xmpKeyword) != `<x tiff:Orientation="1"/>` {
-				t.Errorf("%s, orientation %d: %s, tag %d, %s", format, code, got, orientation(m.Meta), m.Meta.text(xmpKeyword))
+			m := decoded(t, file)
+			got := readDigits(m)
+			tag := orientation(m.Meta)
+			xmp := m.Meta.text(xmpKeyword)
+			if got != want || tag != topLeft || xmp != xmpFor(topLeft) {
+				t.Errorf("%s, orientation %d: %s, tag %d, %s", format, code, got, tag, xmp)
 			}
 		}
+	}
+}
+
+func TestTurningSwapsTheSidesAndTheResolution(t *testing.T) {
+	stored := New(2, 1, rgb8)
+	copy(stored.Pix(), []byte{1, 2, 3, 4, 5, 6})
+	stored.Meta = Metadata{exifChunk(le, leftBottom)}
+	stored.Meta.addResolution(100, 200)
+
+	var announced string
+	sized := func(width, height int, _ Metadata) { announced = fmt.Sprint(width, height) }
+	m := decodedWith(t, encoded(t, stored, nil), &DecodeOptions{Sized: sized})
+	checkPixels(t, m, "rgb8", []byte{4, 5, 6, 1, 2, 3})
+	x, y := m.Meta.resolution()
+	if announced != "1 2" || x != 200 || y != 100 {
+		t.Errorf("announced %s, with a resolution of %d and %d", announced, x, y)
 	}
 }
 
 func TestMetadataCrossesFormats(t *testing.T) {
-	m := pattern(8, 8, Layout{Color: RGB, Depth: 16}, 0)
-	profile, comment := bytes.Repeat([]byte("profile "), 20_000), strings.Repeat("é long ", 12_000)+"end"
-	m.Meta = Metadata{{"eXIf", exifWith(le, 1)}, TextChunk(xmpKeyword, "<xmp/>"), TextChunk("Comment", comment), TextChunk("Title", "T")}
+	// The profile and the comment are too long for one segment of a JPEG.
+	profile := bytes.Repeat([]byte("profile "), 20_000)
+	comment := strings.Repeat("é long ", 12_000) + "end"
+	exif := exifChunk(le, topLeft)
+	m := pattern(8, 8, Layout{Color: RGB, Depth: 16}, noise)
+	m.Meta = Metadata{
+		exif,
+		TextChunk(xmpKeyword, "<xmp/>"),
+		TextChunk(commentKeyword, comment),
+		TextChunk("Title", "T"),
+	}
 	m.Meta.addProfile(profile)
 	m.Meta.addResolution(11811, 11811)
+
 	for _, format := range []Format{PNG, JPEG, TIFF} {
-		var notes string
-		got := decoded(t, encoded(t, m, &EncodeOptions{Format: format, Lossy: true, Note: func(note string) { notes += note }})).Meta
+		var notes noteList
+		file := encoded(t, m, &EncodeOptions{Format: format, Lossy: true, Note: notes.add})
+		got := decoded(t, file).Meta
 		x, _ := got.resolution()
-		if !bytes.Equal(got.profile(), profile) || got.text("Comment") != comment || got.text(xmpKeyword) != "<xmp/>" || x != 11811 || !bytes.Equal(got.find("eXIf"), exifWith(le, 1)) {
-			t.Errorf("%s lost metadata", format)
+		survived := map[string]bool{
+			"profile":    bytes.Equal(got.profile(), profile),
+			"comment":    got.text(commentKeyword) == comment,
+			"XMP":        got.text(xmpKeyword) == "<xmp/>",
+			"EXIF":       bytes.Equal(got.find("eXIf"), exif.Data),
+			"resolution": x == 11811,
 		}
-		if kept, told := got.text("Title") == "T", strings.Contains(notes, "metadata: text"); kept == told {
-			t.Errorf("%s: title kept %v, notes %q", format, kept, notes)
+		for what, ok := range survived {
+			if !ok {
+				t.Errorf("%s lost the %s", format, what)
+			}
+		}
+		keptTitle := got.text("Title") == "T"
+		if keptTitle == notes.mention("metadata: text") {
+			t.Errorf("%s: title kept %v, notes %q", format, keptTitle, notes)
 		}
 	}
 }
 
 func TestIPTCComesBackToJPEG(t *testing.T) {
-	const segment = "\xff\xed\x00\x17Photoshop 3.0\x00caption"
-	asJPEG := &EncodeOptions{Format: JPEG, Lossy: true}
-	file := encoded(t, New(8, 8, Layout{Color: Gray, Depth: 8}), asJPEG)
-	m := decoded(t, slices.Concat(file[:2], []byte(segment), file[2:]))
-	if !bytes.Contains(encoded(t, decoded(t, encoded(t, m, nil)), asJPEG), []byte(segment)) {
+	const caption = "Photoshop 3.0\x00caption"
+	original := withSegment(flatJPEG(10), markerIPTC, caption)
+	asPNG := encoded(t, decoded(t, original), nil)
+	asJPEG := encoded(t, decoded(t, asPNG), &EncodeOptions{Format: JPEG, Lossy: true})
+	if !bytes.Contains(asJPEG, []byte("\xff\xed\x00\x17"+caption)) {
 		t.Error("the segment was lost on its way through PNG")
+	}
+}
+
+func TestCompressedText(t *testing.T) {
+	heads := map[string]string{"zTXt": "Title\x00\x00", "iTXt": "Title\x00\x01\x00de\x00Titel\x00"}
+	for chunkType, head := range heads {
+		chunk := Chunk{Type: chunkType, Data: append([]byte(head), deflate([]byte("text"))...)}
+		keyword, text := chunk.Text()
+		if keyword != "Title" || text != "text" {
+			t.Errorf("%s: %q is %q", chunkType, keyword, text)
+		}
+	}
+}
+
+func TestWithoutLayout(t *testing.T) {
+	var meta Metadata
+	for _, chunkType := range []string{"bKGD", "gAMA", "hIST", "sBIT", "PLTE", "mxVl", "tEXt"} {
+		meta = append(meta, Chunk{Type: chunkType})
+	}
+	before := slices.Clone(meta)
+
+	want := Metadata{{Type: "gAMA"}, {Type: "tEXt"}}
+	if got := meta.WithoutLayout(); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v", got)
+	}
+	if !reflect.DeepEqual(meta, before) {
+		t.Errorf("the receiver became %v", meta)
 	}
 }

@@ -6,73 +6,140 @@ import (
 	"slices"
 )
 
-// orientation returns EXIF's code for how the stored image is turned; 1 is upright.
+// The values of the Orientation tag (TIFF 6.0, section 8), named for the sides of
+// the upright picture on which the first stored row and the first stored column lie.
+const (
+	topLeft = iota + 1 // upright
+	topRight
+	bottomRight
+	bottomLeft
+	leftTop
+	rightTop
+	rightBottom
+	leftBottom
+)
+
+// orientation returns EXIF's code for how the stored image is turned.
 func orientation(meta Metadata) int {
-	if code := exifDirectory(meta.find("eXIf")).number(tagOrientation, 1); 1 <= code && code <= 8 {
-		return int(code)
+	code := exifDirectory(meta.find("eXIf")).number(tagOrientation, topLeft)
+	if code < topLeft || code > leftBottom {
+		return topLeft
 	}
-	return 1
+	return int(code)
+}
+
+// transposes reports whether an orientation stores the picture's columns as rows.
+func transposes(code int) bool { return code >= leftTop }
+
+// A walk visits the stored pixels in upright order. Its fields count pixels.
+type walk struct {
+	start int // the stored pixel that belongs at the top left
+	right int // the step to the one that belongs on its right
+	down  int // the step to the one that belongs below it
+}
+
+// walkFor returns the walk over a stored image of this size and orientation.
+func walkFor(code, width, height int) walk {
+	lastColumn := width - 1
+	lastRow := (height - 1) * width
+	switch code {
+	case topRight:
+		return walk{start: lastColumn, right: -1, down: width}
+	case bottomRight:
+		return walk{start: lastRow + lastColumn, right: -1, down: -width}
+	case bottomLeft:
+		return walk{start: lastRow, right: 1, down: -width}
+	case leftTop:
+		return walk{start: 0, right: width, down: 1}
+	case rightTop:
+		return walk{start: lastRow, right: -width, down: 1}
+	case rightBottom:
+		return walk{start: lastRow + lastColumn, right: -width, down: -1}
+	case leftBottom:
+		return walk{start: lastColumn, right: width, down: -1}
+	}
+	return walk{start: 0, right: 1, down: width}
 }
 
 // upright turns the pixels as EXIF asks, and resets the tag.
 func (m *Image) upright() *Image {
 	code := orientation(m.Meta)
-	if code == 1 {
+	if code == topLeft {
 		return m
 	}
-	// The stored pixel that goes top left, and the steps to its right and below.
-	w, last := m.Width, m.Width*m.Height-1
-	walk := [9][3]int{
-		2: {w - 1, -1, w}, 3: {last, -1, -w}, 4: {last - w + 1, 1, -w},
-		5: {0, w, 1}, 6: {last - w + 1, -w, 1}, 7: {last, -w, -1}, 8: {w - 1, w, -1},
-	}[code]
 	turned := *m
-	if code > 4 {
+	if transposes(code) {
 		turned.Width, turned.Height = m.Height, m.Width
 	}
-	size := m.PixelSize()
+	w := walkFor(code, m.Width, m.Height)
 	out := turned.mapFrames(m.Layout, func(dst, src []byte) {
-		const strip = 64 // columns at a time, so that a transposed read stays in the cache
-		for left := 0; left < turned.Width; left += strip {
-			for y := range turned.Height {
-				from := (walk[0] + left*walk[1] + y*walk[2]) * size
-				row := dst[(y*turned.Width+left)*size:][:min(strip, turned.Width-left)*size]
-				for i := 0; i < len(row); i, from = i+size, from+walk[1]*size {
-					if size == 3 {
-						*(*[3]byte)(row[i:]) = [3]byte(src[from:])
-					} else {
-						copy(row[i:i+size], src[from:])
-					}
-				}
-			}
-		}
+		w.gather(dst, src, turned.Width, turned.Height, m.PixelSize())
 	})
 	out.Meta = slices.Clone(m.Meta)
 	for i, c := range out.Meta {
-		out.Meta[i] = c.upright(code > 4)
+		out.Meta[i] = c.upright(transposes(code))
 	}
 	return out
 }
 
+// gather fills dst, which is width×height pixels of size bytes, by walking over src.
+func (w walk) gather(dst, src []byte, width, height, size int) {
+	const strip = 64 // columns at a time, so that a transposed read stays in the cache
+	step := w.right * size
+	for left := 0; left < width; left += strip {
+		columns := min(strip, width-left)
+		for y := range height {
+			row := dst[(y*width+left)*size:][:columns*size]
+			from := (w.start + left*w.right + y*w.down) * size
+			for to := 0; to < len(row); to += size {
+				if size == 3 { // a photo's pixel, moved without a call
+					*(*[3]byte)(row[to:]) = [3]byte(src[from:])
+				} else {
+					copy(row[to:to+size], src[from:])
+				}
+				from += step
+			}
+		}
+	}
+}
+
+// upright returns the chunk as it should be once the pixels have been turned.
 func (c Chunk) upright(transposed bool) Chunk {
 	switch {
 	case c.Type == "eXIf":
-		c.Data = bytes.Clone(c.Data)
-		d := exifDirectory(c.Data)
-		if f := d.field(tagOrientation); len(f.value) > 0 {
-			size, low := min(int(typeSizes[f.kind]), 4), 0
-			if d.order == byteOrder(be) {
-				low = size - 1
-			}
-			clear(f.value)
-			f.value[low] = 1
-		}
-	case c.Type == "pHYs" && transposed && len(c.Data) == 9:
-		c.Data = slices.Concat(c.Data[4:8], c.Data[:4], c.Data[8:])
+		c.Data = uprightEXIF(c.Data)
+	case c.Type == "pHYs" && transposed && len(c.Data) == physSize:
+		across, down, unit := c.Data[0:4], c.Data[4:8], c.Data[8:]
+		c.Data = slices.Concat(down, across, unit)
 	case c.hasKeyword(xmpKeyword):
-		if _, xmp := c.Text(); xmp != "" {
-			return TextChunk(xmpKeyword, regexp.MustCompile(`(tiff:Orientation(?:=["']|>))[2-8]`).ReplaceAllString(xmp, "${1}1"))
+		_, xmp := c.Text()
+		if xmp != "" {
+			return TextChunk(xmpKeyword, uprightXMP(xmp))
 		}
 	}
 	return c
+}
+
+// uprightEXIF resets the tag in a copy. All else stays in its place, because a
+// maker's note may hold offsets.
+func uprightEXIF(exif []byte) []byte {
+	exif = bytes.Clone(exif)
+	d := exifDirectory(exif)
+	f := d.field(tagOrientation)
+	if len(f.value) == 0 {
+		return exif
+	}
+	lowByte := 0
+	if d.bigEndian() {
+		lowByte = f.numberSize() - 1
+	}
+	clear(f.value)
+	f.value[lowByte] = topLeft
+	return exif
+}
+
+// uprightXMP resets the orientation, whether it is an attribute or an element.
+func uprightXMP(xmp string) string {
+	turned := regexp.MustCompile(`(tiff:Orientation(?:=["']|>))[2-8]`)
+	return turned.ReplaceAllString(xmp, "${1}1")
 }

@@ -6,21 +6,27 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// parallel runs tasks 0 to n-1, begun in order, on up to jobs goroutines. Each
-// goroutine makes its own worker, which may keep buffers from task to task.
-func parallel(jobs, n int, newWorker func() func(task int) error) error {
+// A worker does one numbered task at a time. It may keep buffers between tasks.
+type worker func(task int) error
+
+// parallel runs tasks 0 to n-1, begun in order, on up to jobs goroutines, each
+// with a worker of its own. After an error it begins no more.
+func parallel(jobs, n int, newWorker func() worker) error {
 	var group errgroup.Group
-	var next atomic.Int64
+	var begun atomic.Int64
 	for range min(jobs, n) {
 		group.Go(func() error {
 			work := newWorker()
-			for task := next.Add(1) - 1; task < int64(n); task = next.Add(1) - 1 {
+			for {
+				task := begun.Add(1) - 1
+				if task >= int64(n) {
+					return nil
+				}
 				if err := work(int(task)); err != nil {
-					next.Store(int64(n))
+					begun.Store(int64(n))
 					return err
 				}
 			}
-			return nil
 		})
 	}
 	return group.Wait()

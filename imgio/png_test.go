@@ -3,10 +3,7 @@ package imgio
 import (
 	"bytes"
 	"errors"
-	"hash/adler32"
-	"image/color"
 	"image/png"
-	"math/rand/v2"
 	"reflect"
 	"slices"
 	"testing"
@@ -14,67 +11,25 @@ import (
 	"pgregory.net/rapid"
 )
 
-var allLayouts = func() (list []Layout) {
-	for _, c := range []Color{Gray, GrayAlpha, RGB, RGBA, Paletted} {
-		for _, depth := range []int{1, 2, 4, 8, 16} {
-			if l := (Layout{Color: c, Depth: depth}); l.legal() {
-				list = append(list, l)
-			}
-		}
-	}
-	return list
-}()
+// afterIHDR is the offset of a PNG's second chunk.
+const afterIHDR = len(pngSignature) + chunkOverhead + 13
 
-// pattern is noise, a ramp or stripes, so that each way of compressing is chosen.
-func pattern(width, height int, l Layout, kind int) *Image {
-	rng := rand.New(rand.NewPCG(uint64(kind), 0))
-	for i := 0; l.Color == Paletted && i < 1<<l.Depth; i++ {
-		l.Palette = append(l.Palette, color.NRGBA{R: uint8(i), G: uint8(7 * i), B: 9, A: uint8(255 - i*(kind%2))})
+// pngFile builds a file from its chunks, all but IEND.
+func pngFile(chunks ...Chunk) []byte {
+	file := []byte(pngSignature)
+	for _, c := range chunks {
+		file = appendChunk(file, c.Type, c.Data)
 	}
-	m := New(width, height, l)
-	for i := range m.Pix() {
-		x, y := i%m.stride(), i/m.stride()
-		m.Pix()[i] = byte([]int{rng.IntN(256), x/7 + y + rng.IntN(3), x / 40 * 77, x*y/50 + rng.IntN(2)}[kind%4]) & byte(1<<min(l.Depth, 8)-1)
-	}
-	return m
+	return appendChunk(file, "IEND", nil)
 }
 
-func anyImage(t *rapid.T) *Image {
-	m := pattern(rapid.IntRange(1, 50).Draw(t, "w"), rapid.IntRange(1, 50).Draw(t, "h"), rapid.SampledFrom(allLayouts).Draw(t, "layout"), rapid.IntRange(0, 99).Draw(t, "kind"))
-	for c := 0; c < m.Color.Channels() && (m.Color == Gray || m.Color == RGB) && m.Width%3 == 0; c++ {
-		m.Key = append(m.Key, m.sample(m.Pix(), c))
-	}
-	return m
+// ihdr returns the header of an image of 8 bits a sample.
+func ihdr(width, height uint32, colour Color, interlace byte) Chunk {
+	return Chunk{Type: "IHDR", Data: append(uint32s(width, height), 8, byte(colour), 0, 0, interlace)}
 }
 
-type fataler interface {
-	Helper()
-	Fatal(...any)
-}
-
-func encoded(t fataler, m *Image, opts *EncodeOptions) []byte {
-	t.Helper()
-	var file bytes.Buffer
-	if err := Encode(&file, m, opts); err != nil {
-		t.Fatal(err)
-	}
-	return file.Bytes()
-}
-
-func decoded(t fataler, file []byte) *Image {
-	t.Helper()
-	m, err := Decode(bytes.NewReader(file), nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return m
-}
-
-func sameColours(a, b *Image) bool {
-	wide := Layout{Color: RGBA, Depth: 16}
-	a, _ = a.Convert(wide)
-	b, _ = b.Convert(wide)
-	return a.Width == b.Width && slices.EqualFunc(a.Frames, b.Frames, func(f, g Frame) bool { return bytes.Equal(f.Pix, g.Pix) })
+func idat(filteredRows ...byte) Chunk {
+	return Chunk{Type: "IDAT", Data: deflate(filteredRows)}
 }
 
 func checkAgainstStandardLibrary(t fataler, m *Image) {
@@ -87,8 +42,11 @@ func checkAgainstStandardLibrary(t fataler, m *Image) {
 		t.Fatal("image/png reads other pixels: ", err)
 	}
 	var theirFile bytes.Buffer
-	if err := png.Encode(&theirFile, theirs); err != nil || !sameColours(decoded(t, theirFile.Bytes()), m) {
-		t.Fatal("we misread what image/png writes: ", err)
+	if err := png.Encode(&theirFile, theirs); err != nil {
+		t.Fatal(err)
+	}
+	if !sameColours(decoded(t, theirFile.Bytes()), m) {
+		t.Fatal("we misread what image/png writes")
 	}
 }
 
@@ -97,109 +55,148 @@ func TestPNGAgreesWithTheStandardLibrary(t *testing.T) {
 }
 
 func TestBands(t *testing.T) {
-	for kind := range 4 {
-		m := pattern(700, 600, Layout{Color: RGB, Depth: 8}, kind)
+	for texture := range textures {
+		m := pattern(700, 600, rgb8, texture)
 		checkAgainstStandardLibrary(t, m)
 		file := encoded(t, m, &EncodeOptions{Jobs: 1})
 		if !bytes.Equal(file, encoded(t, m, &EncodeOptions{Jobs: 5})) {
 			t.Error("the file depends on the number of jobs")
 		}
-		at := bytes.Index(file, []byte(bandChunk))
-		lying := slices.Concat(file[:at-4], appendChunk(nil, bandChunk, uint32s(260)), file[at+12:])
-		if !sameColours(decoded(t, lying), m) {
+
+		// These bands are as many as the true ones, and of another height.
+		falseChunk := appendChunk(nil, bandChunk, uint32s(260))
+		start := bytes.Index(file, []byte(bandChunk)) - chunkLengthSize
+		copy(file[start:], falseChunk)
+		if !sameColours(decoded(t, file), m) {
 			t.Error("a false band chunk changes the pixels")
 		}
 	}
 }
 
 func TestSalvageKeepsTheOtherBands(t *testing.T) {
-	m := pattern(700, 600, Layout{Color: RGB, Depth: 8}, 1)
+	m := pattern(700, 600, rgb8, ramp)
 	file := encoded(t, m, nil)
 	flipped := bytes.Clone(file)
 	flipped[len(file)/2] ^= 0x10
 	for name, broken := range map[string][]byte{"flipped": flipped, "cut": file[:len(file)/2]} {
-		if _, err := Decode(bytes.NewReader(broken), nil); !errors.Is(err, ErrMalformed) {
+		_, err := Decode(bytes.NewReader(broken), nil)
+		if !errors.Is(err, ErrMalformed) {
 			t.Errorf("%s: %v", name, err)
 		}
-		notes := 0
-		got, err := Decode(bytes.NewReader(broken), &DecodeOptions{Salvage: true, Note: func(string) { notes++ }})
-		if third := len(m.Pix()) / 3; err != nil || notes != 1 || !bytes.Equal(got.Pix()[:third], m.Pix()[:third]) {
-			t.Errorf("%s: salvage gave %d notes and %v", name, notes, err)
+		var notes noteList
+		got := decodedWith(t, broken, &DecodeOptions{Salvage: true, Note: notes.add})
+		third := len(m.Pix()) / 3
+		if len(notes) != 1 || !bytes.Equal(got.Pix()[:third], m.Pix()[:third]) {
+			t.Errorf("%s: salvage lost the first rows, or noted %q", name, notes)
 		}
 	}
-}
-
-func TestAdler(t *testing.T) {
-	check := func(t fataler, data []byte, cut int) {
-		want := adler(adler32.Checksum(data))
-		if adlerStart.update(data) != want || adlerStart.update(data[:cut]).concat(adlerStart.update(data[cut:]), len(data)-cut) != want {
-			t.Fatal("the checksum differs from hash/adler32's")
-		}
-	}
-	check(t, bytes.Repeat([]byte{0xff}, 3<<20+5), 70_000)
-	rapid.Check(t, func(t *rapid.T) {
-		data := rapid.SliceOfN(rapid.Byte(), 20, 200).Draw(t, "data")
-		check(t, data, rapid.IntRange(0, len(data)).Draw(t, "cut"))
-	})
-}
-
-func TestPaethIsTheStandards(t *testing.T) {
-	for i := 0; i < 1<<24; i += 7 {
-		a, b, c := i>>16, i>>8&255, i&255
-		want, p := a, a+b-c
-		for _, v := range []int{b, c} {
-			if max(p-v, v-p) < max(p-want, want-p) {
-				want = v
-			}
-		}
-		if got := paeth(a, b, c); got != want {
-			t.Fatalf("paeth(%d, %d, %d) = %d, want %d", a, b, c, got, want)
-		}
-	}
-}
-
-func TestFiltersInvert(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		pixel := rapid.SampledFrom([]int{1, 2, 3, 4, 6, 8}).Draw(t, "pixel")
-		n := pixel * rapid.IntRange(1, 20).Draw(t, "width")
-		row, above := rapid.SliceOfN(rapid.Byte(), n, n).Draw(t, "row"), rapid.SliceOfN(rapid.Byte(), n, n).Draw(t, "above")
-		for filter := range byte(5) {
-			filtered, back := make([]byte, n), make([]byte, n)
-			applyFilter(filter, filtered, row, above, pixel)
-			if unfilter(filter, back, filtered, above, pixel); !bytes.Equal(back, row) {
-				t.Fatalf("filter %d", filter)
-			}
-		}
-	})
-}
-
-func TestQuickConversionsMatchThoseByColour(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		m, to := anyImage(t), anyImage(t).Layout
-		got, exact := m.Convert(to)
-		wide, _ := m.Convert(Layout{Color: RGBA, Depth: 16})
-		for i := range m.Width * m.Height {
-			if wide.at(wide.Pix(), i) != m.at(m.Pix(), i) {
-				t.Fatal("widening changed a colour")
-			}
-		}
-		if want, wantExact := wide.Convert(to); exact != wantExact || !sameColours(got, want) {
-			t.Fatalf("%s to %s", m.Type(), to.Type())
-		}
-	})
 }
 
 func TestCorruptMetadata(t *testing.T) {
-	for _, chunkType := range []string{"pHYs", "tEXt"} {
-		m := pattern(4, 4, Layout{Color: RGB, Depth: 8}, 0)
-		m.Meta = Metadata{{chunkType, []byte("a\x00fragile")}}
-		file := bytes.Replace(encoded(t, m, nil), []byte("fragile"), []byte("Fragile"), 1)
-		for _, salvage := range []bool{false, true} {
-			notes := 0
-			got, err := Decode(bytes.NewReader(file), &DecodeOptions{Salvage: salvage, Note: func(string) { notes++ }})
-			if refused := chunkType == "tEXt" && !salvage; refused != (err != nil) || !refused && (notes != 1 || got.Meta != nil || !sameColours(got, m)) {
-				t.Errorf("%s, salvage %v: %d notes, %v", chunkType, salvage, notes, err)
-			}
+	m := pattern(4, 4, rgb8, noise)
+	withCorrupt := func(chunkType string) []byte {
+		m.Meta = Metadata{{Type: chunkType, Data: []byte("a\x00fragile")}}
+		return bytes.Replace(encoded(t, m, nil), []byte("fragile"), []byte("Fragile"), 1)
+	}
+	checkLeftOut := func(chunkType string, salvage bool) {
+		var notes noteList
+		got := decodedWith(t, withCorrupt(chunkType), &DecodeOptions{Salvage: salvage, Note: notes.add})
+		if len(notes) != 1 || got.Meta != nil || !sameColours(got, m) {
+			t.Errorf("%s, salvage %v: notes %q, metadata %v", chunkType, salvage, notes, got.Meta)
 		}
 	}
+	checkLeftOut("pHYs", false)
+	checkLeftOut("pHYs", true)
+	checkLeftOut("tEXt", true)
+	checkRefused(t, withCorrupt("tEXt"), ErrMalformed, "tEXt")
+}
+
+func TestInterlacedPNG(t *testing.T) {
+	// Pixel (x, y) of this 5×5 image is 10y + x. Each line here is one pass.
+	const f = filterNone
+	file := pngFile(ihdr(5, 5, Gray, interlaceAdam7), idat(
+		f, 0,
+		f, 4,
+		f, 40, 44,
+		f, 2, filterUp, 40,
+		f, 20, 22, 24,
+		f, 1, 3, f, 21, 23, f, 41, 43,
+		filterUp, 10, 11, 12, 13, 14, filterUp, 20, 20, 20, 20, 20,
+	))
+	checkPixels(t, decoded(t, file), "gray8", []byte{
+		0, 1, 2, 3, 4,
+		10, 11, 12, 13, 14,
+		20, 21, 22, 23, 24,
+		30, 31, 32, 33, 34,
+		40, 41, 42, 43, 44,
+	})
+}
+
+func TestAnimatedPNGBlendsOverItsCanvas(t *testing.T) {
+	fctl := func(sequence, width, left uint32, blend byte) Chunk {
+		data := uint32s(sequence, width, 1, left, 0)
+		data = append(data, 0, 7, 0, 0) // 7 over the default denominator
+		return Chunk{Type: "fcTL", Data: append(data, byte(disposeNone), blend)}
+	}
+	fdat := func(sequence uint32, filteredRows ...byte) Chunk {
+		return Chunk{Type: "fdAT", Data: append(uint32s(sequence), deflate(filteredRows)...)}
+	}
+	m := decoded(t, pngFile(
+		ihdr(2, 1, GrayAlpha, interlaceNone),
+		Chunk{Type: "acTL", Data: uint32s(2, 0)},
+		idat(filterNone, 9, 255, 9, 255), // a poster, as no fcTL comes before it
+		fctl(0, 1, 1, blendSource),
+		fdat(1, filterNone, 100, 255),
+		fctl(2, 2, 0, blendOver),
+		fdat(3, filterNone, 200, 51, 200, 51),
+	))
+	want := []Frame{
+		{Pix: []byte{9, 255, 9, 255}},
+		{Pix: []byte{0, 0, 100, 255}, Delay: [2]uint16{7, 100}},
+		{Pix: []byte{200, 51, 120, 255}, Delay: [2]uint16{7, 100}},
+	}
+	if !m.Poster || !reflect.DeepEqual(m.Frames, want) {
+		t.Errorf("poster %v, frames %v", m.Poster, m.Frames)
+	}
+}
+
+func TestPNGChunksAreWrittenInOrder(t *testing.T) {
+	m := New(1, 1, Layout{Color: RGB, Depth: 8, Key: []uint16{1, 2, 3}})
+	for _, chunkType := range []string{"bKGD", "PLTE", "gAMA"} {
+		m.Meta.add(chunkType, []byte{1, 2, 3})
+	}
+	file := encoded(t, m, nil)
+	var places []int
+	for _, chunkType := range []string{"IHDR", "gAMA", "PLTE", "tRNS", "bKGD", "IDAT"} {
+		places = append(places, bytes.Index(file, []byte(chunkType)))
+	}
+	if !slices.IsSorted(places) {
+		t.Errorf("the chunks lie at %v", places)
+	}
+}
+
+func TestPNGRefusals(t *testing.T) {
+	grey := ihdr(1, 1, Gray, interlaceNone)
+	pixel := idat(filterNone, 1)
+	wrongSum := idat(filterNone, 1)
+	wrongSum.Data[len(wrongSum.Data)-1]++
+	oneColour := Chunk{Type: "PLTE", Data: []byte{1, 2, 3}}
+	twoFrames := Chunk{Type: "acTL", Data: uint32s(2, 0)}
+
+	damaged := map[string][]byte{
+		"one IHDR":            pngFile(pixel),
+		"colour type, depth":  pngFile(ihdr(1, 1, 5, interlaceNone), pixel),
+		"no palette":          pngFile(ihdr(1, 1, Paletted, interlaceNone), pixel),
+		"names a colour":      pngFile(ihdr(1, 1, Paletted, interlaceNone), oneColour, pixel),
+		"tRNS":                pngFile(grey, Chunk{Type: "tRNS", Data: []byte{1}}, pixel),
+		"names a filter":      pngFile(grey, idat(5, 1)),
+		"more pixels":         pngFile(grey, idat(filterNone, 1, 2)),
+		"fail their checksum": pngFile(grey, wrongSum),
+		"the 2 frames":        pngFile(grey, twoFrames, pixel),
+	}
+	for words, file := range damaged {
+		checkRefused(t, file, ErrMalformed, words)
+	}
+	checkRefused(t, pngFile(Chunk{Type: "CgBI"}, grey, pixel), ErrUnsupported, "Apple")
+	checkRefused(t, pngFile(grey, Chunk{Type: "NEWS"}, pixel), ErrUnsupported, "NEWS")
 }

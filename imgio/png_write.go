@@ -2,18 +2,8 @@ package imgio
 
 import (
 	"bytes"
-	"hash/crc32"
 	"io"
-	"slices"
 )
-
-// bandRows returns the height of the bands that are compressed apart. A band is
-// small enough to stay in the cache, and all but a tiny image has at least two.
-func bandRows(m *Image) int {
-	const least, most = 1 << 16, 1 << 19 // bytes
-	size := m.packedSize(m.Width)
-	return min(max(min((m.Height+1)/2, most/size), least/size, 1), m.Height)
-}
 
 type pngWriter struct {
 	w        io.Writer
@@ -21,23 +11,25 @@ type pngWriter struct {
 	jobs     int
 	bandRows int
 	sequence uint32 // the next number for a chunk of an animation
-	err      error
+	err      error  // the first from w; nothing is written after it
 }
 
-// appendChunk frames the joined parts as a chunk.
-func appendChunk(dst []byte, chunkType string, parts ...[]byte) []byte {
-	start := len(dst)
-	dst = append(append(dst, 0, 0, 0, 0), chunkType...)
-	for _, part := range parts {
-		dst = append(dst, part...)
+func (e *encoder) png(w io.Writer, m *Image) error {
+	p := &pngWriter{w: w, image: m, jobs: e.Jobs, bandRows: bandRows(m)}
+	p.write(p.preamble())
+	for i, f := range m.Frames {
+		isPoster := i == 0 && m.Poster
+		if len(m.Frames) > 1 && !isPoster {
+			p.writeFCTL(f)
+		}
+		if i == 0 {
+			p.writePixels("IDAT", f.Pix)
+		} else {
+			p.writePixels("fdAT", f.Pix)
+		}
 	}
-	return endChunk(dst, start)
-}
-
-// endChunk fills in the length and checksum of the chunk that begins at start.
-func endChunk(dst []byte, start int) []byte {
-	be.PutUint32(dst[start:], uint32(len(dst)-start-8))
-	return be.AppendUint32(dst, crc32.ChecksumIEEE(dst[start+4:]))
+	p.write(appendChunk(nil, "IEND", nil))
+	return p.err
 }
 
 func (p *pngWriter) write(data []byte) {
@@ -46,106 +38,151 @@ func (p *pngWriter) write(data []byte) {
 	}
 }
 
-func (e *encoder) png(w io.Writer, m *Image) error {
-	p := &pngWriter{w: w, image: m, jobs: e.Jobs, bandRows: bandRows(m)}
-	p.write(p.preamble())
-	for i, f := range m.Frames {
-		if len(m.Frames) > 1 && (i > 0 || !m.Poster) {
-			control := uint32s(p.sequence, uint32(m.Width), uint32(m.Height), 0, 0, uint32(f.Delay[0])<<16|uint32(f.Delay[1]))
-			p.write(appendChunk(nil, "fcTL", control, []byte{0, 0}))
-			p.sequence++
-		}
-		p.writePixels(f.Pix, i > 0)
-	}
-	p.write(appendChunk(nil, "IEND"))
-	return p.err
-}
-
-// preamble returns all that comes before the pixels, in the order PNG demands.
+// preamble returns all that comes before the pixels, in the order that PNG
+// demands (section 5.6).
 func (p *pngWriter) preamble() []byte {
 	m := p.image
-	out := appendChunk([]byte(pngSignature), "IHDR", uint32s(uint32(m.Width), uint32(m.Height)), []byte{byte(m.Depth), byte(m.Color), 0, 0, 0})
-	add := func(wanted func(string) bool) {
-		for _, c := range m.Meta {
-			if portable(c.Type) && wanted(c.Type) {
-				out = appendChunk(out, c.Type, c.Data)
+	var beforePalette, suggestedPalette, afterPalette []byte
+	for _, c := range m.Meta {
+		switch {
+		case c.Type == "PLTE":
+			if m.Color == RGB || m.Color == RGBA {
+				suggestedPalette = appendChunk(suggestedPalette, c.Type, c.Data)
 			}
+		case c.Type == "bKGD" || c.Type == "hIST":
+			afterPalette = appendChunk(afterPalette, c.Type, c.Data)
+		case portable(c.Type):
+			beforePalette = appendChunk(beforePalette, c.Type, c.Data)
 		}
 	}
-	afterPalette := func(t string) bool { return t == "bKGD" || t == "hIST" }
-	add(func(t string) bool { return t != "PLTE" && !afterPalette(t) })
-	add(func(t string) bool { return t == "PLTE" && m.Color&^GrayAlpha == RGB }) // a suggested palette
-	var palette, alpha []byte
-	for _, c := range m.Palette {
-		palette, alpha = append(palette, c.R, c.G, c.B), append(alpha, c.A)
-	}
-	for len(alpha) > 0 && alpha[len(alpha)-1] == 0xff {
-		alpha = alpha[:len(alpha)-1]
-	}
-	for _, v := range m.Key {
-		alpha = be.AppendUint16(alpha, v)
-	}
-	if len(palette) > 0 {
-		out = appendChunk(out, "PLTE", palette)
-	}
-	if len(alpha) > 0 {
-		out = appendChunk(out, "tRNS", alpha)
-	}
-	add(afterPalette)
-	if shown := uint32(len(m.Frames)); shown > 1 {
-		if m.Poster {
-			shown--
-		}
-		out = appendChunk(out, "acTL", uint32s(shown, uint32(m.Plays)))
-	}
+
+	out := []byte(pngSignature)
+	out = appendIHDR(out, m)
+	out = append(out, beforePalette...)
+	out = append(out, suggestedPalette...)
+	out = appendPLTE(out, m.Layout)
+	out = appendTRNS(out, m.Layout)
+	out = append(out, afterPalette...)
+	out = appendACTL(out, m)
 	if p.bandRows < m.Height {
 		out = appendChunk(out, bandChunk, uint32s(uint32(p.bandRows)))
 	}
 	return out
 }
 
+// appendIHDR appends the image header (section 11.2.1).
+func appendIHDR(dst []byte, m *Image) []byte {
+	data := uint32s(uint32(m.Width), uint32(m.Height))
+	data = append(data, byte(m.Depth), byte(m.Color), compressionDeflate, filteringAdaptive, interlaceNone)
+	return appendChunk(dst, "IHDR", data)
+}
+
+// appendPLTE appends the palette, if there is one (section 11.2.2).
+func appendPLTE(dst []byte, l Layout) []byte {
+	if len(l.Palette) == 0 {
+		return dst
+	}
+	var data []byte
+	for _, c := range l.Palette {
+		data = append(data, c.R, c.G, c.B)
+	}
+	return appendChunk(dst, "PLTE", data)
+}
+
+// appendTRNS appends a palette's alpha or a colour key, if there is either
+// (section 11.3.1.1).
+func appendTRNS(dst []byte, l Layout) []byte {
+	var data []byte
+	for _, c := range l.Palette {
+		data = append(data, c.A)
+	}
+	for len(data) > 0 && data[len(data)-1] == opaque8 { // entries left out are opaque
+		data = data[:len(data)-1]
+	}
+	for _, sample := range l.Key {
+		data = be.AppendUint16(data, sample)
+	}
+	if len(data) == 0 {
+		return dst
+	}
+	return appendChunk(dst, "tRNS", data)
+}
+
+// appendACTL appends the animation control, if m is animated (section 11.3.6.1).
+func appendACTL(dst []byte, m *Image) []byte {
+	shown := len(m.Frames)
+	if shown == 1 {
+		return dst
+	}
+	if m.Poster {
+		shown--
+	}
+	return appendChunk(dst, "acTL", uint32s(uint32(shown), uint32(m.Plays)))
+}
+
+// writeFCTL begins a frame that replaces the whole canvas (section 11.3.6.2).
+func (p *pngWriter) writeFCTL(f Frame) {
+	const left, top = 0, 0
+	data := uint32s(p.sequence, uint32(p.image.Width), uint32(p.image.Height), left, top)
+	data = be.AppendUint16(data, f.Delay[0])
+	data = be.AppendUint16(data, f.Delay[1])
+	data = append(data, byte(disposeNone), blendSource)
+	p.write(appendChunk(nil, "fcTL", data))
+	p.sequence++
+}
+
 // writePixels compresses bands of rows on all cores and writes them in order, a
 // chunk each, and then a chunk that ends the zlib stream.
-func (p *pngWriter) writePixels(pix []byte, laterFrame bool) {
+func (p *pngWriter) writePixels(chunkType string, pix []byte) {
 	m := p.image
-	bands := (m.Height-1)/p.bandRows + 1
-	begin := func(out *bytes.Buffer, band int) {
-		out.Reset()
-		if laterFrame {
-			out.Write(be.AppendUint32([]byte("....fdAT"), p.sequence+uint32(band)))
-		} else {
-			out.WriteString("....IDAT")
-		}
-	}
+	bands := ceilDiv(m.Height, p.bandRows)
+	bandSize := p.bandRows * m.stride()
+
+	// A band may be written once its channel is closed, which the band before it does.
 	turns := make([]chan struct{}, bands+1)
 	for i := range turns {
 		turns[i] = make(chan struct{})
 	}
 	close(turns[0])
+
 	sum := adlerStart
-	_ = parallel(p.jobs, bands, func() func(int) error { // p.err keeps the error
+	_ = parallel(p.jobs, bands, func() worker { // p.err keeps the error
 		var out bytes.Buffer
-		c := &compressor{layout: m.Layout, width: m.Width}
+		c := newCompressor(m)
 		return func(band int) error {
-			if begin(&out, band); band == 0 {
-				out.WriteString("\x78\x01")
+			out.Reset()
+			out.Write(p.beginPixelChunk(chunkType, band))
+			if band == 0 {
+				out.WriteString(zlibHeader)
 			}
-			first := band * p.bandRows
-			raw := c.compress(&out, pix[first*m.stride():min(first+p.bandRows, m.Height)*m.stride()])
-			out.Grow(4)
-			chunk, own := endChunk(out.Bytes(), 0), adlerStart.update(raw)
+			rest := pix[band*bandSize:]
+			filtered := c.compress(&out, rest[:min(bandSize, len(rest))])
+			out.Grow(chunkCRCSize) // so that endChunk need not copy the band
+			chunk := endChunk(out.Bytes(), 0)
+			bandSum := adlerStart.update(filtered)
 
 			<-turns[band]
 			defer close(turns[band+1])
-			sum = sum.concat(own, len(raw))
+			sum = sum.concat(bandSum, len(filtered))
 			p.write(chunk)
 			return p.err
 		}
 	})
-	var out bytes.Buffer
-	begin(&out, bands)
-	p.write(endChunk(slices.Concat(out.Bytes(), sum.trailer()), 0))
-	if laterFrame {
+
+	last := p.beginPixelChunk(chunkType, bands)
+	last = append(last, zlibTrailer(sum)...)
+	p.write(endChunk(last, 0))
+	if chunkType == "fdAT" {
 		p.sequence += uint32(bands) + 1
 	}
+}
+
+// beginPixelChunk returns what comes before the compressed bytes in a frame's
+// i-th chunk.
+func (p *pngWriter) beginPixelChunk(chunkType string, i int) []byte {
+	head := beginChunk(nil, chunkType)
+	if chunkType == "fdAT" {
+		head = be.AppendUint32(head, p.sequence+uint32(i))
+	}
+	return head
 }

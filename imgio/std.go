@@ -8,45 +8,53 @@ import (
 // Std returns one frame as an *image.NRGBA, or at 16 bits an *image.NRGBA64.
 // It shares the pixels of an image that is RGBA already.
 func (m *Image) Std(frame int) image.Image {
-	one := *m
-	one.Frames = m.Frames[frame : frame+1]
-	out, _ := one.Convert(Layout{Color: RGBA, Depth: max(m.Depth, 8)})
-	bounds := image.Rect(0, 0, m.Width, m.Height)
+	out, _ := m.still(frame).Convert(Layout{Color: RGBA, Depth: max(m.Depth, 8)})
 	if out.Depth == 16 {
-		return &image.NRGBA64{Pix: out.Pix(), Stride: out.stride(), Rect: bounds}
+		return &image.NRGBA64{Pix: out.Pix(), Stride: out.stride(), Rect: m.bounds()}
 	}
-	return &image.NRGBA{Pix: out.Pix(), Stride: out.stride(), Rect: bounds}
+	return &image.NRGBA{Pix: out.Pix(), Stride: out.stride(), Rect: m.bounds()}
 }
+
+func (m *Image) bounds() image.Rectangle { return image.Rect(0, 0, m.Width, m.Height) }
 
 // FromStd copies an image of the standard library, losing none of its colours.
 func FromStd(src image.Image) *Image {
-	b := src.Bounds()
-	rows := func(l Layout, pix []byte, stride int) *Image {
-		m := New(b.Dx(), b.Dy(), l)
-		for y := range m.Height {
-			copy(m.Pix()[y*m.stride():][:m.stride()], pix[y*stride:])
-		}
-		return m
-	}
+	bounds := src.Bounds()
 	switch src := src.(type) {
 	case *image.Gray:
-		return rows(Layout{Color: Gray, Depth: 8}, src.Pix, src.Stride)
+		return fromRows(bounds, gray8, src.Pix, src.Stride)
 	case *image.Gray16:
-		return rows(Layout{Color: Gray, Depth: 16}, src.Pix, src.Stride)
+		return fromRows(bounds, Layout{Color: Gray, Depth: 16}, src.Pix, src.Stride)
 	case *image.NRGBA:
-		return rows(Layout{Color: RGBA, Depth: 8}, src.Pix, src.Stride)
+		return fromRows(bounds, rgba8, src.Pix, src.Stride)
 	case *image.NRGBA64:
-		return rows(Layout{Color: RGBA, Depth: 16}, src.Pix, src.Stride)
+		return fromRows(bounds, Layout{Color: RGBA, Depth: 16}, src.Pix, src.Stride)
 	case *image.RGBA:
-		if m, solid := rows(Layout{Color: RGBA, Depth: 8}, src.Pix, src.Stride).Convert(Layout{Color: RGB, Depth: 8}); solid {
+		// Premultiplied samples are the true ones only where they are opaque.
+		m, allOpaque := fromRows(bounds, rgba8, src.Pix, src.Stride).Convert(rgb8)
+		if allOpaque {
 			return m
 		}
 	}
-	m := New(b.Dx(), b.Dy(), Layout{Color: RGBA, Depth: 16})
-	for i := range m.Width * m.Height {
-		m.set(m.Pix(), i, straight(src.At(b.Min.X+i%m.Width, b.Min.Y+i/m.Width)))
+
+	m := New(bounds.Dx(), bounds.Dy(), Layout{Color: RGBA, Depth: 16})
+	for y := range m.Height {
+		row := m.row(y)
+		for x := range m.Width {
+			c := src.At(bounds.Min.X+x, bounds.Min.Y+y)
+			m.set(row, x, straight(c))
+		}
 	}
 	m, _ = m.Convert(m.narrowest())
+	return m
+}
+
+// fromRows copies pixels that are in layout l already.
+func fromRows(bounds image.Rectangle, l Layout, pix []byte, stride int) *Image {
+	m := New(bounds.Dx(), bounds.Dy(), l)
+	for y := range m.Height {
+		copy(m.row(y), pix[y*stride:])
+	}
 	return m
 }
 
@@ -59,9 +67,14 @@ func straight(c color.Color) color.NRGBA64 {
 		return c
 	case color.YCbCr:
 		r, g, b := color.YCbCrToRGB(c.Y, c.Cb, c.Cr)
-		return widen(color.NRGBA{R: r, G: g, B: b, A: 0xff})
+		return widen(color.NRGBA{R: r, G: g, B: b, A: opaque8})
 	}
 	r, g, b, a := c.RGBA()
-	undo := func(v uint32) uint16 { return uint16(min((v*opaque+a-min(a, 1))/max(a, 1), opaque)) }
+	divisor := max(a, 1)
+	undo := func(v uint32) uint16 {
+		// This rounds up because premultiplying rounds down.
+		quotient := (v*opaque + divisor - 1) / divisor
+		return uint16(min(quotient, opaque))
+	}
 	return color.NRGBA64{R: undo(r), G: undo(g), B: undo(b), A: uint16(a)}
 }

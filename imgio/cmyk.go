@@ -1,0 +1,26 @@
+package imgio
+
+// fromCMYK takes the four channels of inks as cyan, magenta, yellow and black,
+// and returns RGB. Each ink takes away its share of the light that is left.
+func fromCMYK(inks *Image) *Image {
+	const black = 3 // the channel
+	full := inks.maxSample()
+	rgb := Layout{Color: RGB, Depth: inks.Depth}
+	return inks.mapFrames(rgb, func(dst, src []byte) {
+		for i := range inks.Width * inks.Height {
+			leftByBlack := full - uint32(inks.sample(src, 4*i+black))
+			for c := range 3 {
+				leftByInk := full - uint32(inks.sample(src, 4*i+c))
+				light := (leftByInk*leftByBlack + full/2) / full
+				rgb.setSample(dst, 3*i+c, uint16(light))
+			}
+		}
+	})
+}
+
+// dropCMYKProfile removes the profile of an image that was CMYK, which does not
+// describe RGB, and says so.
+func (d *decoder) dropCMYKProfile(m *Image) {
+	m.Meta = m.Meta.without("iCCP")
+	d.note("converted CMYK to RGB without its colour profile, so the colours may differ from print")
+}

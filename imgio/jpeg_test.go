@@ -1,0 +1,121 @@
+package imgio
+
+import (
+	"bytes"
+	"fmt"
+	"image"
+	"slices"
+	"testing"
+)
+
+// flatJPEG builds a baseline JPEG of one pixel, with a component for each sample.
+// A block that has only its DC coefficient decodes to that sample exactly.
+func flatJPEG(samples ...byte) []byte {
+	const markerQuantisation = 0xdb
+	frame := []byte{8, 0, 1, 0, 1, byte(len(samples))}
+	scan := []byte{byte(len(samples))}
+	var bits string
+	for i, sample := range samples {
+		id := byte(i + 1)
+		frame = append(frame, id, 0x11, 0) // not subsampled, and with table 0
+		scan = append(scan, id, 0)
+		bits += flatBlock(int(sample) - 128)
+	}
+	scan = append(scan, 0, 63, 0) // all the coefficients
+
+	// Dividing by 8 makes the DC coefficient the block's mean.
+	quantisation := append([]byte{0}, bytes.Repeat([]byte{8}, 64)...)
+
+	// The DC codes are the sizes 0 to 8 in four bits. The one AC code, 0, ends a block.
+	dcCounts := [16]byte{3: 9}
+	acCounts := [16]byte{0: 1}
+	dcTable := slices.Concat([]byte{0x00}, dcCounts[:], []byte{0, 1, 2, 3, 4, 5, 6, 7, 8})
+	acTable := slices.Concat([]byte{0x10}, acCounts[:], []byte{0})
+
+	file := []byte{markerPrefix, markerStart}
+	file = appendSegment(file, markerQuantisation, quantisation)
+	file = appendSegment(file, markerBaseline, frame)
+	file = appendSegment(file, markerHuffman, dcTable, acTable)
+	file = appendSegment(file, markerScan, scan)
+	file = append(file, bytes.ReplaceAll(fromBits(bits), []byte{0xff}, []byte{0xff, 0})...)
+	return append(file, markerPrefix, markerEnd)
+}
+
+// flatBlock codes a block with a DC coefficient that is not 0, and no other
+// (T.81, section F.1.2).
+func flatBlock(dc int) string {
+	size := len(fmt.Sprintf("%b", max(dc, -dc)))
+	if dc < 0 {
+		dc += 1<<size - 1
+	}
+	return fmt.Sprintf("%04b %0*b 0", size, size, dc)
+}
+
+// withSegment returns a JPEG with one more segment, before all its others.
+func withSegment(file []byte, marker byte, body string) []byte {
+	return slices.Concat(file[:markerSize], appendSegment(nil, marker, []byte(body)), file[markerSize:])
+}
+
+func TestJPEGInYCbCr(t *testing.T) {
+	checkPixels(t, decoded(t, flatJPEG(100, 148, 98)), "rgb8", []byte{58, 115, 135})
+}
+
+func TestJPEGInCMYK(t *testing.T) {
+	// Adobe's files store 255 for no ink.
+	file := withSegment(flatJPEG(255, 0, 200, 204), markerAdobe, adobeRGB)
+	file = withSegment(file, markerProfile, profilePrefix+"\x01\x01a printer's profile")
+	var notes noteList
+	m := decodedWith(t, file, &DecodeOptions{Note: notes.add})
+	checkPixels(t, m, "rgb8", []byte{204, 0, 160})
+	if m.Meta.profile() != nil || !notes.mention("converted CMYK") {
+		t.Errorf("the profile is %q, and the notes are %q", m.Meta.profile(), notes)
+	}
+}
+
+func TestJPEGWithEmbeddedPictures(t *testing.T) {
+	const (
+		tagEntries  = 0xb002
+		indexOffset = markerSize + segmentHeadSize + len(picturesPrefix)
+	)
+	mainPicture := func(secondAt int) []byte {
+		entries := make([]byte, 2*16)
+		be.PutUint32(entries[16+8:], uint32(secondAt-indexOffset))
+		index := directory{order: be}
+		index.setBytes(tagEntries, typeUndefined, entries)
+		return withSegment(flatJPEG(10), markerProfile, picturesPrefix+string(index.asEXIF()))
+	}
+	mainSize := len(mainPicture(0))
+	file := append(mainPicture(mainSize), flatJPEG(20)...)
+
+	var notes noteList
+	checkPixels(t, decodedWith(t, file, &DecodeOptions{Note: notes.add}), "gray8", []byte{10})
+	if !notes.mention("the main picture of the 2") {
+		t.Errorf("the notes are %q", notes)
+	}
+	checkPixels(t, decodedWith(t, file, &DecodeOptions{Frame: 2}), "gray8", []byte{20})
+}
+
+func TestJPEGRefusals(t *testing.T) {
+	const markerArithmetic = 0xc9
+	file := bytes.Replace(flatJPEG(10), []byte{markerPrefix, markerBaseline}, []byte{markerPrefix, markerArithmetic}, 1)
+	checkRefused(t, file, ErrUnsupported, "arithmetic-coded")
+}
+
+func TestColourIsNotSmoothedAcrossTiles(t *testing.T) {
+	// A grey tile lies beside a blue one.
+	src := image.NewYCbCr(image.Rect(0, 0, 32, 1), image.YCbCrSubsampleRatio420)
+	copy(src.Cr, bytes.Repeat([]byte{128}, 16))
+	copy(src.Cb, bytes.Repeat([]byte{128}, 8))
+	copy(src.Cb[8:], bytes.Repeat([]byte{168}, 8))
+	blueAtSeam := func(tiled bool) [2]byte {
+		d := &decoder{DecodeOptions: DecodeOptions{Jobs: 1, Tiled: tiled}}
+		pix := d.fromYCbCr(src, fullRange).Pix()
+		return [2]byte{pix[3*15+2], pix[3*16+2]}
+	}
+	if got := blueAtSeam(false); got != [2]byte{18, 53} {
+		t.Errorf("smoothed, the blues are %v", got)
+	}
+	if got := blueAtSeam(true); got != [2]byte{0, 71} {
+		t.Errorf("tiled, the blues are %v", got)
+	}
+}

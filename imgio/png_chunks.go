@@ -1,0 +1,228 @@
+package imgio
+
+import (
+	"cmp"
+	"image"
+	"image/color"
+	"math"
+	"slices"
+)
+
+// A chunkRef says where a chunk's data lies in the file.
+type chunkRef struct {
+	chunkType      string
+	offset, length int64
+}
+
+// fixedSizes holds the length of the data in the chunks that have only one.
+var fixedSizes = map[string]int{"IHDR": 13, "acTL": 8, "fcTL": 26, bandChunk: 4}
+
+// readChunks reads everything but the pixel data, which it only locates.
+func (p *pngReader) readChunks() error {
+	offset := int64(len(pngSignature))
+	for {
+		head, err := p.read(offset, chunkHeadSize)
+		if err != nil {
+			return err
+		}
+		c := chunkRef{
+			chunkType: string(head[chunkLengthSize:]),
+			offset:    offset + chunkHeadSize,
+			length:    int64(be.Uint32(head)),
+		}
+		offset += chunkOverhead + c.length
+
+		isFirst := p.image == nil
+		isHeader := c.chunkType == "IHDR"
+		switch {
+		case isFirst && c.chunkType == "CgBI":
+			return unsupported("Apple's CgBI variant of PNG")
+		case isFirst != isHeader:
+			return malformed("it does not begin with one IHDR chunk")
+		case c.chunkType == "IEND":
+			_, err = p.read(c.offset, chunkCRCSize)
+			return err
+		case c.chunkType == "IDAT" || c.chunkType == "fdAT":
+			c.length = min(c.length, p.file.Size()-c.offset) // what is there may be salvaged
+			err = p.addPixelChunk(c)
+		default:
+			err = p.readChunk(c)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// addPixelChunk gives a chunk to the latest frame. The first frame is in IDAT
+// chunks, and the others are in fdAT chunks.
+func (p *pngReader) addPixelChunk(c chunkRef) error {
+	var inPlace bool
+	if c.chunkType == "IDAT" {
+		if len(p.frames) == 0 {
+			// No fcTL chunk came first, so this picture is no part of an animation.
+			whole := placement{bounds: p.image.bounds()}
+			p.frames = []pngFrame{{placement: whole}}
+			p.image.Poster = p.animated
+		}
+		inPlace = len(p.frames) == 1
+	} else {
+		if !p.animated {
+			return nil
+		}
+		inPlace = len(p.frames) > 1 && c.length >= sequenceSize
+	}
+	if !inPlace {
+		return malformed("its %s chunk is out of place", c.chunkType)
+	}
+	latest := &p.frames[len(p.frames)-1]
+	latest.chunks = append(latest.chunks, c)
+	return nil
+}
+
+// readChunk reads, checks and parses a chunk that holds no pixels.
+func (p *pngReader) readChunk(c chunkRef) error {
+	p.metadataSize += chunkOverhead + c.length
+	withinFile := c.offset+c.length <= p.file.Size() // if not, truncation is the better reason
+	if p.metadataSize > MaxMetadata && withinFile {
+		return errMetadataSize
+	}
+	chunk, err := p.read(c.offset-chunkTypeSize, chunkTypeSize+c.length+chunkCRCSize)
+	if err != nil {
+		return err
+	}
+	data, intact := checkChunk(chunk)
+	if !intact && p.canSpare(c.chunkType) {
+		p.note("left out the PNG's %q chunk, which is corrupt", c.chunkType)
+		return nil
+	}
+	size, fixed := fixedSizes[c.chunkType]
+	if !intact || (fixed && len(data) != size) {
+		return malformed("its %q chunk is corrupt", c.chunkType)
+	}
+	return p.parseChunk(c.chunkType, data)
+}
+
+// canSpare reports whether a corrupt chunk may be passed over, as viewers do.
+// Text is spared only in salvage, as it may be needed to make sense of the pixels.
+func (p *pngReader) canSpare(chunkType string) bool {
+	if chunkType == "PLTE" || !portable(chunkType) {
+		return false
+	}
+	return p.Salvage || !isTextChunk(chunkType)
+}
+
+func (p *pngReader) parseChunk(chunkType string, data []byte) error {
+	switch {
+	case chunkType == "IHDR":
+		return p.parseIHDR(data)
+	case chunkType == "PLTE" && p.image.Color == Paletted: // otherwise it is only a suggestion
+		p.parsePLTE(data)
+	case chunkType == "tRNS":
+		return p.parseTRNS(data)
+	case chunkType == "acTL":
+		p.parseACTL(data)
+	case chunkType == "fcTL":
+		return p.parseFCTL(data)
+	case chunkType == bandChunk:
+		p.bandRows = uint31(data)
+	case portable(chunkType):
+		p.image.Meta = append(p.image.Meta, Chunk{Type: chunkType, Data: data})
+	case !isAncillary(chunkType):
+		return unsupported("PNG with a %q chunk", chunkType)
+	}
+	return nil
+}
+
+// uint31 reads one of PNG's four-byte numbers, which have 31 bits (section 7.1).
+func uint31(data []byte) int { return int(be.Uint32(data) & math.MaxInt32) }
+
+// parseIHDR reads the image header (section 11.2.1).
+func (p *pngReader) parseIHDR(data []byte) error {
+	width := int64(be.Uint32(data[0:4]))
+	height := int64(be.Uint32(data[4:8]))
+	l := Layout{Depth: int(data[8]), Color: Color(data[9])}
+	compression := data[10]
+	filtering := data[11]
+	interlace := data[12]
+
+	knownMethods := compression == compressionDeflate && filtering == filteringAdaptive && interlace <= interlaceAdam7
+	if !l.legal() || !knownMethods {
+		return malformed("its header names a colour type, depth or method that PNG does not have")
+	}
+	p.image = &Image{Width: int(width), Height: int(height), Layout: l}
+	p.interlaced = interlace == interlaceAdam7
+	return p.admit(width, height, 1)
+}
+
+// parsePLTE reads as much of the palette as pixels can name (section 11.2.2).
+func (p *pngReader) parsePLTE(data []byte) {
+	const entrySize = 3
+	m := p.image
+	entries := min(len(data)/entrySize, 1<<m.Depth)
+	m.Palette = nil
+	for rgb := range slices.Chunk(data[:entries*entrySize], entrySize) {
+		m.Palette = append(m.Palette, color.NRGBA{R: rgb[0], G: rgb[1], B: rgb[2], A: opaque8})
+	}
+}
+
+// parseTRNS reads a palette's alpha, or a colour key (section 11.3.1.1).
+func (p *pngReader) parseTRNS(data []byte) error {
+	m := p.image
+	switch {
+	case m.Color.HasAlpha():
+		// The chunk is not allowed here, and has no meaning.
+	case m.Color == Paletted && m.Palette != nil:
+		for i := range min(len(data), len(m.Palette)) {
+			m.Palette[i].A = data[i]
+		}
+	case m.Color != Paletted && len(data) == 2*m.Color.Channels():
+		m.Key = nil
+		for sample := range slices.Chunk(data, 2) {
+			m.Key = append(m.Key, be.Uint16(sample)&uint16(m.maxSample()))
+		}
+	default:
+		return malformed("its tRNS chunk does not fit its colour type")
+	}
+	return nil
+}
+
+// parseACTL reads the animation control, which counts only if it comes before
+// the pixels (section 11.3.6.1).
+func (p *pngReader) parseACTL(data []byte) {
+	p.animated = len(p.frames) == 0
+	p.declaredFrames = int(be.Uint32(data[0:4]))
+	p.image.Plays = uint31(data[4:8])
+}
+
+// parseFCTL reads a frame control, which begins a frame (section 11.3.6.2).
+func (p *pngReader) parseFCTL(data []byte) error {
+	if !p.animated {
+		return nil
+	}
+	// Lengths are capped so that the sum of two fits a 32-bit int.
+	length := func(field []byte) int { return int(min(be.Uint32(field), math.MaxInt32/2)) }
+	width := length(data[4:8])
+	height := length(data[8:12])
+	left := length(data[12:16])
+	top := length(data[16:20])
+	numerator := be.Uint16(data[20:22])
+	denominator := cmp.Or(be.Uint16(data[22:24]), hundredths)
+	f := placement{
+		bounds:  image.Rect(left, top, left+width, top+height),
+		delay:   [2]uint16{numerator, denominator},
+		dispose: disposal(data[24]),
+		over:    data[25] == blendOver,
+	}
+
+	canvas := p.image.bounds()
+	fits := !f.bounds.Empty() && f.bounds.In(canvas)
+	if len(p.frames) == 0 { // it describes the IDAT chunks, which fill the canvas
+		fits = f.bounds == canvas
+	}
+	if !fits {
+		return malformed("frame %d does not fit the image", len(p.frames)+1)
+	}
+	p.frames = append(p.frames, pngFrame{placement: f})
+	return nil
+}

@@ -1,0 +1,242 @@
+package imgio
+
+import (
+	"bytes"
+	"math"
+	"strings"
+)
+
+// A Netpbm file is one or more pages (see the manual pages pbm(5), pgm(5) and
+// ppm(5)). Each is "P" and one of these digits, the width, the height, the largest
+// value unless it is a bitmap, and the samples: as text if plain, or as bytes if raw.
+const (
+	plainPBM = '1'
+	plainPGM = '2'
+	plainPPM = '3'
+	rawPBM   = '4'
+	rawPGM   = '5'
+	rawPPM   = '6'
+)
+
+// maxvalChunk remembers a PGM's or PPM's largest sample value where it is not
+// one that PNG has, so that writing such a file again gives the same numbers.
+const maxvalChunk = "mxVl"
+
+const (
+	pnmWhitespace = " \t\r\n\v\f"
+	pnmMaxDigits  = 18 // as many as always fit an int64
+)
+
+// trimByteOrderMark drops what some editors put before a text.
+func trimByteOrderMark(data []byte) []byte { return bytes.TrimPrefix(data, []byte("\ufeff")) }
+
+func isPNM(data []byte) bool {
+	data = trimByteOrderMark(data)
+	if len(data) < 3 || data[0] != 'P' || data[1] < plainPBM || data[1] > rawPPM {
+		return false
+	}
+	return strings.IndexByte(pnmWhitespace+"#", data[2]) >= 0
+}
+
+// rescale returns v, which is out of from, as the nearest number out of to.
+func rescale(v, from, to int64) int64 { return (v*to + from/2) / from }
+
+func (d *decoder) pnm(data []byte) (*Image, error) {
+	var pages []*Image
+	var pixels int64
+	r := &pnmReader{decoder: d, data: trimByteOrderMark(data)}
+	for isPNM(r.data) {
+		m, err := r.readPage()
+		if err != nil {
+			return nil, err
+		}
+		pages = append(pages, m)
+
+		// The pages may differ in size, so only their total can be checked.
+		pixels += int64(m.Width * m.Height)
+		if d.admit(pixels, 1, 1) != nil {
+			const text = "the first %d pages have %d pixels in all, which is over the limit"
+			return nil, errorOfKind(ErrTooLarge, text, len(pages), pixels)
+		}
+		r.skipSpace()
+		r.data = trimByteOrderMark(r.data)
+	}
+
+	const padding = "\x00\x1a" // zeros, and DOS's mark for the end of a file
+	if len(bytes.Trim(r.data, padding)) > 0 {
+		return nil, malformed("it holds more samples than its size calls for")
+	}
+	i, err := d.choose(len(pages))
+	if err != nil {
+		return nil, err
+	}
+	return pages[i], nil
+}
+
+type pnmReader struct {
+	*decoder
+	data []byte   // what is left to read
+	meta Metadata // the comments on this page
+	err  error    // the first from number
+}
+
+// skipSpace passes over white space, and keeps the comments in it.
+func (r *pnmReader) skipSpace() {
+	for {
+		r.data = bytes.TrimLeft(r.data, pnmWhitespace)
+		if !matches(r.data, "#") {
+			return
+		}
+		end := bytes.IndexAny(r.data, "\r\n")
+		if end < 0 {
+			end = len(r.data)
+		}
+		r.meta.addText(commentKeyword, bytes.TrimSpace(r.data[1:end]))
+		r.data = r.data[end:]
+	}
+}
+
+// number reads a decimal of up to maxDigits. If there is none, it sets r.err.
+func (r *pnmReader) number(maxDigits int) int64 {
+	r.skipSpace()
+	var n int64
+	digits := 0
+	for _, c := range r.data[:min(maxDigits, len(r.data))] {
+		if c < '0' || c > '9' {
+			break
+		}
+		n = 10*n + int64(c-'0')
+		digits++
+	}
+	if digits == 0 && r.err == nil {
+		if len(r.data) == 0 {
+			r.err = errTruncated
+		} else {
+			r.err = malformed("%q stands where a number should", r.data[:1])
+		}
+	}
+	r.data = r.data[digits:]
+	return n
+}
+
+type pnmHeader struct {
+	bitmap, colour bool // grey if neither
+	raw            bool
+	width, height  int64
+	maxval         int64
+}
+
+func (r *pnmReader) readHeader() (pnmHeader, error) {
+	kind := r.data[1]
+	r.data = r.data[2:]
+	h := pnmHeader{
+		bitmap: kind == plainPBM || kind == rawPBM,
+		colour: kind == plainPPM || kind == rawPPM,
+		raw:    kind >= rawPBM,
+		maxval: 1,
+	}
+	h.width = r.number(pnmMaxDigits)
+	h.height = r.number(pnmMaxDigits)
+	if !h.bitmap {
+		h.maxval = r.number(pnmMaxDigits)
+	}
+	if r.err != nil {
+		return h, r.err
+	}
+	if h.maxval < 1 || h.maxval > math.MaxUint16 {
+		return h, malformed("its largest value is %d, and not from 1 to 65535", h.maxval)
+	}
+	return h, r.admit(h.width, h.height, 1)
+}
+
+func (h pnmHeader) layout() Layout {
+	switch {
+	case h.bitmap:
+		return Layout{Color: Gray, Depth: 1}
+	case h.maxval > math.MaxUint8:
+		return direct(h.colour, false, 16)
+	}
+	return direct(h.colour, false, 8)
+}
+
+func (r *pnmReader) readPage() (*Image, error) {
+	r.meta = nil
+	h, err := r.readHeader()
+	if err != nil {
+		return nil, err
+	}
+	l := h.layout()
+	rawSize := int64(l.packedSize(int(h.width))) * h.height
+	leastSize := h.width * h.height // text has at least a digit for each pixel
+	if h.raw {
+		leastSize = 1 + rawSize // one byte of white space ends the header
+	}
+	if int64(len(r.data)) < leastSize {
+		return nil, errTruncated
+	}
+
+	m := New(int(h.width), int(h.height), l)
+	fullScale := h.maxval == int64(l.maxSample())
+	if h.raw {
+		r.readRaw(m, int(rawSize))
+	}
+	finished := h.raw && fullScale && !h.bitmap
+	if !finished {
+		if err := r.convertSamples(m, h); err != nil {
+			return nil, err
+		}
+	}
+	m.Meta = r.meta
+	if !fullScale {
+		m.Meta.add(maxvalChunk, be.AppendUint16(nil, uint16(h.maxval)))
+	}
+	return m, nil
+}
+
+// readRaw copies size bytes of samples to m, as they are.
+func (r *pnmReader) readRaw(m *Image, size int) {
+	separator := 1
+	if matches(r.data, "\r\n") && len(r.data) == size+2 { // a header written as text on Windows
+		separator = 2
+	}
+	samples := r.data[separator:][:size]
+	r.data = r.data[separator+size:]
+	if m.Depth >= 8 {
+		copy(m.Pix(), samples)
+		return
+	}
+	rowSize := m.packedSize(m.Width)
+	for y := range m.Height {
+		unpack(m.row(y), samples[y*rowSize:], 1)
+	}
+}
+
+// convertSamples brings each sample to m's scale. It takes a raw page's samples
+// from m, and a plain page's from the text.
+func (r *pnmReader) convertSamples(m *Image, h pnmHeader) error {
+	maxDigits := pnmMaxDigits
+	if h.bitmap {
+		maxDigits = 1 // its digits need no space between them
+	}
+	pix := m.Pix()
+	full := int64(m.maxSample())
+	for i := range len(pix) / m.sampleSize() {
+		var v int64
+		if h.raw {
+			v = int64(m.sample(pix, i))
+		} else {
+			v = r.number(maxDigits)
+		}
+		if r.err != nil {
+			return r.err
+		}
+		if v > h.maxval {
+			return malformed("a sample of %d exceeds its largest value, %d", v, h.maxval)
+		}
+		if h.bitmap {
+			v = 1 - v // a bitmap's 1 is black
+		}
+		m.setSample(pix, i, uint16(rescale(v, h.maxval, full)))
+	}
+	return nil
+}
