@@ -11,10 +11,10 @@ package imgio
 // 57 against 48 to read. A smooth picture took up to a tenth more.
 type adler uint32
 
-const (
-	adlerStart   adler = 1 // the checksum of no bytes
-	adlerModulus       = 65521
-)
+// adlerStart is the checksum of no bytes.
+const adlerStart adler = 1
+
+const adlerModulus = 65521
 
 func joinAdler(a, b uint64) adler {
 	return adler((b%adlerModulus)<<16 | a%adlerModulus)

@@ -63,11 +63,11 @@ func TestATinyFileCannotDemandMemory(t *testing.T) {
 
 func TestAValidTinyFileCannotEither(t *testing.T) {
 	const (
-		hugeScreen = "GIF89a\x20\x4e\x20\x4e\x80\x00\x00" // 20000×20000
+		hugeScreen = "GIF89a\x98\x3a\x98\x3a\x80\x00\x00" // 15000×15000
 		twoColours = "\x00\x00\x00\xff\xff\xff"
 		onePixel   = ",\x00\x00\x00\x00\x01\x00\x01\x00\x00\x02\x02D\x01\x00"
 	)
-	checkRefused(t, []byte(hugeScreen+twoColours+onePixel+";"), ErrTooLarge, "declares 20000×20000")
+	checkRefused(t, []byte(hugeScreen+twoColours+onePixel+";"), ErrTooLarge, "declares 15000×15000")
 }
 
 func TestFramesCountTowardsTheLimit(t *testing.T) {

@@ -187,6 +187,12 @@ func TestTIFFWithJPEGStrips(t *testing.T) {
 	}
 }
 
+func TestTIFFWithJPEGStripsInYCbCr(t *testing.T) {
+	page := tiffPage(1, 1, tags{tagCompression: {tiffJPEG}, tagPhotometric: {photoYCbCr}, tagSamples: {3}})
+	m := decoded(t, tiffFile(page, flatJPEG(100, 148, 98)))
+	checkPixels(t, m, "rgb8", []byte{58, 115, 135})
+}
+
 func TestTIFFPages(t *testing.T) {
 	// A thumbnail and a second page follow, and take their pixels from this strip.
 	file := tiffFile(tiffPage(1, 1, nil), []byte{1, 2, 3, 4})
