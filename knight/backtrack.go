@@ -6,73 +6,92 @@ import (
 	"slices"
 )
 
-// backtrack makes one attempt at a tour by depth-first search, trying the
-// squares with the fewest exits first. An early mistake can take for ever to
-// undo, so an attempt has a budget of moves and the next starts afresh.
+// backtrack makes one attempt at a tour by depth-first search, and returns the
+// walk as far as it got. It tries the squares with the fewest exits first. An
+// early mistake can take for ever to undo, so an attempt has a budget of steps,
+// and the next starts afresh.
 func backtrack(ctx context.Context, goal Goal, rng Rand) []int32 {
-	b, start := goal.Board, goal.drawStart(rng)
-	p := newPath(b)
-	p.restart(p.origin(goal, start))
-	untried := []choices{p.ranked(goal.Closed, rng)} // for each square of the path
-	for moves := int64(0); !p.done(goal.Closed); moves++ {
-		top := &untried[len(untried)-1]
-		switch {
-		case moves > 20_000+4*int64(b.Area()), moves%4096 == 0 && ctx.Err() != nil, top.n == 0 && len(untried) == 1:
+	const stepsBetweenChecks = 4096
+	budget := 20_000 + 4*int64(goal.Board.Area())
+
+	start := goal.drawStart(rng)
+	p := newPath(goal, start)
+
+	// untried has an entry for each square of the path. It stands in for
+	// recursion, which would go as deep as the board is large.
+	untried := []choices{p.choices(goal, rng)}
+	for steps := int64(0); !p.meets(goal); steps++ {
+		cancelled := steps%stepsBetweenChecks == 0 && ctx.Err() != nil
+		if steps > budget || cancelled {
 			return p.squares
-		case top.n == 0:
+		}
+		here := &untried[len(untried)-1]
+		switch {
+		case here.left > 0:
+			p.push(here.take())
+			untried = append(untried, p.choices(goal, rng))
+		case len(untried) > 1:
 			p.pop()
 			untried = untried[:len(untried)-1]
 		default:
-			top.n--
-			p.push(top.squares[top.n])
-			untried = append(untried, p.ranked(goal.Closed, rng))
+			return p.squares // Every move from the start has failed.
 		}
 	}
-	return turned(p.squares, b.index(start))
+	return p.tourFrom(start)
 }
 
-// choices is a stack of squares to try.
+// choices is a stack of squares to try, with the best on top.
 type choices struct {
-	squares [8]int32
-	n       int8
+	squares squareBuffer
+	left    int8
 }
 
-// ranked returns the moves worth trying from the end, the best on top.
-func (p *path) ranked(closed bool, rng Rand) (c choices) {
+func (c *choices) take() int32 {
+	c.left--
+	return c.squares[c.left]
+}
+
+// choices returns the moves from the end that are worth trying.
+func (p *path) choices(goal Goal, rng Rand) choices {
+	var c choices
 	free := p.onward(&c.squares)
-	stranded := func(sq int32) bool { return p.exits[sq] == 0 }
-	if len(p.squares) < p.Area()-1 && slices.ContainsFunc(free, stranded) {
-		return choices{} // that square can be entered only now, and never left
-	}
-	if closed && stranded(p.squares[0]) {
+	if p.doomed(goal, free) {
 		return choices{}
 	}
+	// The sort is stable, so a shuffle before it breaks its ties at random.
 	for i := range free {
 		j := rng.IntN(i + 1)
 		free[i], free[j] = free[j], free[i]
 	}
-	// Of equal squares, the one farther from the centre goes first: the knight
-	// then works its way inwards, and leaves no island behind.
-	centre := Square{p.Width / 2, p.Height / 2}
-	remoteness := func(sq int32) int64 {
-		if p.Area() <= 36 {
-			return 0
-		}
-		return distance(p.Square(sq), centre)
-	}
-	slices.SortStableFunc(free, func(a, b int32) int {
-		return cmp.Or(cmp.Compare(p.exits[b], p.exits[a]), cmp.Compare(remoteness(a), remoteness(b)))
-	})
-	c.n = int8(len(free))
+	slices.SortStableFunc(free, p.worseFirst)
+	c.left = int8(len(free))
 	return c
 }
 
-func (p *path) pop() {
-	sq := p.end()
-	p.squares = p.squares[:len(p.squares)-1]
-	p.place[sq] = unvisited
-	var buf [8]int32
-	for _, next := range p.neighbours(sq, &buf) {
-		p.exits[next]++
+// doomed reports whether the path plainly cannot become a tour. free lists the
+// squares that it can move to.
+func (p *path) doomed(goal Goal, free []int32) bool {
+	noExit := func(sq int32) bool { return p.exits[sq] == 0 }
+
+	// A closed tour must come back to its start by way of an unvisited square.
+	if goal.Closed && noExit(p.squares[0]) {
+		return true
 	}
+	// A neighbour with no exit can be entered only now and never left, which is
+	// right only for the last square.
+	lastMove := len(p.squares) >= p.Area()-1
+	return !lastMove && slices.ContainsFunc(free, noExit)
+}
+
+// worseFirst orders two squares. The one with fewer exits is better. Of equal
+// squares on all but a small board, the one farther from the centre is better:
+// the knight then works its way inwards, and leaves no island behind.
+func (p *path) worseFirst(a, b int32) int {
+	const maxAreaForRandomTies = 36
+	if p.exits[a] != p.exits[b] || p.Area() <= maxAreaForRandomTies {
+		return cmp.Compare(p.exits[b], p.exits[a])
+	}
+	distanceA := squaredDistance(p.Square(a), p.centre())
+	distanceB := squaredDistance(p.Square(b), p.centre())
+	return cmp.Compare(distanceA, distanceB)
 }

@@ -6,25 +6,28 @@ import (
 	"testing"
 )
 
-// plainWalk is the search as a textbook writes it: an array and a loop.
-func plainWalk(rng Rand) (length int) {
-	var visited [8][8]bool
-	at := Square{rng.IntN(8), rng.IntN(8)}
-	for {
+// plainWalk is a random walk on 8×8 as a textbook writes it, with an array and a
+// loop. It returns the walk's length.
+func plainWalk(rng Rand) int {
+	const side = 8
+	var visited [side][side]bool
+	at := Square{X: rng.IntN(side), Y: rng.IntN(side)}
+	for length := 1; ; length++ {
 		visited[at.Y][at.X] = true
-		length++
-		var open [8]Square
-		n := 0
-		for _, l := range leaps {
-			if x, y := at.X+l.X, at.Y+l.Y; x >= 0 && x < 8 && y >= 0 && y < 8 && !visited[y][x] {
-				open[n] = Square{x, y}
-				n++
+		var open [numMoves]Square
+		count := 0
+		for _, move := range knightMoves {
+			x := at.X + move.dx
+			y := at.Y + move.dy
+			if 0 <= x && x < side && 0 <= y && y < side && !visited[y][x] {
+				open[count] = Square{X: x, Y: y}
+				count++
 			}
 		}
-		if n == 0 {
+		if count == 0 {
 			return length
 		}
-		at = open[rng.IntN(n)]
+		at = open[rng.IntN(count)]
 	}
 }
 
@@ -38,8 +41,14 @@ func BenchmarkWalk(b *testing.B) {
 	})
 	for _, jobs := range []int{1, 2, 4} {
 		b.Run(fmt.Sprint("jobs=", jobs), func(b *testing.B) {
-			s := Search{Goal: Goal{Board: Board{8, 8}}, Tours: math.MaxInt32, MaxIterations: int64(b.N), Jobs: jobs}
-			if _, total, err := runAll(b.Context(), s); total.Iterations != int64(b.N) {
+			search := Search{
+				Goal:          Goal{Board: board(8, 8)},
+				Tours:         math.MaxInt32,
+				MaxIterations: int64(b.N),
+				Jobs:          jobs,
+			}
+			_, total, err := runAll(b.Context(), search)
+			if total.Iterations != int64(b.N) {
 				b.Fatal(err)
 			}
 		})
@@ -50,25 +59,32 @@ func BenchmarkTiled(b *testing.B) {
 	for _, side := range []int{1024, 4096} {
 		for _, mix := range []int{0, 4} {
 			b.Run(fmt.Sprintf("side=%d/mix=%d", side, mix), func(b *testing.B) {
-				s := Search{Goal: Goal{Board: Board{side, side}}, Mix: mix}
-				var tours [2][]int32
-				for b.Loop() {
-					for seed := range tours {
-						rng := newDice(uint64(seed), 1)
-						tours[seed] = s.tiled(b.Context(), s.Goal, &rng)
-					}
-				}
-				b.ReportMetric(float64(b.Elapsed())/float64(b.N)/float64(2*side*side), "ns/square")
-				b.ReportMetric(100*sharedMoves(tours[0], tours[1]), "%shared")
+				benchmarkTwoTours(b, Search{Goal: Goal{Board: board(side, side)}, Mix: mix})
 			})
 		}
 	}
 }
 
+// benchmarkTwoTours gives the time for a square, and how alike two seeds' tours are.
+func benchmarkTwoTours(b *testing.B, search Search) {
+	tourOf := func(seed uint64) []int32 {
+		rng := newGenerator(seed, 1)
+		return search.tiled(b.Context(), search.Goal, &rng)
+	}
+	var one, other []int32
+	for b.Loop() {
+		one = tourOf(0)
+		other = tourOf(1)
+	}
+	squares := float64(b.N) * float64(len(one)+len(other))
+	b.ReportMetric(float64(b.Elapsed())/squares, "ns/square")
+	b.ReportMetric(100*sharedMoves(one, other), "%shared")
+}
+
 func BenchmarkFamily(b *testing.B) {
 	rng := seeded(1)
 	for b.Loop() {
-		if _, err := Family(Board{8, 8}, 1024, rng); err != nil {
+		if _, err := Family(board(8, 8), 1024, rng); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -2,123 +2,161 @@ package knight
 
 import "math/bits"
 
-// A sprinter makes exactly the walks of a wanderer, on boards of up to 64
-// squares, but only measures them. The few that are long enough to log are
-// then walked again.
+// A bitboard measures exactly the walks of a [walker], about ten times as fast,
+// on a board of up to 64 squares. Read walker.walk first. Three tricks make the
+// difference:
 //
-// The unvisited squares are the bits of one word, kept rotated so that the
-// knight stands on bit 0. Its neighbours are then always the same eight bits,
-// which one multiplication hashes to an entry that lists the open moves.
-type sprinter struct {
-	area, start int
-	seed        uint64
-	reach       [256]uint64 // by square, modulo 64: its neighbours, rotated
-	magic       uint64
-	options     [1 << hashBits]option
+//  1. The unvisited squares are the bits of one word, which is kept rotated so
+//     that the knight stands on bit 0. Each move then always leads to the same
+//     bit, and one AND finds the open moves.
+//  2. A perfect hash, which is one multiplication, takes those bits to a ready
+//     list of the open moves. No loop looks for the one that was drawn.
+//  3. Each move waits for the one before, so several walks take turns to keep
+//     the processor busy.
+type bitboard struct {
+	area  int
+	start int // or anywhere
+	seed  uint64
+
+	// neighbours has each square's neighbours as rotated bits. Its 64 entries are
+	// repeated, so that any byte is an index and a square need not be reduced.
+	neighbours [256]uint64
+
+	multiplier uint64 // of the hash
+	moveLists  [1 << hashBits]moveList
 }
 
-const hashBits = 10
+const (
+	wordBits = 64
+	hashBits = 10
+)
 
-type option struct {
-	offsets [8]uint8 // modulo 64, in the order of leaps
-	count   uint64
+// A moveList has what some moves add to a square's index, modulo 64, in the
+// order of the moves.
+type moveList struct {
+	offsets [numMoves]uint8
+	count   int
 }
 
-// newSprinter returns nil for a board that does not suit it. On one less than
-// 4 wide, two moves would share a bit.
-func newSprinter(w *wanderer) *sprinter {
-	if w.Area() > 64 || w.Width < 4 || w.Height < 3 {
-		return nil
+// newBitboard reports false for a board that does not suit a bitboard.
+func newBitboard(w *walker) (*bitboard, bool) {
+	// On a board less than 4 wide, two moves would share a bit.
+	if w.Area() > wordBits || w.Width < 4 || w.Height < 3 {
+		return nil, false
 	}
-	s := &sprinter{area: w.Area(), start: int(w.start), seed: w.seed}
+	b := &bitboard{area: w.Area(), start: int(w.start), seed: w.seed}
 	for sq, legal := range w.legal {
-		for ; sq < len(s.reach); sq += 64 {
-			s.reach[sq], _ = w.option(legal)
+		rotated, _ := w.listMoves(legal)
+		for entry := sq; entry < len(b.neighbours); entry += wordBits {
+			b.neighbours[entry] = rotated
 		}
 	}
-	// A sparse multiplier without collisions turns up within a few hundred tries.
-	for try := int64(0); try < 3*100_000; try += 3 {
-		s.magic = uint64(newDice(0, try) & newDice(0, try+1) & newDice(0, try+2))
-		if s.fill(w.graph) {
-			return s
+
+	// A multiplier without collisions mostly turns up within a few hundred tries.
+	const maxTries = 100_000
+	for try := range int64(maxTries) {
+		b.multiplier = sparseWord(try)
+		if b.fillMoveLists(w.graph) {
+			return b, true
 		}
 	}
-	return nil
+	return nil, false
 }
 
-// option returns the rotated bits and the table entry for a set of moves.
-func (g *graph) option(moves uint8) (rotated uint64, o option) {
-	for ; moves != 0; moves &= moves - 1 {
-		offset := uint8(g.offset[bits.TrailingZeros8(moves)] & 63)
+// sparseWord returns the nth of a series of random words with about one bit in
+// eight set. Those make the best multipliers.
+func sparseWord(n int64) uint64 {
+	return uint64(newGenerator(0, 3*n) & newGenerator(0, 3*n+1) & newGenerator(0, 3*n+2))
+}
+
+// listMoves returns the rotated bits that some moves lead to, and their list.
+func (g *graph) listMoves(moves moveSet) (rotated uint64, list moveList) {
+	for move := range moves.all() {
+		offset := uint8(g.offset[move]) % wordBits
 		rotated |= 1 << offset
-		o.offsets[o.count] = offset
-		o.count++
+		list.offsets[list.count] = offset
+		list.count++
 	}
-	return rotated, o
+	return rotated, list
 }
 
-// fill reports whether magic gives each set of open moves an entry of its own.
-func (s *sprinter) fill(g *graph) bool {
-	clear(s.options[:])
+// moveListFor returns the entry that the rotated bits of some moves hash to.
+func (b *bitboard) moveListFor(rotated uint64) *moveList {
+	return &b.moveLists[rotated*b.multiplier>>(wordBits-hashBits)]
+}
+
+// fillMoveLists enters each set of moves that can be open on some square. It
+// reports whether the multiplier gave each an entry of its own.
+func (b *bitboard) fillMoveLists(g *graph) bool {
+	clear(b.moveLists[:])
 	for _, legal := range g.legal {
-		for moves := legal; moves != 0; moves = (moves - 1) & legal {
-			rotated, o := g.option(moves)
-			entry := &s.options[rotated*s.magic>>(64-hashBits)]
-			if entry.count != 0 && *entry != o {
+		// Counting down within the legal bits visits each subset of them.
+		for open := legal; open != 0; open = (open - 1) & legal {
+			rotated, list := g.listMoves(open)
+			entry := b.moveListFor(rotated)
+			if entry.count != 0 && *entry != list {
 				return false
 			}
-			*entry = o
+			*entry = list
 		}
 	}
 	return true
 }
 
-// A lane is one walk in progress.
-type lane struct {
-	free uint64
-	rng  dice
-	sq   uint8
-	walk int
+// A bitWalk is one walk in progress on a bitboard.
+type bitWalk struct {
+	unvisited uint64 // rotated, so that the knight's square is bit 0
+	rng       generator
+	sq        uint8 // the knight's square, modulo 64
+	number    int   // in its batch
 }
 
-func (s *sprinter) begin(l *lane, first int64, walk int) {
-	rng, sq := newDice(s.seed, first+int64(walk)), s.start
-	if sq == anywhere {
-		sq = rng.IntN(s.area)
+// advance moves the knight on by an offset, and marks that square as visited.
+func (w *bitWalk) advance(offset uint8) {
+	w.sq += offset
+	w.unvisited = bits.RotateLeft64(w.unvisited, -int(offset)) &^ 1
+}
+
+// begin makes w a new walk of the batch that starts with iteration first.
+func (b *bitboard) begin(w *bitWalk, first int64, number int) {
+	w.number = number
+	w.rng = newGenerator(b.seed, first+int64(number))
+	start := b.start
+	if start == anywhere {
+		start = w.rng.IntN(b.area)
 	}
-	*l = lane{bits.RotateLeft64(^uint64(0)>>(64-s.area), -sq) &^ 1, rng, uint8(sq), walk}
+	w.sq = 0
+	w.unvisited = firstSquares(b.area)
+	w.advance(uint8(start))
 }
 
-// step moves the knight, given that it has an open move.
-func (s *sprinter) step(l *lane, open uint64) {
-	o := &s.options[open*s.magic>>(64-hashBits)]
-	l.rng *= diceMultiplier
-	offset := o.offsets[uint64(l.rng)>>32*o.count>>32&7]
-	l.sq += offset
-	l.free = bits.RotateLeft64(l.free, -int(offset)) &^ 1
-}
+// firstSquares returns a word with its n lowest bits set, for n from 1 to 64.
+func firstSquares(n int) uint64 { return ^uint64(0) >> (wordBits - n) }
 
-// measure stores the lengths of the walks numbered from first. Each move waits
-// on the one before, so several walks take turns to keep the processor busy.
-func (s *sprinter) measure(first int64, lengths []int32) {
-	var lanes [8]lane
-	next := 0
-	for ; next < len(lanes); next++ {
-		s.begin(&lanes[next], first, next)
+func (b *bitboard) measure(first int64, lengths []int32) {
+	const interleaved = 8
+	var walks [interleaved]bitWalk
+	begun := 0
+	for i := range walks {
+		b.begin(&walks[i], first, begun)
+		begun++
 	}
-	for left := len(lengths); left > 0; {
-		for i := range lanes {
-			l := &lanes[i]
-			if open := l.free & s.reach[l.sq]; open != 0 {
-				s.step(l, open)
+	for missing := len(lengths); missing > 0; {
+		for i := range walks {
+			w := &walks[i]
+			if open := w.unvisited & b.neighbours[w.sq]; open != 0 {
+				list := b.moveListFor(open)
+				drawn := uint(w.rng.IntN(list.count))
+				w.advance(list.offsets[drawn%numMoves]) // The remainder spares a bounds check.
 				continue
 			}
-			if l.walk < len(lengths) {
-				lengths[l.walk] = int32(s.area - bits.OnesCount64(l.free))
-				left--
+			// The knight is stuck. Walks past the batch only fill the last turns.
+			if w.number < len(lengths) {
+				lengths[w.number] = int32(b.area - bits.OnesCount64(w.unvisited))
+				missing--
 			}
-			s.begin(l, first, next)
-			next++
+			b.begin(w, first, begun)
+			begun++
 		}
 	}
 }

@@ -16,9 +16,11 @@ const maxCountArea = 40
 // closed is set, the number of undirected closed tours. It enumerates them, so
 // it refuses a board of more than 40 squares unless the answer is 0.
 func Count(ctx context.Context, b Board, closed bool) (int64, error) {
-	if err := (Goal{Board: b, Closed: closed}).Check(); errors.Is(err, ErrNoTour) {
+	err := Goal{Board: b, Closed: closed}.Check()
+	if errors.Is(err, ErrNoTour) {
 		return 0, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return 0, err
 	}
 	if b.Area() > maxCountArea {
@@ -26,68 +28,111 @@ func Count(ctx context.Context, b Board, closed bool) (int64, error) {
 	}
 	if closed {
 		// Every cycle passes the corner, once in each direction.
-		return countFrom(ctx, b, 0, true) / 2, ctx.Err()
+		const corner = 0
+		return countFrom(ctx, b, corner, closed) / 2, ctx.Err()
 	}
-	// Mirror images have as many tours, so a quarter of the starts will do.
-	images := func(at, side int) int64 { return int64(min(side-2*at, 2)) }
-	var total atomic.Int64
-	var wg sync.WaitGroup
-	for y := range (b.Height + 1) / 2 {
-		for x := range (b.Width + 1) / 2 {
-			if s := (Square{x, y}); b.whyNoStart(s) == "" {
-				wg.Go(func() {
-					total.Add(images(x, b.Width) * images(y, b.Height) * countFrom(ctx, b, b.index(s), false))
-				})
-			}
-		}
-	}
-	wg.Wait()
-	return total.Load(), ctx.Err()
+	return countDirected(ctx, b), ctx.Err()
 }
 
+// countDirected adds up the tours from every start. A square's mirror images
+// begin as many tours as it does, so the upper left quarter of the board will do.
+func countDirected(ctx context.Context, b Board) int64 {
+	var total atomic.Int64
+	var jobs sync.WaitGroup
+	for y := range (b.Height + 1) / 2 {
+		for x := range (b.Width + 1) / 2 {
+			start := Square{X: x, Y: y}
+			if b.whyNoStart(start) != "" {
+				continue
+			}
+			images := mirrorImages(x, b.Width) * mirrorImages(y, b.Height)
+			jobs.Go(func() { total.Add(images * countFrom(ctx, b, b.index(start), false)) })
+		}
+	}
+	jobs.Wait()
+	return total.Load()
+}
+
+// mirrorImages returns how many lines of a side a line stands for.
+func mirrorImages(line, side int) int64 {
+	if line == side-1-line {
+		return 1
+	}
+	return 2
+}
+
+// A squareSet has bit i set if it holds the square with index i.
+type squareSet uint64
+
+// first returns the lowest index. The set must not be empty.
+func (s squareSet) first() int { return bits.TrailingZeros64(uint64(s)) }
+
+// rest returns the set without its first square.
+func (s squareSet) rest() squareSet { return s & (s - 1) }
+
+func (s squareSet) atMostOne() bool { return s.rest() == 0 }
+
+// A counter enumerates the tours of one board.
 type counter struct {
-	ctx   context.Context
-	reach [64]uint64 // each square's neighbours
+	ctx        context.Context
+	neighbours [wordBits]squareSet // by square
 }
 
 // countFrom counts the tours that begin at start.
 func countFrom(ctx context.Context, b Board, start int32, closed bool) int64 {
-	c, g := &counter{ctx: ctx}, newGraph(b)
-	var buf [8]int32
+	c := &counter{ctx: ctx}
+	g := newGraph(b)
+	var buf squareBuffer
 	for sq := range int32(b.Area()) {
 		for _, next := range g.neighbours(sq, &buf) {
-			c.reach[sq] |= 1 << next
+			c.neighbours[sq] |= 1 << next
 		}
 	}
-	ends := ^uint64(0)
+	all := squareSet(firstSquares(b.Area()))
+	ends := all
 	if closed {
-		ends = c.reach[start]
+		ends = c.neighbours[start]
 	}
-	return c.completions(int(start), ^uint64(0)>>(64-b.Area())&^(1<<start), ends)
+	return c.completions(int(start), all&^(1<<start), ends)
 }
 
-// completions counts the ways to visit all of free from sq and stop on one of ends.
-func (c *counter) completions(sq int, free, ends uint64) (n int64) {
-	switch {
-	case free == 0:
+// completions counts the ways to go on from sq, visit all of free, and stop on
+// one of ends. It is the plain recursion, a sum over the free neighbours, with
+// one trick that prunes it. A neighbour with at most one other exit is urgent: it
+// can be entered and left only by way of sq, so it must come next or last.
+func (c *counter) completions(sq int, free, ends squareSet) int64 {
+	// At this depth the context is asked many times a second, at no cost to speak of.
+	const freeWhenAsking = 24
+
+	if free == 0 {
 		return int64(ends >> sq & 1)
-	case free&ends == 0, bits.OnesCount64(free) == 24 && c.ctx.Err() != nil:
+	}
+	if free&ends == 0 {
 		return 0
 	}
-	// A neighbour with at most one other exit must come next or last.
-	var urgent uint64
-	for open := c.reach[sq] & free; open != 0; open &= open - 1 {
-		if exits := c.reach[bits.TrailingZeros64(open)] & free; exits&(exits-1) == 0 {
-			urgent |= open & -open
+	if bits.OnesCount64(uint64(free)) == freeWhenAsking && c.ctx.Err() != nil {
+		return 0
+	}
+
+	open := c.neighbours[sq] & free
+	var urgent squareSet
+	for s := open; s != 0; s = s.rest() {
+		exits := c.neighbours[s.first()] & free
+		if exits.atMostOne() {
+			urgent |= s &^ s.rest()
 		}
 	}
-	for open := c.reach[sq] & free; open != 0; open &= open - 1 {
-		next := open & -open
-		if last := urgent &^ next; last == 0 {
-			n += c.completions(bits.TrailingZeros64(next), free^next, ends)
-		} else if last&(last-1) == 0 {
-			n += c.completions(bits.TrailingZeros64(next), free^next, ends&last)
+
+	var total int64
+	for s := open; s != 0; s = s.rest() {
+		next := s &^ s.rest()
+		passedOver := urgent &^ next
+		switch {
+		case passedOver == 0:
+			total += c.completions(s.first(), free&^next, ends)
+		case passedOver.atMostOne():
+			total += c.completions(s.first(), free&^next, ends&passedOver)
 		}
 	}
-	return n
+	return total
 }

@@ -8,16 +8,17 @@
 // A walk lists squares by index, y*Width + x. Square a1 is index 0, at the top
 // left, so that squares and pixels are numbered alike.
 //
-// # Stability
+// # Frozen and free
 //
 // [Tiled] and [Family] key the scramble file format: for the same draws from
-// their [Rand] they give the same tours in every release. The files that they
-// rest on say so in their first comment. Everything else may find other tours
-// in a later release.
+// their [Rand] they give the same tours in every release. They are frozen, and
+// so is all that they rest on. That code is in the files named keyed_*.go, which
+// compile without the others. It follows "Keyed tours" in docs/format.md draw
+// for draw.
+//
+// The other files are free, since no scrambled file depends on what they
+// compute. They take the board, its moves and the goal from the frozen files.
+// [MethodTiled] also lays a frozen tour, which Search.Mix then alters by way of
+// its links and a union-find forest. Every other step of a search is the free
+// files' own, so a search can be tuned without a change to the format.
 package knight
-
-// Rand is a source of randomness. A *rand.Rand from math/rand/v2 is one.
-type Rand interface {
-	// IntN returns a uniformly random integer from 0 to n-1.
-	IntN(n int) int
-}

@@ -9,7 +9,11 @@ import (
 )
 
 func ExampleSearch() {
-	search := knight.Search{Goal: knight.Goal{Board: knight.Board{Width: 5, Height: 5}}, Seed: 1, MinMoves: 25}
+	search := knight.Search{
+		Goal:     knight.Goal{Board: knight.Board{Width: 5, Height: 5}},
+		Seed:     1,
+		MinMoves: 25,
+	}
 	_, err := search.Run(context.Background(), func(w knight.Walk) error {
 		fmt.Println(len(w.Squares), w.Complete(), w.Closed())
 		return nil
@@ -21,6 +25,7 @@ func ExampleSearch() {
 }
 
 func ExampleGoal_Check() {
-	fmt.Println(knight.Goal{Board: knight.Board{Width: 7, Height: 7}, Closed: true}.Check())
-	// Output: the 7×7 board has no tour that is closed: a knight alternates colours, so a closed tour needs an even number of squares
+	goal := knight.Goal{Board: knight.Board{Width: 8, Height: 3}, Closed: true}
+	fmt.Println(goal.Check())
+	// Output: the 8×3 board has no tour that is closed: an exhaustive search finds none
 }

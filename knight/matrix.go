@@ -3,78 +3,114 @@ package knight
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 )
 
 // A matrix is a tour written as the number of each square's visit, row by row.
 type matrix struct {
-	width, line int
-	numbers     []int32
-	lowest      int32
-	highest     int32
+	firstLine       int // in the file
+	width           int
+	numbers         []int32 // nil before the first row
+	lowest, highest int32
 }
+
+func (m *matrix) board() Board { return Board{Width: m.width, Height: len(m.numbers) / m.width} }
 
 // full reports whether the matrix has as many cells as its numbers call for.
 func (m *matrix) full() bool {
-	return len(m.numbers) > m.width && m.lowest <= 1 && int(m.highest-m.lowest)+1 == len(m.numbers)
+	severalRows := len(m.numbers) > m.width
+	calledFor := int(m.highest-m.lowest) + 1
+	return severalRows && m.lowest <= 1 && len(m.numbers) == calledFor
 }
 
-func (p *logParser) matrixRow(word string) error {
-	p.endWalk(0)
-	m := &p.matrix
-	var row []int32
-	for ok := true; ok; word, ok = p.words.next() {
-		n, err := strconv.ParseFloat(word, 64) // NumPy writes 1 as 1.000e+00
-		if err != nil || n != math.Trunc(n) || n < 0 || n >= maxSquares {
-			return fmt.Errorf("%q is not a visit number", word)
-		}
-		row = append(row, int32(n))
-	}
-	// A number that is already taken begins a new matrix. An empty line does
-	// not, since some programs put one after every row.
-	if m.full() && row[0] <= m.highest {
-		if err := p.endMatrix(); err != nil {
-			return err
-		}
-	}
-	if m.numbers == nil {
-		*m = matrix{width: len(row), line: p.words.line, lowest: row[0]}
-	}
+func (m *matrix) addRow(row []int32) error {
 	if len(row) != m.width {
 		return fmt.Errorf("the row has %d numbers, and the first row of the matrix has %d", len(row), m.width)
 	}
-	for _, n := range row {
-		m.lowest, m.highest = min(m.lowest, n), max(m.highest, n)
-	}
+	m.lowest = min(m.lowest, slices.Min(row))
+	m.highest = max(m.highest, slices.Max(row))
 	m.numbers = append(m.numbers, row...)
 	return nil
 }
 
-// endMatrix files the matrix as a walk.
+// visitOrder returns the squares' indexes, sorted by their visit numbers.
+func (m *matrix) visitOrder() ([]int32, error) {
+	const unset = -1
+	b := m.board()
+	firstNumber := min(m.lowest, 1)
+	order := slices.Repeat([]int32{unset}, len(m.numbers))
+	for i, number := range m.numbers {
+		sq := int32(i)
+		visit := int(number - firstNumber)
+		if visit >= len(order) {
+			return nil, fmt.Errorf("the number %d, on %v, is too high for %d squares", number, b.Square(sq), len(order))
+		}
+		if other := order[visit]; other != unset {
+			return nil, fmt.Errorf("the number %d is on both %v and %v", number, b.Square(other), b.Square(sq))
+		}
+		order[visit] = sq
+	}
+	return order, nil
+}
+
+// matrixRow reads a line of visit numbers, of which word is the first.
+func (p *logParser) matrixRow(word string) error {
+	p.endWalk(unnumbered)
+	row, err := p.readNumbers(word)
+	if err != nil {
+		return err
+	}
+	// A number that is already taken begins a new matrix. An empty line does
+	// not, since some programs put one after every row.
+	if p.matrix.full() && row[0] <= p.matrix.highest {
+		if err := p.endMatrix(); err != nil {
+			return err
+		}
+	}
+	if p.matrix.numbers == nil {
+		p.matrix = matrix{firstLine: p.words.line, width: len(row), lowest: row[0]}
+	}
+	return p.matrix.addRow(row)
+}
+
+// readNumbers reads word and the rest of its line as visit numbers.
+func (p *logParser) readNumbers(word string) ([]int32, error) {
+	var row []int32
+	for more := true; more; word, more = p.words.next() {
+		n, err := strconv.ParseFloat(word, 64) // NumPy writes 1 as 1.000e+00.
+		if err != nil || n != math.Trunc(n) || n < 0 || n >= maxSquares {
+			return nil, fmt.Errorf("%q is not a visit number", word)
+		}
+		row = append(row, int32(n))
+	}
+	return row, nil
+}
+
+// endMatrix reads the open matrix, if there is one, as a walk.
 func (p *logParser) endMatrix() error {
-	m := p.matrix
-	if m.numbers == nil {
+	ended := p.matrix
+	if ended.numbers == nil {
 		return nil
 	}
 	p.matrix = matrix{}
-	b := Board{m.width, len(m.numbers) / m.width}
-	fault := func(err error) error { return fmt.Errorf("the %v matrix from line %d: %w", b, m.line, err) }
-	base := min(m.lowest, 1)
-	order := make([]int32, len(m.numbers)) // index + 1
-	for i, n := range m.numbers {
-		if int(n-base) >= len(order) {
-			return fault(fmt.Errorf("the number %d, on %v, is too high for %d squares", n, b.Square(int32(i)), len(order)))
-		}
-		if other := order[n-base]; other != 0 {
-			return fault(fmt.Errorf("the number %d is on both %v and %v", n, b.Square(other-1), b.Square(int32(i))))
-		}
-		order[n-base] = int32(i) + 1
+	if err := p.visitMatrix(&ended); err != nil {
+		return fmt.Errorf("the %v matrix from line %d: %w", ended.board(), ended.firstLine, err)
 	}
+	p.endWalk(unnumbered)
+	return nil
+}
+
+func (p *logParser) visitMatrix(m *matrix) error {
+	order, err := m.visitOrder()
+	if err != nil {
+		return err
+	}
+	b := m.board()
 	for _, sq := range order {
-		if err := p.trail.visit(b.Square(sq - 1)); err != nil {
-			return fault(err)
+		if err := p.walk.visit(b.Square(sq)); err != nil {
+			return err
 		}
 	}
-	p.endWalk(0)
 	return nil
 }

@@ -6,120 +6,120 @@ import (
 	"slices"
 )
 
-// mix blurs the tile pattern of a tour. Swaps all over the board break the tour
-// into many cycles, and further swaps merge them again. A few small cycles have
-// no move to merge by; stirring their surroundings gives them another chance.
+// tiled makes a tour as [Tiled] does, and mixes it if the search asks for that.
+func (s Search) tiled(ctx context.Context, goal Goal, rng Rand) []int32 {
+	start := goal.drawStart(rng)
+	tour := layTour(goal.Board, start, rng)
+	if s.Mix > 0 {
+		newMixer(tour, rng).mix(ctx, s.Mix)
+	}
+	return tour.squaresFrom(start, rng)
+}
+
+// A mixer blurs the pattern that tiles leave in a tour.
+type mixer struct {
+	links *links
+	legal []moveSet // by square
+	rng   Rand
+
+	// Swaps break the tour into cycles. The path between the ends of an open
+	// tour counts as one of them.
+	cycleOf []int32 // for each square, the number of its cycle
+	merged  forest  // the cycles that have become one since they were numbered
+}
+
+func newMixer(tour *links, rng Rand) *mixer {
+	return &mixer{
+		links:   tour,
+		legal:   newGraph(tour.Board).legal,
+		rng:     rng,
+		cycleOf: make([]int32, tour.Area()),
+	}
+}
+
+// mix makes random swaps all over the board, which break the tour into many
+// cycles. Further swaps then merge those into one again.
 //
 // The ends of an open tour stay where they are. A board too narrow for the
 // cycles to meet again keeps the tour that it had.
-func (l *links) mix(ctx context.Context, passes int, rng Rand) {
+func (m *mixer) mix(ctx context.Context, passes int) {
 	const maxRounds = 200
-	m := &mixer{l, newGraph(l.Board), make([]int32, l.Area()), nil, rng}
-	unmixed := slices.Clone(l.at)
+	unmixed := slices.Clone(m.links.at)
 	for pass := 0; pass < passes && ctx.Err() == nil; pass++ {
-		for sq := range int32(l.Area()) {
-			m.stir(sq)
+		for sq := range int32(m.links.Area()) {
+			m.swapAtRandom(sq)
 		}
 	}
 	for round := 0; round < maxRounds && ctx.Err() == nil; round++ {
-		if m.reunite() {
+		if m.mergeCycles() {
 			return
 		}
 	}
-	l.at = unmixed
+	m.links.at = unmixed
 }
 
-type mixer struct {
-	links  *links
-	graph  *graph
-	cycle  []int32 // each square's cycle, from 1
-	joined forest  // of the cycles
-	rng    Rand
-}
-
-// stir tries one of the swaps that a's parallel moves offer, at random.
-func (m *mixer) stir(a int32) {
-	l := m.links
-	own, open := l.at[a], m.graph.legal[a]&^l.at[a]
-	var offered uint64 // bit 8*across + along; found without a branch, which would be a coin toss
-	for across, offset := range &l.offset {
-		mask := -(open >> across & 1)
-		offered |= uint64(own&mask&l.at[a+offset&int32(int8(mask))]) << (8 * across)
+// swapAtRandom draws one of the swaps at square a, and makes it if it is sound.
+func (m *mixer) swapAtRandom(a int32) {
+	var offered swapSet
+	if m.legal[a] == everyMove {
+		offered = m.swapsInTheOpen(a)
+	} else {
+		offered = m.swapsAt(a)
 	}
 	if offered == 0 {
 		return
 	}
-	for range m.rng.IntN(bits.OnesCount64(offered)) {
-		offered &= offered - 1
+	along, across := offered.nth(m.rng.IntN(offered.count()))
+
+	// The four squares must differ, and the link b–d must be a new one.
+	b := a + m.links.offset[along]
+	if along == opposite(across) || m.links.at[b].has(across) {
+		return
 	}
-	s := swap{a, bits.TrailingZeros64(offered) % 8, bits.TrailingZeros64(offered) / 8}
-	if s.along != s.across^4 && l.at[a+l.offset[s.along]]>>s.across&1 == 0 {
-		l.swap(s)
-	}
+	m.links.apply(swap{a: a, along: along, across: across})
 }
 
-// label numbers the cycles and returns the longest.
-func (m *mixer) label() (longest int32) {
-	l, most := m.links, 0
-	clear(m.cycle)
-	m.joined = append(m.joined[:0], 0)
-	for first := range int32(l.Area()) {
-		if m.cycle[first] != 0 {
-			continue
-		}
-		id, size := int32(len(m.joined)), 0
-		m.joined = append(m.joined, id)
-		m.cycle[first] = id
-		for way := l.at[first]; way != 0; way &= way - 1 { // an open path needs both ways
-			for sq, out := first, way&-way; out != 0; size++ {
-				if sq += l.offset[bits.TrailingZeros8(out)]; m.cycle[sq] != 0 {
-					break
-				}
-				m.cycle[sq] = id
-				out = l.at[sq] ^ bits.RotateLeft8(out, 4)
-			}
-		}
-		if size >= most {
-			longest, most = id, size
+// swapsAt returns the swaps at square a: for each neighbour that it is not
+// linked to, each move by which both have a link.
+func (m *mixer) swapsAt(a int32) swapSet {
+	var offered swapSet
+	for across := range numMoves {
+		if m.legal[a].has(across) && !m.links.at[a].has(across) {
+			offered |= swapsOf(m.links.parallel(a, across), across)
 		}
 	}
-	return longest
+	return offered
 }
 
-// reunite merges what cycles it can and reports whether one is left. If not,
-// it stirs the board where the strays touch another cycle.
-func (m *mixer) reunite() bool {
-	longest := m.label()
-	cycles := len(m.joined) - 1
-	m.eachContact(longest, func(a, c int32, across int) {
-		if _, ok := m.links.merge(a, across); ok {
-			m.joined.unite(m.cycle[a], m.cycle[c])
-			cycles--
-		}
-	})
-	if cycles > 1 {
-		m.eachContact(longest, func(_, c int32, _ int) {
-			if m.rng.IntN(4) == 0 {
-				m.stir(c)
-			}
-		})
+// swapsInTheOpen is swapsAt for a square from which every move is legal, as it
+// is from nearly all. The processor cannot predict which neighbours are linked.
+// So this takes all eight without a test, and strikes the linked ones out afterwards.
+func (m *mixer) swapsInTheOpen(a int32) swapSet {
+	at := m.links.at
+	own := at[a]
+	var offered swapSet
+	for across, offset := range &m.links.offset {
+		offered |= swapsOf(own&at[a+offset], across)
 	}
-	return cycles == 1
+	for linked := range own.all() {
+		offered &^= swapsOf(everyMove, linked)
+	}
+	return offered
 }
 
-// eachContact visits the moves from a square that is not joined to the longest
-// cycle to a square on another cycle.
-func (m *mixer) eachContact(longest int32, visit func(a, c int32, across int)) {
-	for i, id := range m.cycle {
-		if id == longest || m.joined.find(id) == m.joined.find(longest) {
-			continue
-		}
-		a := int32(i)
-		for open := m.graph.legal[a]; open != 0; open &= open - 1 {
-			across := bits.TrailingZeros8(open)
-			if c := a + m.links.offset[across]; m.cycle[c] != id && m.joined.find(m.cycle[c]) != m.joined.find(id) {
-				visit(a, c, across)
-			}
-		}
+// A swapSet holds swaps at one square. It has a byte for each move across, and
+// that byte is the set of the moves along.
+type swapSet uint64
+
+func swapsOf(along moveSet, across int) swapSet { return swapSet(along) << (numMoves * across) }
+
+func (s swapSet) count() int { return bits.OnesCount64(uint64(s)) }
+
+// nth returns the moves of swap n, counted from 0.
+func (s swapSet) nth(n int) (along, across int) {
+	for range n {
+		s &= s - 1 // This clears the lowest set bit.
 	}
+	bit := bits.TrailingZeros64(uint64(s))
+	return bit % numMoves, bit / numMoves
 }

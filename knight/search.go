@@ -1,13 +1,10 @@
 package knight
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"runtime"
-	"slices"
-	"sync"
 )
 
 // A Method is a way to search for tours.
@@ -24,20 +21,19 @@ const (
 // ErrGaveUp means that a search stopped at a limit, though a tour exists.
 var ErrGaveUp = errors.New("gave up")
 
-// maxFailures is how many attempts in a row Warnsdorff's rule or backtracking
-// may fail before the search gives up.
-const maxFailures = 500
-
 // A Search looks for tours. Its results depend on Seed and not on Jobs.
+//
+// A negative Tours, MaxIterations or Jobs means the default. A negative MinMoves
+// reports every walk, and a negative Mix makes no pass.
 type Search struct {
 	Goal
-	Method        Method // default: random up to 8×8, tiled beyond
+	Method        Method // default: random up to 8×8, tiled beyond or with Mix
 	Seed          uint64
 	Tours         int   // how many to find; default 1
 	MinMoves      int   // the shortest random walk to report; default: all squares but 4
 	Mix           int   // passes that blur the pattern of a tiled tour
 	MaxIterations int64 // default: no limit
-	Jobs          int   // default: all cores
+	Jobs          int   // default: all cores; no more than 1024 are used
 
 	// Progress, if set, is called many times a second with the totals so far.
 	Progress func(Summary)
@@ -53,7 +49,7 @@ type Summary struct {
 
 // Hopeless reports whether the search asks for [MethodRandom] on a board where
 // hardly any random walk completes: one of more than 64 squares, or with a side
-// of more than 16. Such a search runs until its context or MaxIterations stops it.
+// of more than 16. Give such a search a deadline or MaxIterations.
 func (s Search) Hopeless() bool {
 	const maxArea, maxSide = 64, 16
 	_, long := s.Board.sides()
@@ -63,91 +59,121 @@ func (s Search) Hopeless() bool {
 // Run calls found, in order of iteration, with each tour and with each random
 // walk of at least MinMoves squares. It returns when it has enough tours, or
 // with an error from ctx or found, or one that wraps [ErrNoTour] or [ErrGaveUp].
+//
+// If found is nil, the search runs all the same and gives only its totals.
 func (s Search) Run(ctx context.Context, found func(Walk) error) (Summary, error) {
 	if err := s.Check(); err != nil {
 		return Summary{}, err
 	}
-	if _, long := s.Board.sides(); s.Method == "" && long <= 8 && s.Mix == 0 {
-		s.Method = MethodRandom
+	s = s.withDefaults()
+	r := &run{
+		Search: s,
+		found:  found,
+		total:  Summary{Method: s.Method, Lengths: map[int]int64{}},
 	}
-	s.Method = cmp.Or(s.Method, MethodTiled)
-	s.Tours = max(s.Tours, 1)
-	s.MinMoves = min(cmp.Or(s.MinMoves, s.Board.Area()-4), s.Board.Area())
-	if s.Jobs < 1 {
-		s.Jobs = runtime.GOMAXPROCS(0)
-	}
-	r := &run{s, Summary{Method: s.Method, Lengths: map[int]int64{}}, found}
 	var err error
 	switch s.Method {
 	case MethodRandom:
-		err = r.wander(ctx)
+		err = r.walkAtRandom(ctx)
 	case MethodWarnsdorff:
-		err = r.attempt(ctx, warnsdorff)
+		err = r.repeat(ctx, warnsdorff)
 	case MethodBacktrack:
-		err = r.attempt(ctx, backtrack)
+		err = r.repeat(ctx, backtrack)
 	case MethodTiled:
-		err = r.attempt(ctx, s.tiled)
+		err = r.repeat(ctx, s.tiled)
 	default:
 		err = fmt.Errorf("unknown method %q", s.Method)
 	}
 	return r.total, err
 }
 
-func (s Search) tiled(ctx context.Context, goal Goal, rng Rand) []int32 {
-	start := goal.drawStart(rng)
-	l := build(goal.Board, start, rng)
-	if s.Mix > 0 {
-		l.mix(ctx, s.Mix, rng)
+func (s Search) withDefaults() Search {
+	const (
+		maxRandomSide  = 8
+		squaresMissing = 4    // from the shortest walk that is reported
+		maxJobs        = 1024 // Each has a batch of walks in memory.
+	)
+	if s.Method == "" {
+		s.Method = MethodTiled
+		if _, long := s.Board.sides(); long <= maxRandomSide && s.Mix == 0 {
+			s.Method = MethodRandom
+		}
 	}
-	return collect(goal.Board, l.from(start, rng))
+	s.Tours = max(s.Tours, 1)
+	if s.MinMoves == 0 {
+		s.MinMoves = s.Board.Area() - squaresMissing
+	}
+	s.MinMoves = min(s.MinMoves, s.Board.Area()) // A tour is always reported.
+	if s.Jobs < 1 {
+		s.Jobs = runtime.GOMAXPROCS(0)
+	}
+	s.Jobs = min(s.Jobs, maxJobs)
+	return s
 }
 
+// A run is a search in progress.
 type run struct {
 	Search
+	found func(Walk) error // may be nil
 	total Summary
-	found func(Walk) error
 }
 
 func (r *run) satisfied() bool { return r.total.Tours >= r.Tours }
 
-// allowance returns how many of the next n iterations may run.
-func (r *run) allowance(ctx context.Context, n int) (int, error) {
+// beginRound reports the progress, and returns how many of the wanted iterations
+// may run. If none may, it returns the reason.
+func (r *run) beginRound(ctx context.Context, wanted int) (int, error) {
 	if r.Progress != nil {
 		r.Progress(r.total)
 	}
-	if left := r.MaxIterations - r.total.Iterations; r.MaxIterations > 0 && left < int64(n) {
-		n = int(left)
+	allowed := int64(wanted)
+	if r.MaxIterations > 0 {
+		allowed = min(allowed, r.MaxIterations-r.total.Iterations)
 	}
-	if n == 0 {
+	if allowed == 0 {
 		return 0, fmt.Errorf("%w after %d iterations", ErrGaveUp, r.total.Iterations)
 	}
-	return n, ctx.Err()
+	return int(allowed), ctx.Err()
 }
 
 func (r *run) meetsGoal(w Walk) bool { return w.Complete() && (!r.Closed || w.Closed()) }
 
+// report counts a walk if it is a wanted tour, and hands it to the caller.
 func (r *run) report(w Walk) error {
 	if r.meetsGoal(w) {
 		r.total.Tours++
 	}
+	if r.found == nil {
+		return nil
+	}
 	return r.found(w)
 }
 
-// attempt runs a method that nearly always succeeds, and reports its tours.
-func (r *run) attempt(ctx context.Context, method func(context.Context, Goal, Rand) []int32) error {
-	for failures := 0; !r.satisfied(); {
-		if _, err := r.allowance(ctx, 1); err != nil {
+// An attempt tries once for a tour, and returns the walk as far as it got.
+type attempt func(context.Context, Goal, Rand) []int32
+
+// repeat runs a method that nearly always succeeds, and reports its tours. Each
+// attempt is one iteration.
+func (r *run) repeat(ctx context.Context, try attempt) error {
+	const maxFailuresInARow = 500
+	failures := 0
+	for !r.satisfied() {
+		if _, err := r.beginRound(ctx, 1); err != nil {
 			return err
 		}
-		rng := newDice(r.Seed, r.total.Iterations+1)
-		w := Walk{r.Board, method(ctx, r.Goal, &rng), r.total.Iterations + 1}
+		iteration := r.total.Iterations + 1
+		rng := newGenerator(r.Seed, iteration)
+		squares := try(ctx, r.Goal, &rng)
 		if err := ctx.Err(); err != nil {
-			return err
+			return err // The attempt may have been cut short, so it does not count.
 		}
-		r.total.Iterations++
-		r.total.Lengths[len(w.Squares)]++
+		r.total.Iterations = iteration
+		r.total.Lengths[len(squares)]++
+
+		w := Walk{Board: r.Board, Squares: squares, Iteration: iteration}
 		if !r.meetsGoal(w) {
-			if failures++; failures == maxFailures {
+			failures++
+			if failures == maxFailuresInARow {
 				return fmt.Errorf("%w after %d failed attempts in a row", ErrGaveUp, failures)
 			}
 			continue
@@ -158,64 +184,4 @@ func (r *run) attempt(ctx context.Context, method func(context.Context, Goal, Ra
 		}
 	}
 	return nil
-}
-
-// wander runs the Monte Carlo search in rounds: all cores measure a stretch of
-// walks, and then the lengths are read in order.
-func (r *run) wander(ctx context.Context) error {
-	replay := &wanderer{graph: newGraph(r.Board), start: anywhere, seed: r.Seed}
-	if r.Start != nil {
-		replay.start = r.Board.index(*r.Start)
-	}
-	measures, share := r.measurers(replay)
-	lengths := make([]int32, share*len(measures))
-	for !r.satisfied() {
-		n, err := r.allowance(ctx, len(lengths))
-		if err != nil {
-			return err
-		}
-		var wg sync.WaitGroup
-		for job := 0; job*share < n; job++ {
-			lo := job * share
-			wg.Go(func() { measures[job](r.total.Iterations+1+int64(lo), lengths[lo:min(lo+share, n)]) })
-		}
-		wg.Wait()
-		if err := r.tally(lengths[:n], replay); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// measurers returns a function for each job, and how many walks take it a few
-// milliseconds.
-func (r *run) measurers(w *wanderer) (measures []func(int64, []int32), share int) {
-	if s := newSprinter(w); s != nil {
-		return slices.Repeat([]func(int64, []int32){s.measure}, r.Jobs), 1 << 16
-	}
-	for range r.Jobs {
-		own := *w
-		measures = append(measures, own.measure)
-	}
-	return measures, 1 << 10
-}
-
-func (r *run) tally(lengths []int32, replay *wanderer) (err error) {
-	counts := make([]int64, slices.Max(lengths)+1)
-	for _, length := range lengths {
-		r.total.Iterations++
-		counts[length]++
-		if int(length) >= r.MinMoves {
-			squares := slices.Clone(replay.walk(r.total.Iterations))
-			if err = r.report(Walk{r.Board, squares, r.total.Iterations}); err != nil || r.satisfied() {
-				break
-			}
-		}
-	}
-	for length, n := range counts {
-		if n > 0 {
-			r.total.Lengths[length] += n
-		}
-	}
-	return err
 }

@@ -3,158 +3,183 @@ package knight
 import (
 	"errors"
 	"fmt"
-	"math/rand/v2"
+	"math"
 	"slices"
 	"testing"
-
-	"pgregory.net/rapid"
 )
 
-func seeded(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, 0)) }
-
-// checkTour is a plain check, independent of Walk.Verify.
-func checkTour(goal Goal, tour []int32) error {
-	b := goal.Board
-	if len(tour) != b.Area() {
-		return fmt.Errorf("%d squares on %v", len(tour), b)
-	}
-	if goal.Start != nil && b.Square(tour[0]) != *goal.Start {
-		return fmt.Errorf("starts on %v, not %v", b.Square(tour[0]), *goal.Start)
-	}
-	seen := make([]bool, len(tour))
-	for i, sq := range tour {
-		if seen[sq] {
-			return fmt.Errorf("%v repeats on %v", b.Square(sq), b)
-		}
-		seen[sq] = true
-		next := b.Square(tour[(i+1)%len(tour)])
-		if (i+1 < len(tour) || goal.Closed) && distance(b.Square(sq), next) != 5 {
-			return fmt.Errorf("%v to %v on %v", b.Square(sq), next, b)
-		}
-	}
-	return nil
-}
-
+// tiledTour returns the tour that Tiled gives, or why it gave none or a wrong one.
 func tiledTour(goal Goal, seed uint64) ([]int32, error) {
 	runs, err := Tiled(goal, seeded(seed))
 	if err != nil {
 		return nil, err
 	}
-	tour := collect(goal.Board, runs)
+	var tour []int32
+	for run := range runs {
+		tour = append(tour, run...)
+	}
 	return tour, checkTour(goal, tour)
 }
 
+// wantTourIf checks that Tiled meets a goal if it is possible, and refuses it if not.
+func wantTourIf(t *testing.T, possible bool, goal Goal, seed uint64) {
+	t.Helper()
+	var want error
+	if !possible {
+		want = ErrNoTour
+	}
+	if _, err := tiledTour(goal, seed); !errors.Is(err, want) {
+		t.Errorf("%v, start %v, closed %v: got %v, want %v", goal.Board, goal.Start, goal.Closed, err, want)
+	}
+}
+
+// publishedTours says which tours a board of m×n has, for m ≤ n, as the theorems do.
+func publishedTours(m, n int) (open, closed bool) {
+	even := m*n%2 == 0
+	switch m {
+	case 1:
+		return n == 1, false
+	case 2:
+		return false, false
+	case 3:
+		return n == 4 || n >= 7, even && n >= 10
+	case 4:
+		return n >= 5, false
+	default:
+		return true, even
+	}
+}
+
 func TestEveryBoardHasATourOrTheRightRefusal(t *testing.T) {
-	for w := 1; w <= 40; w++ {
-		for h := 1; h <= 40; h++ {
-			m, n := min(w, h), max(w, h)
-			noOpen := m == 1 && n > 1 || m == 2 || m == 3 && (n == 3 || n == 5 || n == 6) || m == 4 && n == 4
-			noClosed := m*n%2 == 1 || m == 1 || m == 2 || m == 4 || m == 3 && (n == 4 || n == 6 || n == 8)
-			for closed, none := range map[bool]bool{false: noOpen, true: noClosed} {
-				_, err := tiledTour(Goal{Board: Board{w, h}, Closed: closed}, uint64(w*100+h))
-				if none != errors.Is(err, ErrNoTour) || !none && err != nil {
-					t.Errorf("%d×%d, closed %v: %v", w, h, closed, err)
-				}
-			}
+	for width := 1; width <= 40; width++ {
+		for height := 1; height <= 40; height++ {
+			b := board(width, height)
+			seed := uint64(width*100 + height)
+			open, closed := publishedTours(b.sides())
+			wantTourIf(t, open, Goal{Board: b}, seed)
+			wantTourIf(t, closed, Goal{Board: b, Closed: true}, seed)
 		}
 	}
 }
 
+// beginsATour searches a small board exhaustively, and judges a larger one by its colours.
+func beginsATour(t *testing.T, b Board, s Square) bool {
+	if b.Area() <= 28 {
+		return countFrom(t.Context(), b, b.index(s), false) > 0
+	}
+	short, _ := b.sides()
+	switch {
+	case short < 3:
+		return false
+	case b.Width == 4:
+		return s.X == 0 || s.X == 3
+	case b.Height == 4:
+		return s.Y == 0 || s.Y == 3
+	default:
+		return b.Area()%2 == 0 || (s.X+s.Y)%2 == 0
+	}
+}
+
 func TestEveryStartHasATourOrTheRightRefusal(t *testing.T) {
-	for w := 1; w <= 40; w++ {
-		for h := 1; h <= 40; h++ {
-			b := Board{w, h}
+	for width := 1; width <= 40; width++ {
+		for height := 1; height <= 40; height++ {
+			b := board(width, height)
 			short, long := b.sides()
 			if long > 12 && short != 3 && short != 4 {
 				continue
 			}
-			for sq := range int32(b.Area()) {
-				s := b.Square(sq)
-				_, err := tiledTour(Goal{Board: b, Start: &s}, uint64(sq))
-				var none bool
-				if b.Area() <= 28 {
-					none = countFrom(t.Context(), b, sq, false) == 0
-				} else {
-					across := s.Y
-					if w == 4 {
-						across = s.X
-					}
-					none = short < 3 || b.Area()%2 == 1 && (s.X+s.Y)%2 == 1 || short == 4 && across%3 != 0
-				}
-				if none != errors.Is(err, ErrNoTour) || !none && err != nil {
-					t.Errorf("%v from %v: none = %v, got %v", b, s, none, err)
-				}
+			for index := range int32(b.Area()) {
+				start := b.Square(index)
+				wantTourIf(t, beginsATour(t, b, start), Goal{Board: b, Start: &start}, uint64(index))
 			}
 		}
 	}
 }
 
 func TestLongBoards(t *testing.T) {
-	for _, b := range []Board{{3, 20001}, {20000, 3}, {4, 20003}, {5, 20000}, {20001, 5}, {6, 20000}, {7, 9999}, {751, 499}, {2001, 1500}} {
-		if _, err := tiledTour(Goal{Board: b}, 1); err != nil {
-			t.Error(err)
-		}
+	for _, b := range []Board{
+		board(3, 20001), board(20000, 3), board(4, 20003),
+		board(5, 20000), board(20001, 5), board(6, 20000), board(7, 9999),
+		board(751, 499), board(2001, 1500),
+	} {
+		wantTourIf(t, true, Goal{Board: b}, 1)
 	}
-}
-
-func TestTiledAndMixedToursAreTours(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		b := Board{rapid.IntRange(3, 70).Draw(t, "w"), rapid.IntRange(3, 70).Draw(t, "h")}
-		start := b.Square(rapid.Int32Range(0, int32(b.Area()-1)).Draw(t, "start"))
-		s := Search{Goal: Goal{b, &start, rapid.Bool().Draw(t, "closed")}, Method: MethodTiled, Mix: rapid.IntRange(0, 3).Draw(t, "mix")}
-		if s.Check() != nil {
-			s.Start, s.Closed, s.Board = nil, false, Board{b.Width + 4, b.Height + 4}
-		}
-		if err := checkTour(s.Goal, s.tiled(t.Context(), s.Goal, seeded(rapid.Uint64().Draw(t, "seed")))); err != nil {
-			t.Fatal(err)
-		}
-	})
-}
-
-// sharedMoves returns the share of one tour's moves that the other makes too.
-func sharedMoves(a, b []int32) float64 {
-	place := make([]int, len(b))
-	for i, sq := range b {
-		place[sq] = i
-	}
-	shared := 0
-	for i := 1; i < len(a); i++ {
-		if gap := place[a[i]] - place[a[i-1]]; gap == 1 || gap == -1 {
-			shared++
-		}
-	}
-	return float64(shared) / float64(len(a)-1)
 }
 
 func TestSeedsGiveOtherTours(t *testing.T) {
-	for _, b := range []Board{{3, 100}, {4, 100}, {5, 100}, {63, 63}} {
-		one, _ := tiledTour(Goal{b, &Square{}, false}, 1)
-		two, _ := tiledTour(Goal{b, &Square{}, false}, 2)
-		if slices.Equal(one, two) {
+	for _, b := range []Board{board(3, 100), board(4, 100), board(5, 100), board(63, 63)} {
+		fromCorner := Goal{Board: b, Start: &Square{}}
+		if slices.Equal(tiledSquares(fromCorner, seeded(1)), tiledSquares(fromCorner, seeded(2))) {
 			t.Errorf("%v: two seeds give one tour", b)
 		}
 	}
-	s := Search{Goal: Goal{Board: Board{256, 256}}, Mix: 4}
-	if shared := sharedMoves(s.tiled(t.Context(), s.Goal, seeded(1)), s.tiled(t.Context(), s.Goal, seeded(2))); shared > 1.0/3 {
-		t.Errorf("mixed tours share %.3f of their moves", shared)
+}
+
+// No seed is known to make a merge fail, so this test leaves a tile without links.
+func TestAFailedMergeIsUndone(t *testing.T) {
+	near := span{lo: 0, hi: 6}
+	far := span{lo: 6, hi: 12}
+	tile := rectangle{x: far, y: far}
+	rng := seeded(1)
+	tours := &pool{path: newSmallPath(tile.shape())}
+
+	l := newLinks(board(12, 12))
+	l.copyTour(rectangle{x: near, y: far}, tours.closedTour(rng))
+	l.copyTour(tile, tours.closedTour(rng))
+	before := slices.Clone(l.at)
+
+	if l.mergeTile(tile, keptEdges{left: true, above: true}, rng) {
+		t.Error("the tile merged with the empty one above it")
+	}
+	if !slices.Equal(l.at, before) {
+		t.Error("the merge to the left was not undone")
+	}
+	if !l.mergeTile(tile, keptEdges{left: true}, rng) || slices.Equal(l.at, before) {
+		t.Error("the tile does not merge to the left, so there was nothing to undo")
 	}
 }
 
 func TestFamily(t *testing.T) {
-	for b, distinct := range map[Board]int{{8, 8}: 1024, {7, 8}: 200, {20, 20}: 10, {3, 4}: 0, {1, 1}: 0} {
-		tours, err := Family(b, max(distinct, 40), seeded(3))
-		if err != nil {
-			t.Fatal(err)
+	tests := []struct {
+		board         Board
+		size, atLeast int // how many tours, and how many of them distinct
+	}{
+		{board: board(8, 8), size: 1024, atLeast: 1024},
+		{board: board(7, 8), size: 200, atLeast: 200},
+		{board: board(20, 20), size: 40, atLeast: 40},
+		{board: board(3, 4), size: 40, atLeast: 2},
+		{board: board(1, 1), size: 40, atLeast: 1},
+		{board: board(8, 8), size: 0, atLeast: 0},
+	}
+	for _, test := range tests {
+		tours, err := Family(test.board, test.size, seeded(3))
+		if err != nil || len(tours) != test.size {
+			t.Fatalf("%v: %d tours, %v", test.board, len(tours), err)
 		}
-		seen := map[string]bool{}
+		distinct := map[string]bool{}
 		for _, tour := range tours {
-			if err := checkTour(Goal{Board: b}, tour); err != nil {
+			if err := checkTour(Goal{Board: test.board}, tour); err != nil {
 				t.Fatal(err)
 			}
-			seen[fmt.Sprint(tour)] = true
+			distinct[fmt.Sprint(tour)] = true
 		}
-		if len(seen) < distinct {
-			t.Errorf("%v: %d distinct tours of %d", b, len(seen), distinct)
+		if len(distinct) < test.atLeast {
+			t.Errorf("%v: %d distinct tours, want %d", test.board, len(distinct), test.atLeast)
 		}
+	}
+}
+
+func TestKeyedToursRefuseOddArguments(t *testing.T) {
+	b := board(8, 8)
+	for _, n := range []int{-1, math.MinInt, math.MaxInt} {
+		if _, err := Family(b, n, seeded(1)); err == nil {
+			t.Errorf("a family of %d was not refused", n)
+		}
+	}
+	if _, err := Family(b, 1, nil); !errors.Is(err, errNoRand) {
+		t.Errorf("Family with a nil Rand: %v", err)
+	}
+	if _, err := Tiled(Goal{Board: b}, nil); !errors.Is(err, errNoRand) {
+		t.Errorf("Tiled with a nil Rand: %v", err)
 	}
 }

@@ -10,13 +10,18 @@ type Walk struct {
 	Iteration int64   // its number in a search or a log, or 0
 }
 
-// Complete reports whether the walk is a tour.
-func (w Walk) Complete() bool { return len(w.Squares) == w.Board.Area() }
+// Complete reports whether the walk is a tour. It only counts the squares, and
+// leaves the moves to [Walk.Verify].
+func (w Walk) Complete() bool { return w.Board.valid() && len(w.Squares) == w.Board.Area() }
 
 // Closed reports whether the walk is a tour that ends a move from its start.
 func (w Walk) Closed() bool {
-	return len(w.Squares) > 1 && w.Complete() &&
-		w.Board.Square(w.Squares[0]).attacks(w.Board.Square(w.Squares[len(w.Squares)-1]))
+	if !w.Complete() {
+		return false
+	}
+	first := w.Board.Square(w.Squares[0])
+	last := w.Board.Square(w.Squares[len(w.Squares)-1])
+	return w.Board.contains(first) && w.Board.contains(last) && last.attacks(first)
 }
 
 // Verify names the first move that leaves the board, repeats a square or is
@@ -25,61 +30,76 @@ func (w Walk) Verify() error {
 	if err := w.Board.validate(); err != nil {
 		return err
 	}
-	t := trail{board: w.Board}
+	v := verifier{board: w.Board}
 	for i, index := range w.Squares {
 		if index < 0 {
 			return fmt.Errorf("move %d: index %d is off the board", i+1, index)
 		}
-		if err := t.visit(w.Board.Square(index)); err != nil {
+		if err := v.visit(w.Board.Square(index)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// A trail checks a walk square by square, on a board that may not be known yet.
-type trail struct {
+// A verifier checks a walk square by square, on a board that may not be known yet.
+type verifier struct {
 	board   Board // zero if unknown
 	extent  Board // the smallest board that holds the squares so far
 	squares []point
-	seen    map[point]uint64 // one bit a square, by 8×8 patch
+
+	// seen has a word for each patch of 8×8 squares that the walk has entered, with
+	// a bit for each square. That takes little memory, and needs no size in advance.
+	seen map[point]uint64
 }
 
 // A point is a Square in half the memory.
 type point struct{ x, y int32 }
 
-func (p point) square() Square { return Square{int(p.x), int(p.y)} }
+func (p point) square() Square { return Square{X: int(p.x), Y: int(p.y)} }
 
-func patchOf(s Square) (point, uint64) {
-	return point{int32(s.X / 8), int32(s.Y / 8)}, 1 << (s.Y%8*8 + s.X%8)
+// patchOf returns where a verifier keeps the mark of a square.
+func patchOf(s Square) (patch point, bit uint64) {
+	const side = 8
+	patch = point{x: int32(s.X / side), y: int32(s.Y / side)}
+	inPatch := s.Y%side*side + s.X%side
+	return patch, 1 << inPatch
 }
 
-func (t *trail) visited(s Square) bool {
+func (v *verifier) visited(s Square) bool {
 	patch, bit := patchOf(s)
-	return t.seen[patch]&bit != 0
+	return v.seen[patch]&bit != 0
 }
 
-func (t *trail) last() Square { return t.squares[len(t.squares)-1].square() }
+func (v *verifier) last() Square { return v.squares[len(v.squares)-1].square() }
 
-func (t *trail) visit(s Square) error {
-	move := len(t.squares) + 1
-	extent := Board{max(t.extent.Width, s.X+1), max(t.extent.Height, s.Y+1)}
+// visit adds a square to the walk, or says why the knight cannot go there.
+func (v *verifier) visit(s Square) error {
+	move := len(v.squares) + 1
+	boardKnown := v.board != Board{}
+	extent := v.extent.union(Board{Width: s.X + 1, Height: s.Y + 1})
 	switch {
-	case t.board != Board{} && !t.board.contains(s):
-		return fmt.Errorf("move %d: %v is off the %v board", move, s, t.board)
-	case extent != t.extent && extent.validate() != nil:
+	case boardKnown && !v.board.contains(s):
+		return fmt.Errorf("move %d: %v is off the %v board", move, s, v.board)
+	case extent != v.extent && !extent.valid():
 		return fmt.Errorf("move %d: %v lies beyond the largest board", move, s)
-	case move > 1 && !t.last().attacks(s):
-		return fmt.Errorf("move %d: %v to %v is not a knight's move", move, t.last(), s)
-	case t.visited(s):
+	case move > 1 && !v.last().attacks(s):
+		return fmt.Errorf("move %d: %v to %v is not a knight's move", move, v.last(), s)
+	case v.visited(s):
 		return fmt.Errorf("move %d: %v is visited twice", move, s)
 	}
-	if t.seen == nil {
-		t.seen = map[point]uint64{}
+
+	if v.seen == nil {
+		v.seen = map[point]uint64{}
 	}
 	patch, bit := patchOf(s)
-	t.seen[patch] |= bit
-	t.extent = extent
-	t.squares = append(t.squares, point{int32(s.X), int32(s.Y)})
+	v.seen[patch] |= bit
+	v.extent = extent
+	v.squares = append(v.squares, point{x: int32(s.X), y: int32(s.Y)})
 	return nil
+}
+
+// union returns the smallest board that holds both.
+func (b Board) union(other Board) Board {
+	return Board{Width: max(b.Width, other.Width), Height: max(b.Height, other.Height)}
 }

@@ -7,62 +7,91 @@ import (
 	"io"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
+
+// An encoding is the way that a log stores its characters.
+type encoding int
+
+const (
+	inUTF8 encoding = iota
+	inUTF16LittleEndian
+	inUTF16BigEndian
+)
+
+// detectEncoding tells UTF-16 by its first two bytes. They are a byte order mark,
+// or else an ASCII character, whose high byte is zero.
+func detectEncoding(head []byte) encoding {
+	switch {
+	case len(head) < 2:
+		return inUTF8
+	case string(head) == "\xff\xfe" || head[1] == 0:
+		return inUTF16LittleEndian
+	case string(head) == "\xfe\xff" || head[0] == 0:
+		return inUTF16BigEndian
+	}
+	return inUTF8
+}
 
 // A wordReader splits text into lines of lower-case words. It never holds a
 // whole line, which for a large board runs to hundreds of megabytes.
 type wordReader struct {
-	r       *bufio.Reader
-	low     int // in UTF-16, which byte of a pair is the low one; -1 in UTF-8
-	line    int
-	inLine  bool
-	atStart bool // of the line
-	afterCR bool
-	eof     bool
-	err     error
+	r        *bufio.Reader
+	encoding encoding
+	line     int   // the number of the current line, from 1
+	inLine   bool  // the end of that line has not been read
+	atStart  bool  // no word of that line has begun
+	afterCR  bool  // the last character was a carriage return
+	ended    bool  // there is no more text
+	err      error // why the text could not be read
 }
 
 func newWordReader(r io.Reader) *wordReader {
-	w := &wordReader{r: bufio.NewReaderSize(r, 1<<16), low: -1}
+	const bufferSize = 1 << 16
+	w := &wordReader{r: bufio.NewReaderSize(r, bufferSize)}
 	head, err := w.r.Peek(2)
-	switch {
-	case err != nil:
-		if !errors.Is(err, io.EOF) {
-			w.err = err
-		}
-	case string(head) == "\xff\xfe" || head[1] == 0:
-		w.low = 0
-	case string(head) == "\xfe\xff" || head[0] == 0:
-		w.low = 1
+	if !errors.Is(err, io.EOF) {
+		w.err = err
 	}
+	w.encoding = detectEncoding(head)
 	return w
+}
+
+// decodeRune reads one character. In UTF-16 it leaves surrogates unpaired, since
+// they can stand only in a comment.
+func (w *wordReader) decodeRune() (rune, error) {
+	if w.encoding == inUTF8 {
+		c, _, err := w.r.ReadRune()
+		return c, err
+	}
+	first, err := w.r.ReadByte()
+	if err != nil {
+		return 0, err
+	}
+	second, err := w.r.ReadByte()
+	if w.encoding == inUTF16BigEndian {
+		return rune(first)<<8 | rune(second), err
+	}
+	return rune(second)<<8 | rune(first), err
 }
 
 // readRune returns '\n' for any line ending, and for the end of the text.
 func (w *wordReader) readRune() rune {
-	var c rune
-	var err error
-	if w.low < 0 {
-		c, _, err = w.r.ReadRune()
-	} else {
-		var pair [2]byte
-		if pair[0], err = w.r.ReadByte(); err == nil {
-			pair[1], err = w.r.ReadByte()
-		}
-		c = rune(pair[w.low]) | rune(pair[1-w.low])<<8
-	}
+	c, err := w.decodeRune()
 	if err != nil {
-		if w.eof = true; !errors.Is(err, io.EOF) {
+		w.ended = true
+		if !errors.Is(err, io.EOF) {
 			w.err = err
 		}
 		return '\n'
 	}
-	wasCR := w.afterCR
-	if w.afterCR = c == '\r'; w.afterCR {
+	endsCRLF := w.afterCR && c == '\n'
+	w.afterCR = c == '\r'
+	switch {
+	case endsCRLF:
+		return w.readRune() // The carriage return has ended the line already.
+	case c == '\r':
 		return '\n'
-	}
-	if c == '\n' && wasCR {
-		return w.readRune()
 	}
 	return c
 }
@@ -72,17 +101,18 @@ func (w *wordReader) nextLine() bool {
 	for w.inLine {
 		w.inLine = w.readRune() != '\n'
 	}
-	if w.eof || w.err != nil {
+	if w.ended || w.err != nil {
 		return false
 	}
 	w.line++
-	w.inLine, w.atStart = true, true
+	w.inLine = true
+	w.atStart = true
 	return true
 }
 
-// next returns the line's next word, if it has one.
+// next returns the line's next word, if it has one. A comment has none.
 func (w *wordReader) next() (string, bool) {
-	const maxWord = 64
+	const maxWord = 64 // bytes
 	word := make([]byte, 0, maxWord)
 	for w.inLine {
 		c := w.readRune()
@@ -90,31 +120,43 @@ func (w *wordReader) next() (string, bool) {
 		if w.atStart && (c == '#' || c == '%') {
 			return "", false
 		}
-		if isSeparator(c) || c == '-' && !isExponent(word) {
+
+		// A dash stands between squares, except in a number such as 1.0e-00.
+		separates := isSeparator(c) || (c == '-' && !awaitsExponent(word))
+		if separates {
 			if len(word) > 0 {
 				break
 			}
 			continue
 		}
 		if len(word) >= maxWord || unicode.IsControl(c) {
-			w.err, w.inLine = fmt.Errorf("line %d: this is not the text of a tour log", w.line), false
+			w.err = fmt.Errorf("line %d: this is not the text of a tour log", w.line)
+			w.inLine = false
 			return "", false
 		}
 		w.atStart = false
-		word = append(word, string(unicode.ToLower(c))...)
+		word = utf8.AppendRune(word, unicode.ToLower(c))
 	}
 	return string(word), len(word) > 0
 }
 
 func isSeparator(c rune) bool {
-	if 'a' <= c && c <= 'z' || '0' <= c && c <= '9' {
+	const (
+		punctuation    = `,;:|#()[]"'>→`
+		byteOrderMark  = "\ufeff"
+		zeroWidthSpace = "\u200b"
+		dosEndOfFile   = "\x1a"
+		separators     = punctuation + byteOrderMark + zeroWidthSpace + dosEndOfFile
+	)
+	// Most characters are these, and need no search.
+	if ('a' <= c && c <= 'z') || ('0' <= c && c <= '9') {
 		return false
 	}
-	const byteOrderMark, zeroWidthSpace, dosEndOfFile = "\ufeff", "\u200b", "\x1a"
-	return unicode.IsSpace(c) || strings.ContainsRune(`,;:|#()[]"'>→`+byteOrderMark+zeroWidthSpace+dosEndOfFile, c)
+	return unicode.IsSpace(c) || strings.ContainsRune(separators, c)
 }
 
-// isExponent reports whether word is a number up to the e of its exponent.
-func isExponent(word []byte) bool {
+// awaitsExponent reports whether word is a number up to the e of its exponent.
+// Digits, the point and the plus sign all sort before the letters.
+func awaitsExponent(word []byte) bool {
 	return len(word) > 1 && word[0] <= '9' && word[len(word)-1] == 'e'
 }
