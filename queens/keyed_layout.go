@@ -1,10 +1,24 @@
-// This file is part of the scramble file format: docs/format.md describes it
-// draw for draw.
+// Frozen: this file follows "Keyed queens" in docs/format.md draw for draw.
 
 package queens
 
+import (
+	"errors"
+	"slices"
+)
+
+// These are the numbers of "Keyed queens".
+const (
+	gapsPerSide       = 11  // The gap is this fraction of the board.
+	layoutCandidates  = 256 // for each row
+	nearRows          = 7   // above a queen, that it keeps apart from
+	exchangesPerQueen = 20
+	maxQueensCounted  = 100_000 // towards the limit on exchanges
+)
+
 // Layout returns a random solution for n queens, in time linear in n, by the
-// method of Sosic and Gu. For n of 2 or 3 the error wraps [ErrNoSolution].
+// method of Sosic and Gu. For n of 2 or 3 the error wraps [ErrNoSolution]. A nil
+// rng is an error, since the caller could never get the same layout again.
 //
 // Queens up to seven rows apart mostly stand an eleventh of the board apart, also
 // round its edge. Rows of an image that turn by nearly the same amount would keep
@@ -13,123 +27,163 @@ func Layout(n int, rng Rand) (Placement, error) {
 	if err := checkSize(n); err != nil {
 		return nil, err
 	}
+	if rng == nil {
+		return nil, errors.New("a keyed layout needs a source of randomness, and the Rand is nil")
+	}
 	for {
-		b := newBoard(greedy(n, n/11, rng))
-		s := newSwapper(b)
-		for step := 0; step < swapSteps(n) && b.conflicts > 0; step++ {
-			s.step(rng)
-		}
-		if b.conflicts == 0 {
-			return b.Placement, nil
+		l := newLayout(n, rng)
+		l.placeGreedily()
+		l.exchangeAttacked(rng)
+		if l.conflicts == 0 {
+			return l.columns, nil
 		}
 	}
 }
 
-// swapSteps is how long a trial of swaps lasts. A small board soon reaches a
-// placement that no swap improves, and a large one needs a few thousand swaps
-// whatever its size.
-func swapSteps(n int) int { return 20 * min(n, 100_000) }
+// A layout is a placement with one queen in each column, so that only the
+// diagonals can have conflicts.
+type layout struct {
+	columns   Placement
+	rising    []int32 // the number of queens on each diagonal, by row+col
+	falling   []int32 // the same by row-col+n
+	conflicts int64
+}
 
-// greedy shuffles the columns, then gives each row the first remaining column
-// whose diagonals are free. Only the last few rows find none and settle for a
-// conflict. Shuffling first lets the search read the columns in order, and
-// with a bit for each diagonal millions of queens stay in the cache.
-//
-// It prefers a column that lies at least gap from those of the rows just above.
-func greedy(n, gap int, rng Rand) Placement {
-	const maxLooks, nearRows = 256, 7
-	p := make(Placement, n)
-	for i := range p {
+// newLayout is step 1. It shuffles the columns, and has no queen on the board yet.
+func newLayout(n int, rng Rand) *layout {
+	columns := make(Placement, n)
+	for i := range columns {
 		j := rng.IntN(i + 1)
-		p[i] = p[j]
-		p[j] = i
+		columns[i] = columns[j]
+		columns[j] = i
 	}
-	rising, falling := newBitset(2*n), newBitset(2*n)
-	for row := range p {
-		rest := p[row:min(row+maxLooks, n)]
-		chosen := -1
-		for i, col := range rest {
-			if rising.bit(row+col)|falling.bit(row-col+n) != 0 {
-				continue
-			}
-			if gap == 0 || apart(col, p[max(row-nearRows, 0):row], gap, n) {
-				chosen = i
-				break
-			}
-			if chosen < 0 {
-				chosen = i
-			}
-		}
-		chosen = max(chosen, 0)
-		rest[0], rest[chosen] = rest[chosen], rest[0]
-		rising.set(row + p[row])
-		falling.set(row - p[row] + n)
-	}
-	return p
+	return &layout{columns: columns, rising: make([]int32, 2*n), falling: make([]int32, 2*n)}
 }
 
-func apart(col int, others []int, gap, n int) bool {
+// diagonals returns the counts of the two diagonals through a square.
+func (l *layout) diagonals(row, col int) (rising, falling *int32) {
+	return &l.rising[row+col], &l.falling[row-col+len(l.columns)]
+}
+
+// onDiagonals returns the sum of those counts. A queen on the square is in both.
+func (l *layout) onDiagonals(row, col int) int32 {
+	rising, falling := l.diagonals(row, col)
+	return *rising + *falling
+}
+
+func (l *layout) attacked(row int) bool { return l.onDiagonals(row, l.columns[row]) > 2 }
+
+// put sets a row's queen on the board, in its column.
+func (l *layout) put(row int) {
+	rising, falling := l.diagonals(row, l.columns[row])
+	l.conflicts += int64(*rising + *falling)
+	*rising++
+	*falling++
+}
+
+// lift takes a row's queen off the board.
+func (l *layout) lift(row int) {
+	rising, falling := l.diagonals(row, l.columns[row])
+	*rising--
+	*falling--
+	l.conflicts -= int64(*rising + *falling)
+}
+
+// placeGreedily is step 2. It gives each row the best of the columns that are
+// left. Only the last few rows find no free one, and settle for a conflict.
+func (l *layout) placeGreedily() {
+	for row := range l.columns {
+		best := l.bestCandidate(row)
+		l.columns[row], l.columns[best] = l.columns[best], l.columns[row]
+		l.put(row)
+	}
+}
+
+// bestCandidate returns the position of the first candidate that is free and
+// apart, or failing that of the first that is free, or failing that the row's own.
+func (l *layout) bestCandidate(row int) int {
+	n := len(l.columns)
+	candidates := l.columns[row:min(row+layoutCandidates, n)]
+	above := l.columns[max(row-nearRows, 0):row]
+	free := func(col int) bool { return l.onDiagonals(row, col) == 0 }
+
+	for i, col := range candidates {
+		if free(col) && apart(col, above, n) {
+			return row + i
+		}
+	}
+	if i := slices.IndexFunc(candidates, free); i >= 0 {
+		return row + i
+	}
+	return row
+}
+
+// apart reports whether col is at least the gap from each of others, cyclically
+// on a board of size n.
+func apart(col int, others []int, n int) bool {
+	gap := n / gapsPerSide
 	for _, other := range others {
-		if d := max(col-other, other-col); d < gap || n-d < gap {
+		distance := max(col-other, other-col)
+		if min(distance, n-distance) < gap {
 			return false
 		}
 	}
 	return true
 }
 
-type bitset []uint64
-
-func newBitset(n int) bitset      { return make(bitset, n/64+1) }
-func (s bitset) bit(i int) uint64 { return s[i>>6] >> (i & 63) & 1 }
-func (s bitset) set(i int)        { s[i>>6] |= 1 << (i & 63) }
-
-// A swapper removes conflicts by exchanging the columns of two queens, on a
-// board where no two share a column.
-type swapper struct {
-	*board
-	suspects []int // rows; every conflict involves one of them
-	turn     int
-}
-
-func newSwapper(b *board) *swapper {
-	s := &swapper{board: b}
-	for row := range b.Placement {
-		if b.attackers(row) > 0 {
-			s.suspects = append(s.suspects, row)
+// exchangeAttacked is steps 3 and 4. It exchanges the columns of an attacked
+// queen and a random one wherever that lowers the conflicts, until there are
+// none or its tries run out.
+func (l *layout) exchangeAttacked(rng Rand) {
+	// Every conflict involves a suspect, so the list is not empty while there is one.
+	var suspects []int
+	for row := range l.columns {
+		if l.attacked(row) {
+			suspects = append(suspects, row)
 		}
 	}
-	return s
-}
-
-// nextAttacked takes the suspects in turn, and drops those that are safe. The
-// board must have a conflict.
-func (s *swapper) nextAttacked() int {
-	for {
-		if s.turn >= len(s.suspects) {
-			s.turn = 0
+	n := len(l.columns)
+	turn := 0
+	triesLeft := exchangesPerQueen * min(n, maxQueensCounted)
+	for l.conflicts > 0 && triesLeft > 0 {
+		if turn >= len(suspects) {
+			turn = 0
 		}
-		if row := s.suspects[s.turn]; s.attackers(row) > 0 {
-			s.turn++
-			return row
+		a := suspects[turn]
+		if !l.attacked(a) {
+			last := len(suspects) - 1
+			suspects[turn] = suspects[last]
+			suspects = suspects[:last]
+			continue
 		}
-		last := len(s.suspects) - 1
-		s.suspects[s.turn], s.suspects = s.suspects[last], s.suspects[:last]
+		turn++
+		triesLeft--
+		b := rng.IntN(n)
+		if l.exchangeIfBetter(a, b) {
+			suspects = append(suspects, b)
+		}
 	}
 }
 
-// step swaps an attacked queen with a random one if that lowers the conflicts.
-func (s *swapper) step(rng Rand) Step {
-	row, other := s.nextAttacked(), rng.IntN(len(s.Placement))
-	from, to := s.Placement[row], s.Placement[other]
-	// Each sum also counts one queen in each column. Two queens that attack each
-	// other do so after the swap too, and that must not count as a gain.
-	before, after := s.onLines(row, from)+s.onLines(other, to)-4, s.onLines(row, to)+s.onLines(other, from)
-	if rows, columns := row-other, from-to; rows == columns || rows == -columns {
-		before -= 2
+// exchangeIfBetter exchanges the columns of two rows if that lowers the
+// conflicts, and reports whether it did.
+func (l *layout) exchangeIfBetter(a, b int) bool {
+	if a == b {
+		return false
 	}
-	if after < before {
-		s.swap(row, other)
-		s.suspects = append(s.suspects, other)
+	l.lift(a)
+	l.lift(b)
+
+	// Only the other queens matter. If these two attack each other, they do so
+	// after the exchange too.
+	before := l.onDiagonals(a, l.columns[a]) + l.onDiagonals(b, l.columns[b])
+	after := l.onDiagonals(a, l.columns[b]) + l.onDiagonals(b, l.columns[a])
+	better := after < before
+	if better {
+		l.columns[a], l.columns[b] = l.columns[b], l.columns[a]
 	}
-	return Step{Row: row, From: from, To: to, Partner: other, Accepted: after < before}
+
+	l.put(a)
+	l.put(b)
+	return better
 }

@@ -2,55 +2,93 @@ package queens
 
 import "math"
 
-// repair moves a most-conflicted queen to its least-conflicted column, which
-// may be where it stands. Ties fall at random: always taking the first soon
-// goes round in circles, and solves 9% of 8×8 boards instead of 78%.
-func (b *board) repair(rng Rand) Step {
-	row := argmin(len(b.Placement), rng, func(row int) int64 { return -b.attackers(row) })
-	from := b.Placement[row]
-	b.lift(row)
-	b.put(row, argmin(len(b.Placement), rng, func(col int) int64 { return b.onLines(row, col) }))
-	return Step{Row: row, From: from, To: b.Placement[row], Partner: -1, Accepted: true}
+// none stands in a [Step] for a row or a column that the step does not have.
+const none = -1
+
+// randomPlacement puts each queen on a random column of its row.
+func randomPlacement(n int, rng Rand) Placement {
+	p := make(Placement, n)
+	for row := range p {
+		p[row] = rng.IntN(n)
+	}
+	return p
 }
 
-// argmin returns an index of least cost, each with the same chance.
-func argmin(n int, rng Rand, cost func(int) int64) int {
-	best, lowest, ties := 0, int64(math.MaxInt64), 0
+// minConflictsStep moves a most-conflicted queen to its least-conflicted column,
+// which may be where it stands. Ties fall at random: always taking the first soon
+// goes round in circles, and solves 9% of 8×8 boards instead of 78%.
+func (b *board) minConflictsStep(rng Rand) Step {
+	row := argmin(b.size(), rng, func(row int) int64 { return -b.attackers(row) })
+	from := b.queens[row]
+	b.lift(row)
+	to := argmin(b.size(), rng, func(col int) int64 { return b.onLines(row, col) })
+	b.put(row, to)
+	return Step{Row: row, From: from, To: to, Partner: none, Accepted: true}
+}
+
+// argmin returns an index below n of least cost. The kth of equal indexes takes
+// over with probability 1/k, which gives each the same chance (reservoir sampling).
+func argmin(n int, rng Rand, costOf func(int) int64) int {
+	var best, ties int
+	lowest := int64(math.MaxInt64)
 	for i := range n {
-		c := cost(i)
-		if c < lowest {
-			lowest, ties = c, 0
+		cost := costOf(i)
+		if cost > lowest {
+			continue
 		}
-		if c == lowest {
-			if ties++; ties == 1 || rng.IntN(ties) == 0 {
-				best = i
-			}
+		if cost < lowest {
+			lowest = cost
+			ties = 0
+		}
+		ties++
+		if ties == 1 || rng.IntN(ties) == 0 {
+			best = i
 		}
 	}
 	return best
 }
 
-// wander moves a random queen to a random column, which may be its own.
-func (b *board) wander(rng Rand) Step {
-	row, col := rng.IntN(len(b.Placement)), rng.IntN(len(b.Placement))
-	step := Step{Row: row, From: b.Placement[row], To: col, Partner: -1, Accepted: true}
-	b.move(row, col)
-	return step
+// randomStep moves a random queen to a random column, which may be its own.
+func (b *board) randomStep(rng Rand) Step {
+	row := rng.IntN(b.size())
+	from := b.queens[row]
+	to := rng.IntN(b.size())
+	b.move(row, to)
+	return Step{Row: row, From: from, To: to, Partner: none, Accepted: true}
 }
 
-// anneal moves a random queen to another column. A move that adds d conflicts
-// is kept with probability exp(-d/temperature), and any other always.
-func (b *board) anneal(temperature float64, rng Rand) Step {
-	const resolution = 1 << 30
-	n, before := len(b.Placement), b.conflicts
+// An annealer searches by simulated annealing.
+type annealer struct {
+	*board
+	temperature float64
+	cooling     float64 // multiplies the temperature after each step
+}
+
+// step moves a random queen to another column, and takes the move back unless it
+// is accepted.
+func (a *annealer) step(rng Rand) Step {
+	n := a.size()
 	row := rng.IntN(n)
-	step := Step{Row: row, From: b.Placement[row], Partner: -1}
-	step.To = (step.From + 1 + rng.IntN(n-1)) % n
-	b.move(row, step.To)
-	added := float64(b.conflicts - before)
-	step.Accepted = added <= 0 || float64(rng.IntN(resolution)) < resolution*math.Exp(-added/temperature)
-	if !step.Accepted {
-		b.move(row, step.From)
+	from := a.queens[row]
+	to := (from + 1 + rng.IntN(n-1)) % n
+
+	before := a.conflicts
+	a.move(row, to)
+	accepted := a.accepts(a.conflicts-before, rng)
+	if !accepted {
+		a.move(row, from)
 	}
-	return step
+	a.temperature *= a.cooling
+	return Step{Row: row, From: from, To: to, Partner: none, Accepted: accepted}
+}
+
+// accepts is the Metropolis rule. A move that adds d conflicts is accepted with
+// probability exp(-d/temperature), and any other always.
+func (a *annealer) accepts(added int64, rng Rand) bool {
+	const resolution = 1 << 30 // A Rand gives only integers, and this fits any int.
+	if added <= 0 {
+		return true
+	}
+	probability := math.Exp(-float64(added) / a.temperature)
+	return float64(rng.IntN(resolution)) < resolution*probability
 }

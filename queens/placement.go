@@ -1,119 +1,110 @@
-// Package queens places N queens on an N×N board so that none attacks another,
-// by four Monte Carlo methods, and counts the ways to do so.
-//
-// A [Solver] runs a method and can report every step.
-//
-// # Stability
-//
-// [Layout] keys the scramble file format: for the same draws from its [Rand] it
-// gives the same placement in every release. A [Solver] may take other steps in
-// a later release.
 package queens
 
 import (
-	"errors"
 	"fmt"
 	"iter"
-	"regexp"
 	"strconv"
-	"strings"
 )
 
-// Rand is a source of randomness. A *rand.Rand from math/rand/v2 is one.
-type Rand interface {
-	// IntN returns a uniformly random integer from 0 to n-1.
-	IntN(n int) int
-}
-
-// ErrNoSolution is wrapped by the error for a board of size 2 or 3.
-var ErrNoSolution = errors.New("no solution")
-
-func checkSize(n int) error {
-	const maxSize = 1 << 30 // the diagonals' numbers fit an int32
-	switch {
-	case n < 1 || n >= maxSize:
-		return fmt.Errorf("a board's size is from 1 to %d, not %d", maxSize-1, n)
-	case n == 2:
-		return fmt.Errorf("size 2 has %w: a queen attacks all three other squares", ErrNoSolution)
-	case n == 3:
-		return fmt.Errorf("size 3 has %w: a queen in the middle row leaves at most one free square above and one below, in the same column", ErrNoSolution)
-	}
-	return nil
-}
-
-// A Placement lists the column of each row's queen, from 0.
-type Placement []int
-
 // Conflicts returns the number of pairs of queens that share a column or a
-// diagonal, whether or not another stands between them.
-func (p Placement) Conflicts() int64 { return newBoard(p).conflicts }
+// diagonal, whether or not another stands between them. A column beyond the
+// board counts as it would on a wider one; [Parse] and a [Solver] refuse such a
+// placement.
+func (p Placement) Conflicts() int64 {
+	linesOf, lines := p.numberLines()
+	queensOn := make([]int32, lines)
+	var conflicts int64
+	for row := range p {
+		for _, line := range linesOf(row) {
+			conflicts += int64(queensOn[line])
+			queensOn[line]++
+		}
+	}
+	return conflicts
+}
 
 // Attacks yields the rows of each pair that [Placement.Conflicts] counts, the
 // lower row first.
 func (p Placement) Attacks() iter.Seq2[int, int] {
 	return func(yield func(int, int) bool) {
-		n := len(p)
-		lines := make([][]int, 5*n) // the rows seen so far on each line
-		for row, col := range p {
-			for _, line := range []int{col, n + row + col, 4*n + row - col} {
-				for _, other := range lines[line] {
-					if !yield(other, row) {
+		linesOf, lines := p.numberLines()
+		rowsOn := make([][]int, lines)
+		for row := range p {
+			for _, line := range linesOf(row) {
+				for _, earlier := range rowsOn[line] {
+					if !yield(earlier, row) {
 						return
 					}
 				}
-				lines[line] = append(lines[line], row)
+				rowsOn[line] = append(rowsOn[line], row)
 			}
 		}
 	}
 }
 
+// queenLines lists the numbers of the column and the two diagonals of a queen.
+type queenLines [3]int
+
+// numberLines gives each column and diagonal a number below count. linesOf
+// returns those that a row's queen stands on.
+func (p Placement) numberLines() (linesOf func(row int) queenLines, count int) {
+	if p.validate() != nil {
+		return p.numberLinesOffBoard()
+	}
+	// The n columns come first, and then 2n diagonals of each direction.
+	n := len(p)
+	linesOf = func(row int) queenLines {
+		col := p[row]
+		return queenLines{col, n + (row + col), 3*n + (row - col + n)}
+	}
+	return linesOf, 5 * n
+}
+
+// numberLinesOffBoard is numberLines for columns of any size. It numbers the
+// lines as they turn up.
+func (p Placement) numberLinesOffBoard() (linesOf func(row int) queenLines, count int) {
+	// A line is known by its slope and by the column where it crosses row 0. That
+	// column may overflow an int, which must not make two lines one.
+	type line struct {
+		slope, crossing int
+		overflowed      bool
+	}
+	numbers := map[line]int{}
+	number := func(row, slope int) int {
+		shift := -slope * row
+		crossing := p[row] + shift
+		overflowed := (crossing < p[row]) != (shift < 0)
+		key := line{slope: slope, crossing: crossing, overflowed: overflowed}
+		if _, known := numbers[key]; !known {
+			numbers[key] = len(numbers)
+		}
+		return numbers[key]
+	}
+	linesOf = func(row int) queenLines {
+		return queenLines{number(row, 0), number(row, -1), number(row, +1)}
+	}
+	return linesOf, len(queenLines{}) * len(p)
+}
+
 // String returns the columns with commas between, as [Parse] reads them.
 func (p Placement) String() string {
 	var text []byte
-	for _, col := range p {
-		text = append(strconv.AppendInt(text, int64(col), 10), ',')
+	for row, col := range p {
+		if row > 0 {
+			text = append(text, ',')
+		}
+		text = strconv.AppendInt(text, int64(col), 10)
 	}
-	return strings.TrimSuffix(string(text), ",")
+	return string(text)
 }
 
+// validate names the first queen that is off the board.
 func (p Placement) validate() error {
+	n := len(p)
 	for row, col := range p {
-		if col < 0 || col >= len(p) {
-			return fmt.Errorf("row %d has column %d, but the columns of %d queens are 0 to %d", row, col, len(p), len(p)-1)
+		if col < 0 || col >= n {
+			return fmt.Errorf("row %d has column %d, but the columns of %d queens are 0 to %d", row, col, n, n-1)
 		}
 	}
 	return nil
-}
-
-// Parse reads a list of columns, "1,3,0,2", or of (row, column) pairs in any
-// order, "(0,1) (1,3) (2,0) (3,2)". Both count from 0.
-func Parse(text string) (Placement, error) {
-	var numbers []int
-	for field := range strings.FieldsFuncSeq(text, func(c rune) bool { return strings.ContainsRune(",;()[]{} \t\r\n\u00a0\ufeff", c) }) {
-		n, err := strconv.Atoi(field)
-		if err != nil {
-			return nil, fmt.Errorf("%q is not a whole number", field)
-		}
-		numbers = append(numbers, n)
-	}
-	if len(numbers) == 0 {
-		return nil, errors.New("the placement is empty")
-	}
-	// Brackets around the whole list do not make it a pair.
-	pairs := len(regexp.MustCompile(`[(\[{]\s*-?\d+[\s,;]+-?\d+\s*[)\]}]`).FindAllStringIndex(text, -1))
-	if pairs == 0 || len(numbers) == 2 && numbers[0]+numbers[1] > 0 {
-		return numbers, Placement(numbers).validate()
-	}
-	if len(numbers) != 2*pairs {
-		return nil, errors.New("the placement mixes (row, column) pairs with other numbers")
-	}
-	p, seen := make(Placement, pairs), make([]bool, pairs)
-	for i := range pairs {
-		row := numbers[2*i]
-		if row < 0 || row >= pairs || seen[row] {
-			return nil, fmt.Errorf("row %d is off the board or given twice: %d queens need rows 0 to %d, once each", row, pairs, pairs-1)
-		}
-		p[row], seen[row] = numbers[2*i+1], true
-	}
-	return p, p.validate()
 }

@@ -1,11 +1,9 @@
 package queens
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 )
 
@@ -20,10 +18,6 @@ const (
 	Swap         Method = "swap"          // start greedily; swap columns to lower the conflicts
 )
 
-// largeBoard is the size above which Swap is the default. MinConflicts takes
-// time quadratic in the size; BenchmarkCrossover shows both.
-const largeBoard = 1000
-
 // A Solver holds the settings of a search. The zero value of each field but
 // Size is a good default.
 type Solver struct {
@@ -37,8 +31,8 @@ type Solver struct {
 	// it starts at 0.3 and falls to a fifth of that over a trial.
 	Temperature, Cooling float64
 
-	// Observe, if set, sees the start of each trial and every step. It must
-	// copy the placement if it wants to keep it.
+	// Observe, if set, sees the start of each trial and every step. It must not
+	// change the placement, and must copy it if it wants to keep it.
 	Observe func(Step, Placement)
 }
 
@@ -63,120 +57,111 @@ type Result struct {
 // Solve searches until it has a solution or reaches its limits. Giving up is
 // no error: the result then has conflicts. If ctx ends, Solve returns the best
 // board so far with the context's error.
+//
+// If rng is nil, Solve draws from a randomly seeded generator, so that each call
+// makes another search.
 func (s Solver) Solve(ctx context.Context, rng Rand) (Result, error) {
-	if err := s.complete(); err != nil {
+	if err := s.prepare(); err != nil {
 		return Result{}, err
 	}
-	best := Result{Method: s.Method, Conflicts: math.MaxInt64}
-	for best.Conflicts > 0 && best.Trials < s.MaxTrials {
-		best.Trials++
-		if err := s.trial(ctx, &best, rng); err != nil {
-			return best, err
+	if rng == nil {
+		rng = rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64()))
+	}
+	result := Result{Method: s.Method, Conflicts: math.MaxInt64}
+	for result.Conflicts > 0 && result.Trials < s.MaxTrials {
+		result.Trials++
+		if err := s.trial(ctx, &result, rng); err != nil {
+			return result, err
 		}
 	}
-	return best, nil
+	return result, nil
 }
 
-// complete checks the settings and fills in the defaults.
-func (s *Solver) complete() error {
-	s.Size = cmp.Or(s.Size, len(s.Start))
-	if err := cmp.Or(checkSize(s.Size), s.Start.validate()); err != nil {
-		return err
-	}
-	if s.Start != nil && len(s.Start) != s.Size {
-		return fmt.Errorf("the start has %d queens, but the size is %d", len(s.Start), s.Size)
-	}
-	if s.MaxTrials < 0 || s.MaxSteps < 0 || !(s.Temperature >= 0) || !(s.Cooling >= 0 && s.Cooling <= 1) {
-		return errors.New("limits and temperature must be positive, and cooling between 0 and 1")
-	}
-	if s.Method == "" && s.Size > largeBoard && s.Start == nil {
-		s.Method = Swap
-	}
-	s.Method = cmp.Or(s.Method, MinConflicts)
-	var steps int
-	trials := 100
-	switch s.Method {
-	case MinConflicts:
-		steps = 100 + 4*min(max(s.Size-8, 0), 1<<28)
-	case Anneal:
-		steps = int(min(100*math.Pow(float64(s.Size), 2), 1e8))
-	case Random:
-		trials, steps = 1, 10_000
-	case Swap:
-		steps = swapSteps(s.Size)
-		if len(slices.Compact(slices.Sorted(slices.Values(s.Start)))) != len(s.Start) {
-			return errors.New("swaps cannot part two queens in one column, so the start must use each column once")
+// trial makes one fresh start and then takes steps, until the board is solved or
+// the steps run out. It improves the result with what it sees.
+func (s *Solver) trial(ctx context.Context, result *Result, rng Rand) error {
+	const stepsBetweenChecks = 64
+
+	b := newBoard(s.firstPlacement(result.Trials, rng))
+	takeStep := s.stepper(b)
+	best := bestKeeper{result: result, board: b}
+	defer best.finish()
+
+	// Step 0 stands for the first board, and moves nothing.
+	step := Step{Row: none, From: none, To: none, Partner: none, Accepted: true}
+	for number := 0; ; number++ {
+		best.see(step.Row, step.From)
+		if s.Observe != nil {
+			step.Trial = result.Trials
+			step.Number = number
+			step.Conflicts = b.conflicts
+			s.Observe(step, b.queens)
 		}
+		if number%stepsBetweenChecks == 0 && ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if b.conflicts == 0 || number == s.MaxSteps {
+			return nil
+		}
+		step = takeStep(rng)
+		result.Steps++
+	}
+}
+
+func (s *Solver) firstPlacement(trial int, rng Rand) Placement {
+	switch {
+	case trial == 1 && s.Start != nil:
+		return slices.Clone(s.Start)
+	case s.Method == Swap:
+		return greedyPlacement(s.Size, rng)
 	default:
-		return fmt.Errorf("unknown method %q", s.Method)
+		return randomPlacement(s.Size, rng)
 	}
-	s.MaxTrials, s.MaxSteps = cmp.Or(s.MaxTrials, trials), cmp.Or(s.MaxSteps, steps)
-	s.Temperature = cmp.Or(s.Temperature, 0.3)
-	s.Cooling = cmp.Or(s.Cooling, math.Pow(0.2, 1/float64(s.MaxSteps)))
-	return nil
 }
 
-func (s *Solver) firstBoard(trial int, rng Rand) *board {
-	if trial == 1 && s.Start != nil {
-		return newBoard(slices.Clone(s.Start))
-	}
-	if s.Method == Swap {
-		return newBoard(greedy(s.Size, 0, rng))
-	}
-	p := make(Placement, s.Size)
-	for row := range p {
-		p[row] = rng.IntN(s.Size)
-	}
-	return newBoard(p)
-}
-
+// stepper returns the function that takes one step of the method on b.
 func (s *Solver) stepper(b *board) func(Rand) Step {
 	switch s.Method {
 	case MinConflicts:
-		return b.repair
+		return b.minConflictsStep
 	case Random:
-		return b.wander
+		return b.randomStep
 	case Swap:
 		return newSwapper(b).step
-	}
-	temperature := s.Temperature
-	return func(rng Rand) Step {
-		step := b.anneal(temperature, rng)
-		temperature *= s.Cooling
-		return step
+	default:
+		a := &annealer{board: b, temperature: s.Temperature, cooling: s.Cooling}
+		return a.step
 	}
 }
 
-// trial makes one fresh start and improves best with what it sees.
-func (s *Solver) trial(ctx context.Context, best *Result, rng Rand) (err error) {
-	b := s.firstBoard(best.Trials, rng)
-	next := s.stepper(b)
-	// Copying a large board at each improvement would cost more than the search,
-	// so the best is copied only when a step leaves it, and that step undone.
-	onBest := false
-	for number, step := 0, (Step{Row: -1, From: -1, To: -1, Partner: -1, Accepted: true}); ; number++ {
-		if onBest && b.conflicts > best.Conflicts {
-			best.Placement, onBest = append(best.Placement[:0], b.Placement...), false
-			best.Placement[step.Row] = step.From
-		}
-		if b.conflicts < best.Conflicts {
-			best.Conflicts, onBest = b.conflicts, true
-		}
-		if s.Observe != nil {
-			step.Trial, step.Number, step.Conflicts = best.Trials, number, b.conflicts
-			s.Observe(step, b.Placement)
-		}
-		if number%64 == 0 {
-			err = ctx.Err()
-		}
-		if b.conflicts == 0 || number == s.MaxSteps || err != nil {
-			break
-		}
-		step = next(rng)
-		best.Steps++
+// A bestKeeper keeps the best placement of a trial in a result.
+//
+// The plain way is to copy the board whenever it improves, but on a large board
+// that costs more than the search. So the keeper copies late. It waits for a step
+// that makes the best board worse, copies the board then, and undoes that step in
+// the copy. Such a step moved one queen, since a swap is made only for a gain.
+type bestKeeper struct {
+	result  *Result
+	board   *board
+	pending bool // the board is the best so far, and the result has no copy of it
+}
+
+// see looks at the board after a step that moved a row's queen from a column.
+func (k *bestKeeper) see(row, from int) {
+	switch {
+	case k.board.conflicts < k.result.Conflicts:
+		k.result.Conflicts = k.board.conflicts
+		k.pending = true
+	case k.board.conflicts > k.result.Conflicts && k.pending:
+		k.result.Placement = append(k.result.Placement[:0], k.board.queens...)
+		k.result.Placement[row] = from
+		k.pending = false
 	}
-	if onBest {
-		best.Placement = b.Placement
+}
+
+// finish ends the trial. If its last board is the best, the result takes that over.
+func (k *bestKeeper) finish() {
+	if k.pending {
+		k.result.Placement = k.board.queens
 	}
-	return err
 }

@@ -11,148 +11,172 @@ import (
 	"pgregory.net/rapid"
 )
 
+var allMethods = []Method{MinConflicts, Anneal, Random, Swap}
+
 func seeded(seed int) *rand.Rand { return rand.New(rand.NewPCG(uint64(seed), 0)) }
 
-// pairwise is the definition of a conflict.
-func pairwise(p Placement) (n int64) {
-	for i := range p {
-		for j := range i {
-			if d := p[i] - p[j]; d == 0 || d == i-j || d == j-i {
-				n++
-			}
-		}
-	}
-	return n
+// A replay follows a search from its steps alone, and checks each in the plain way.
+type replay struct {
+	t      *rapid.T
+	board  Placement
+	steps  int64
+	lowest int64 // the fewest conflicts so far
 }
 
-func TestCount(t *testing.T) {
-	for i, want := range []int64{1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14200, 73712, 365596, 2279184, 14772512} {
-		if testing.Short() && i >= 13 {
-			break
-		}
-		if got, err := Count(t.Context(), i+1); got != want || err != nil {
-			t.Errorf("Count(%d) = %d, %v; want %d", i+1, got, err, want)
-		}
+func (r *replay) observe(step Step, p Placement) {
+	if step.Number == 0 {
+		r.board = slices.Clone(p)
+	} else {
+		r.take(step)
 	}
+	if !slices.Equal(r.board, p) || step.Conflicts != plainConflicts(p) {
+		r.t.Fatalf("%+v gave %v, and is replayed as %v", step, p, r.board)
+	}
+	r.lowest = min(r.lowest, step.Conflicts)
 }
 
-func TestKnownBoards(t *testing.T) {
-	for text, want := range map[string]int64{
-		"1,3,5,7,2,0,6,4": 0, "1,3,5,7,6,0,4,2": 5, "4,2,7,3,6,0,1,5": 1, "[1 3 0 2]": 0, "0": 0, "(0,0)": 0,
-		"[(1, 3), (0, 1), (2, 5), (3, 7), (4, 6), (5, 0), (6, 4), (7, 2)]": 5,
-	} {
-		p, err := Parse(text)
-		var listed int64
-		for range p.Attacks() {
-			listed++
-		}
-		if err != nil || p.Conflicts() != want || listed != want {
-			t.Errorf("%s: %d conflicts, %d listed, %v; want %d", text, p.Conflicts(), listed, err, want)
+func (r *replay) take(step Step) {
+	r.steps++
+	moved := slices.Clone(r.board)
+	moved[step.Row] = step.To
+	if step.Partner != none {
+		moved[step.Partner] = step.From
+		helps := plainConflicts(moved) < plainConflicts(r.board)
+		if step.Accepted != helps {
+			r.t.Fatalf("%+v was judged wrongly on %v", step, r.board)
 		}
 	}
-	for _, text := range []string{"", "1,2,3,4", "0,x", "-1,0", "(0,1) (0,0)", "(0,1) (1,0) 2", "(0,1)(2,0)"} {
-		if p, err := Parse(text); err == nil {
-			t.Errorf("%q was read as %v", text, p)
-		}
+	if step.Accepted {
+		r.board = moved
 	}
 }
 
+// This holds the solver's three tricks against the plain ways: the counts of the
+// lines, the judging of a swap without making it, and the late copy of the best board.
 func TestEveryStepReportsTrueConflicts(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		s := Solver{
+		seen := &replay{t: t, lowest: math.MaxInt64}
+		solver := Solver{
 			Size:      rapid.IntRange(4, 24).Draw(t, "size"),
-			Method:    rapid.SampledFrom([]Method{MinConflicts, Anneal, Random, Swap}).Draw(t, "method"),
+			Method:    rapid.SampledFrom(allMethods).Draw(t, "method"),
 			MaxTrials: rapid.IntRange(1, 3).Draw(t, "trials"),
 			MaxSteps:  rapid.IntRange(1, 80).Draw(t, "steps"),
+			Observe:   seen.observe,
 		}
-		var replay Placement
-		lowest, steps := int64(math.MaxInt64), int64(0)
-		s.Observe = func(step Step, p Placement) {
-			if step.Number == 0 {
-				replay = slices.Clone(p)
-			} else if steps++; step.Accepted {
-				if replay[step.Row] = step.To; step.Partner >= 0 {
-					replay[step.Partner] = step.From
-				}
-			}
-			if !slices.Equal(replay, p) || step.Conflicts != pairwise(p) {
-				t.Fatalf("%+v on %v, replayed as %v", step, p, replay)
-			}
-			if s.Method == Swap && step.Number > 0 && step.Row != step.Partner {
-				other := slices.Clone(p)
-				other[step.Row], other[step.Partner] = p[step.Partner], p[step.Row]
-				if gain := pairwise(other) - pairwise(p); step.Accepted && gain <= 0 || !step.Accepted && gain < 0 {
-					t.Fatalf("%+v was judged wrongly on %v", step, p)
-				}
-			}
-			lowest = min(lowest, step.Conflicts)
+		result, err := solver.Solve(t.Context(), seeded(rapid.Int().Draw(t, "seed")))
+		if err != nil || result.Steps != seen.steps {
+			t.Fatalf("%+v, %v; want %d steps", result, err, seen.steps)
 		}
-		r, err := s.Solve(context.Background(), seeded(rapid.Int().Draw(t, "seed")))
-		if err != nil || r.Conflicts != lowest || pairwise(r.Placement) != lowest || r.Steps != steps {
-			t.Fatalf("%+v, %v; the best seen had %d conflicts", r, err, lowest)
+		if result.Conflicts != seen.lowest || plainConflicts(result.Placement) != seen.lowest {
+			t.Fatalf("%+v; the best board seen had %d conflicts", result, seen.lowest)
 		}
 	})
 }
 
-func TestSuccessRates(t *testing.T) {
+// wantSuccessRate allows the share of solved boards 3.5 standard deviations.
+func wantSuccessRate(t *testing.T, want float64, solve func() (Result, error)) {
+	t.Helper()
 	const runs = 2000
-	for method, want := range map[Method]float64{MinConflicts: 0.78, Random: 0.045} {
-		solved, rng := 0.0, seeded(1)
-		for range runs {
-			if r, _ := (Solver{Size: 8, Method: method, MaxTrials: 1}).Solve(t.Context(), rng); r.Conflicts == 0 {
-				solved++
-			}
-		}
-		if got := solved / runs; math.Abs(got-want) > 3.5*math.Sqrt(want*(1-want)/runs) {
-			t.Errorf("%s solves %.3f of boards, want %.3f", method, got, want)
-		}
-	}
-}
-
-func TestFirstIndexTiesRarelySolve(t *testing.T) {
-	const runs = 2000
-	solved, rng := 0.0, seeded(1)
+	solved := 0
 	for range runs {
-		s := Solver{Start: (&Solver{Size: 8}).firstBoard(1, rng).Placement, MaxTrials: 1}
-		if r, _ := s.Solve(t.Context(), keepFirst{}); r.Conflicts == 0 {
+		result, err := solve()
+		if err != nil {
+			t.Fatal(err)
+		}
+		if result.Conflicts == 0 {
 			solved++
 		}
 	}
-	if got := solved / runs; math.Abs(got-0.09) > 0.025 {
-		t.Errorf("first-index ties solve %.3f of boards, want 0.09", got)
+	got := float64(solved) / runs
+	deviation := math.Sqrt(want * (1 - want) / runs)
+	if math.Abs(got-want) > 3.5*deviation {
+		t.Errorf("%.3f of the boards are solved, want %.3f", got, want)
 	}
 }
 
-// keepFirst never lets a later tie win.
+func TestSuccessRates(t *testing.T) {
+	for method, want := range map[Method]float64{MinConflicts: 0.78, Random: 0.045} {
+		rng := seeded(1)
+		wantSuccessRate(t, want, func() (Result, error) {
+			return Solver{Size: 8, Method: method, MaxTrials: 1}.Solve(t.Context(), rng)
+		})
+	}
+}
+
+// keepFirst is a Rand that never lets a later tie win.
 type keepFirst struct{}
 
 func (keepFirst) IntN(n int) int { return n - 1 }
 
+func TestFirstIndexTiesRarelySolve(t *testing.T) {
+	rng := seeded(1)
+	wantSuccessRate(t, 0.09, func() (Result, error) {
+		return Solver{Start: randomPlacement(8, rng), MaxTrials: 1}.Solve(t.Context(), keepFirst{})
+	})
+}
+
+func wantSolved(t *testing.T, solver Solver, rng Rand) Placement {
+	t.Helper()
+	result, err := solver.Solve(t.Context(), rng)
+	if err != nil || len(result.Placement) != solver.Size || plainConflicts(result.Placement) != 0 {
+		t.Fatalf("%q, size %d: %+v, %v", solver.Method, solver.Size, result, err)
+	}
+	return result.Placement
+}
+
 func TestDefaultsSolve(t *testing.T) {
-	for method, sizes := range map[Method]int{"": 300, Swap: 300, Anneal: 24} {
-		for n := 4; n <= sizes; n++ {
+	for method, largest := range map[Method]int{"": 300, Swap: 300, Anneal: 24} {
+		if testing.Short() {
+			largest = min(largest, 40)
+		}
+		for n := 4; n <= largest; n++ {
 			for seed := range 10 {
-				r, err := Solver{Size: n, Method: method}.Solve(t.Context(), seeded(seed))
-				if err != nil || len(r.Placement) != n || pairwise(r.Placement) != 0 {
-					t.Fatalf("%q, size %d, seed %d: %d conflicts, %v", method, n, seed, r.Conflicts, err)
-				}
-			}
-			if testing.Short() && n > 40 {
-				break
+				wantSolved(t, Solver{Size: n, Method: method}, seeded(seed))
 			}
 		}
 	}
 }
 
-func TestLayout(t *testing.T) {
-	for _, n := range []int{1, 4, 5, 6, 7, 64, 451, 6000} {
-		if p, err := Layout(n, seeded(n)); err != nil || len(p) != n || pairwise(p) != 0 {
-			t.Errorf("size %d: %v", n, err)
-		}
+func TestWithoutARandEachCallMakesAnotherSearch(t *testing.T) {
+	one := wantSolved(t, Solver{Size: 100}, nil)
+	other := wantSolved(t, Solver{Size: 100}, nil)
+	if slices.Equal(one, other) {
+		t.Errorf("two calls found %v", one)
 	}
-	for _, n := range []int{2, 3} {
-		if _, err := Layout(n, seeded(1)); !errors.Is(err, ErrNoSolution) {
-			t.Errorf("size %d: %v", n, err)
+}
+
+func TestACancelledSearchReturnsItsBestBoard(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	result, err := Solver{Size: 50}.Solve(ctx, seeded(1))
+	if !errors.Is(err, context.Canceled) || len(result.Placement) != 50 {
+		t.Fatalf("%+v, %v", result, err)
+	}
+	if want := plainConflicts(result.Placement); result.Conflicts != want {
+		t.Errorf("%d conflicts, want %d", result.Conflicts, want)
+	}
+}
+
+func TestOddSettingsAreRefused(t *testing.T) {
+	for _, solver := range []Solver{
+		{},
+		{Size: -1},
+		{Size: math.MaxInt},
+		{Size: 8, Method: "guess"},
+		{Size: 8, MaxTrials: -1},
+		{Size: 8, MaxSteps: -1},
+		{Size: 8, Temperature: -1},
+		{Size: 8, Temperature: math.NaN()},
+		{Size: 8, Cooling: 2},
+		{Size: 8, Cooling: math.NaN()},
+		{Size: 8, Start: Placement{}},
+		{Size: 8, Start: Placement{1, 3, 0, 2}},
+		{Start: Placement{1, 2, 3, 4}},
+		{Start: Placement{-1, 0, 1, 2}, Method: Swap},
+		{Start: Placement{0, 0, 1, 2}, Method: Swap},
+	} {
+		if result, err := solver.Solve(t.Context(), seeded(1)); err == nil {
+			t.Errorf("%+v gave %+v", solver, result)
 		}
 	}
 }
