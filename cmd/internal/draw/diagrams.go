@@ -9,103 +9,167 @@ import (
 )
 
 // DiagramNames are the file names, without extension, of what [Recording.Diagrams] returns.
-var DiagramNames = [8]string{"1-initial", "2-conflicts", "3-select", "4-move", "5-updated", "6-process", "7-final", "8-sheet"}
+var DiagramNames = [8]string{
+	"1-initial", "2-conflicts", "3-select", "4-move", "5-updated", "6-process", "7-final", "8-sheet",
+}
 
 // Diagrams explains a search by its first improving move. given says that the
 // first board was not a random one.
 func (r *Recording) Diagrams(result queens.Result, given bool) [8]*Scene {
 	first := r.moments[0]
-	start := "Initial Random Configuration"
-	if given {
-		start = "Initial Given Configuration"
-	} else if result.Method == queens.Swap {
-		start = "Initial Greedy Configuration"
+	initial := panel{
+		title:    initialTitle(result.Method, given),
+		subtitle: "One queen in each row",
+		board:    first.board,
 	}
-	total := func(n int64) string { return fmt.Sprint("Total Conflicts = ", n) }
-	panels := append([]panel{
-		{title: start, subtitle: "One queen in each row", board: first.board},
-		{title: total(first.Conflicts), subtitle: "An arrow joins each attacking pair", board: first.board, arrows: true},
-	}, r.movePanels(result.Method, total)...)
+	conflicts := totalPanel(first, "An arrow joins each attacking pair")
+	selected, moved, updated := r.movePanels(result.Method)
+	steps := []*Scene{initial.scene(), conflicts.scene(), selected.scene(), moved.scene(), updated.scene()}
+	process := r.process(result)
+	final := finalPanel(result).scene()
 
-	var scenes [8]*Scene
-	for i, p := range panels {
-		scenes[i] = p.scene()
-	}
-	scenes[5], scenes[6] = r.process(result), finalPanel(result).scene()
-	scenes[7] = sheet(fmt.Sprintf("The %d-Queens Problem by Monte Carlo Search (%s)", len(first.board), result.Method), scenes[:7])
-	return scenes
+	title := fmt.Sprintf("The %d-Queens Problem by Monte Carlo Search (%s)", len(first.board), result.Method)
+	all := sheet(title, steps, process, final)
+	return [8]*Scene(append(steps, process, final, all))
 }
 
-func (r *Recording) movePanels(method queens.Method, total func(int64) string) []panel {
-	m, first := r.improved, r.moments[0]
-	if m == nil {
-		why := "No move of the first trial reduced the conflicts"
-		if first.Conflicts == 0 {
-			why = "The first board is already a solution"
-		}
-		return []panel{
-			{title: "No Queen to Select", subtitle: why, board: first.board},
-			{title: "No Improving Move", subtitle: why, board: first.board, arrows: true},
-			{title: total(first.Conflicts), subtitle: "The first board, unchanged", board: first.board, arrows: true},
-		}
+func initialTitle(method queens.Method, given bool) string {
+	switch {
+	case given:
+		return "Initial Given Configuration"
+	case method == queens.Swap:
+		return "Initial Greedy Configuration"
+	default:
+		return "Initial Random Configuration"
 	}
-	selected := panel{title: "Select a Random Queen for Movement", subtitle: fmt.Sprintf("Step %d: row %d", m.Number, m.Row), board: m.before, arrows: true, chosen: []int{m.Row}}
-	moved := panel{title: "Move Queen to Reduce Conflicts", subtitle: fmt.Sprintf("Row %d: from column %d to column %d", m.Row, m.From, m.To), board: m.board, before: m.before, arrows: true}
-	if r.earlier > 0 {
-		selected.subtitle += fmt.Sprintf(", after %s with no gain", english.Count(r.earlier, "move"))
+}
+
+// totalPanel shows a board under the number of its conflicts.
+func totalPanel(m moment, subtitle string) panel {
+	title := fmt.Sprintf("Total Conflicts = %d", m.Conflicts)
+	return panel{title: title, subtitle: subtitle, board: m.board, arrows: true}
+}
+
+// movePanels show the first improving move: before it, during it and after it.
+func (r *Recording) movePanels(method queens.Method) (selected, moved, updated panel) {
+	first := r.moments[0]
+	if r.improved == nil {
+		return noMovePanels(first)
 	}
+	m := *r.improved
+
+	selected = panel{
+		title:    "Select a Random Queen for Movement",
+		subtitle: fmt.Sprintf("Step %d: row %d", m.Number, m.Row),
+		board:    m.before,
+		arrows:   true,
+		chosen:   []int{m.Row},
+	}
+	if r.movesWithoutGain > 0 {
+		selected.subtitle += fmt.Sprintf(", after %s with no gain", english.Count(r.movesWithoutGain, "move"))
+	}
+	moved = panel{
+		title:    "Move Queen to Reduce Conflicts",
+		subtitle: fmt.Sprintf("Row %d: from column %d to column %d", m.Row, m.From, m.To),
+		board:    m.board,
+		before:   m.before,
+		arrows:   true,
+	}
+
+	// Those words describe annealing. The other methods choose or move in other ways.
 	switch method {
 	case queens.MinConflicts:
 		selected.title = "Select a Most-Conflicted Queen"
 	case queens.Swap:
-		selected.title, selected.chosen = "Select an Attacked Queen and a Partner", []int{m.Row, m.Partner}
-		moved.title, moved.subtitle = "Swap Queens to Reduce Conflicts", fmt.Sprintf("Rows %d and %d exchange columns", m.Row, m.Partner)
+		selected.title = "Select an Attacked Queen and a Partner"
+		selected.chosen = append(selected.chosen, m.Partner)
+		moved.title = "Swap Queens to Reduce Conflicts"
+		moved.subtitle = fmt.Sprintf("Rows %d and %d exchange columns", m.Row, m.Partner)
 	case queens.Random:
 		moved.title = "A Random Move Reduces the Conflicts"
 	}
-	return []panel{selected, moved, {title: total(m.Conflicts), subtitle: fmt.Sprint("Down from ", first.Conflicts), board: m.board, arrows: true}}
+	return selected, moved, totalPanel(m, fmt.Sprintf("Down from %d", first.Conflicts))
 }
 
+// noMovePanels stand in for movePanels, and say why there is no move to show.
+func noMovePanels(first moment) (selected, moved, updated panel) {
+	why := "No move of the first trial reduced the conflicts"
+	if first.Conflicts == 0 {
+		why = "The first board is already a solution"
+	}
+	selected = panel{title: "No Queen to Select", subtitle: why, board: first.board}
+	moved = panel{title: "No Improving Move", subtitle: why, board: first.board, arrows: true}
+	return selected, moved, totalPanel(first, "The first board, unchanged")
+}
+
+// processHeading is the height of the heading above the three boards of a process.
+const processHeading = 50
+
+// process shows the first board, one from the middle of the search and the last,
+// with arrows between them.
 func (r *Recording) process(result queens.Result) *Scene {
-	const gap, top = 40, 50
-	first, end := r.moments[0], "Final Solution"
+	const (
+		gap         = 40
+		arrowY      = processHeading + 298 // level with the middle of the boards
+		arrowWidth  = 5
+		headLength  = 20
+		shaftToTip  = 12
+		intoPanel   = 20 // how far an arrow begins inside the panel before it
+		shortOfNext = 2
+	)
 	middle := cmp.Or(r.halfway, r.improved, &r.moments[len(r.moments)/2])
+	end := panel{
+		title:    "Final Solution",
+		subtitle: fmt.Sprintf("After %s: %s", effort(result), english.Count(result.Conflicts, "conflict")),
+		board:    result.Placement,
+		arrows:   true,
+	}
 	if result.Conflicts > 0 {
-		end = "Best Board Found"
+		end.title = "Best Board Found"
 	}
-	title := "Iteration Process: Initial → Intermediate → " + end
-	s := newScene(3*panelWidth+2*gap, panelHeight+top, title)
+
+	title := "Iteration Process: Initial → Intermediate → " + end.title
+	s := newScene(3*panelWidth+2*gap, processHeading+panelHeight, title)
 	s.heading(26, 30, title, "")
-	describe := func(step, conflicts int64) string {
-		return fmt.Sprintf("Step %d: %s", step, english.Count(conflicts, "conflict"))
-	}
-	for i, p := range []panel{
-		{title: "Initial", subtitle: describe(0, first.Conflicts), board: first.board},
-		{title: "Intermediate", subtitle: describe(int64(middle.Number), middle.Conflicts), board: middle.board},
-		{title: end, subtitle: fmt.Sprintf("After %s in %s: %s", english.Count(result.Steps, "step"), english.Count(result.Trials, "trial"), english.Count(result.Conflicts, "conflict")), board: result.Placement},
-	} {
-		p.arrows = true
-		x := float64(i) * (panelWidth + gap)
-		s.place(p.scene(), Point{x, top}, 1)
-		if tail, tip := (Point{x - gap - 20, top + 298}), (Point{x - 2, top + 298}); i > 0 {
-			s.line(5, muted, tail, tip.minus(Point{12, 0}))
-			s.arrowhead(tail, tip, 20, muted)
+	for i, p := range []panel{stepPanel("Initial", r.moments[0]), stepPanel("Intermediate", *middle), end} {
+		left := float64(i) * (panelWidth + gap)
+		s.place(p.scene(), pt(left, processHeading), 1)
+		if i > 0 {
+			tail := pt(left-gap-intoPanel, arrowY)
+			tip := pt(left-shortOfNext, arrowY)
+			s.line(arrowWidth, muted, tail, pt(tip.X-shaftToTip, arrowY))
+			s.arrowhead(tail, tip, headLength, muted)
 		}
 	}
 	return s
 }
 
-// sheet lays the seven diagrams out at 16:9, the first five above the other two.
-func sheet(title string, scenes []*Scene) *Scene {
-	const width, height, margin, upper, lower = 1920, 1080, 24, 0.78, 0.9
+// stepPanel shows a board with the number of its step and of its conflicts.
+func stepPanel(title string, m moment) panel {
+	subtitle := fmt.Sprintf("Step %d: %s", m.Number, english.Count(m.Conflicts, "conflict"))
+	return panel{title: title, subtitle: subtitle, board: m.board, arrows: true}
+}
+
+// sheet lays the diagrams out at 16:9, the five steps above the other two.
+func sheet(title string, steps []*Scene, process, final *Scene) *Scene {
+	const (
+		width, height, margin = 1920, 1080, 24
+		upperTop, upperScale  = 100, 0.78
+		lowerTop, lowerScale  = 546, 0.9
+		betweenRows           = 528  // where a rule runs across
+		beforeFinal           = 1428 // and where one runs down
+	)
 	s := newScene(width, height, title)
 	s.heading(46, 38, title, "")
-	for i, scene := range scenes[:5] {
-		s.place(scene, Point{margin + float64(i)*panelWidth*upper, 100}, upper)
+	for i, step := range steps {
+		s.place(step, pt(margin+float64(i)*panelWidth*upperScale, upperTop), upperScale)
 	}
-	s.line(1, rule, Point{2 * margin, 528}, Point{width - 2*margin, 528})
-	s.place(scenes[5], Point{margin, 546}, lower)
-	s.place(scenes[6], Point{width - margin - panelWidth*lower, 546 + 50*lower}, lower)
-	s.line(1, rule, Point{1428, 552}, Point{1428, height - margin})
+	s.line(1, rule, pt(2*margin, betweenRows), pt(width-2*margin, betweenRows))
+	s.place(process, pt(margin, lowerTop), lowerScale)
+
+	// The final board is level with those of the process.
+	finalCorner := pt(width-margin-panelWidth*lowerScale, lowerTop+processHeading*lowerScale)
+	s.place(final, finalCorner, lowerScale)
+	s.line(1, rule, pt(beforeFinal, lowerTop+6), pt(beforeFinal, height-margin))
 	return s
 }

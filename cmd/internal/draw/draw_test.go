@@ -16,16 +16,20 @@ import (
 )
 
 // words returns the text of an SVG, which must be well-formed.
-func words(t *testing.T, svg []byte) (text string) {
-	for d := xml.NewDecoder(bytes.NewReader(svg)); ; {
-		token, err := d.Token()
+func words(t *testing.T, svg []byte) string {
+	t.Helper()
+	var text strings.Builder
+	decoder := xml.NewDecoder(bytes.NewReader(svg))
+	for {
+		token, err := decoder.Token()
 		if errors.Is(err, io.EOF) {
-			return text
-		} else if err != nil {
+			return text.String()
+		}
+		if err != nil {
 			t.Fatal(err)
 		}
 		if data, ok := token.(xml.CharData); ok {
-			text += string(data)
+			text.Write(data)
 		}
 	}
 }
@@ -40,31 +44,69 @@ func TestTextStaysText(t *testing.T) {
 }
 
 func TestToursOfEverySizeAreDrawn(t *testing.T) {
-	for _, b := range []knight.Board{{Width: 1, Height: 1}, {Width: 3, Height: 70}, {Width: 5000, Height: 3}} {
-		if testing.Short() && b.Area() > 1 {
-			continue
-		}
-		var s *Scene
-		_, err := knight.Search{Goal: knight.Goal{Board: b}}.Run(t.Context(), func(w knight.Walk) error {
-			s = Tour(w)
-			return nil
+	boards := []knight.Board{{Width: 1, Height: 1}, {Width: 3, Height: 70}, {Width: 5000, Height: 3}}
+	if testing.Short() {
+		boards = boards[:1]
+	}
+	for _, b := range boards {
+		t.Run(b.String(), func(t *testing.T) {
+			var s *Scene
+			search := knight.Search{Goal: knight.Goal{Board: b}}
+			_, err := search.Run(t.Context(), func(w knight.Walk) error {
+				s = Tour(w)
+				return nil
+			})
+			if err != nil {
+				t.Fatal(err)
+			}
+			if !strings.Contains(words(t, s.SVG()), b.String()) {
+				t.Error("the SVG does not name the board")
+			}
+			checkPNG(t, s)
+			checkGIF(t, s)
 		})
-		var still, moving bytes.Buffer
-		if err := errors.Join(err, s.PNG(&still), s.GIF(&moving)); err != nil {
-			t.Fatal(err)
-		}
-		m, err1 := png.Decode(&still)
-		g, err2 := gif.DecodeAll(&moving)
-		if err := errors.Join(err1, err2); err != nil || m.Bounds().Dx() != 2*int(s.Width) || len(g.Image) != min(s.Steps, 200) || !strings.Contains(words(t, s.SVG()), b.String()) {
-			t.Errorf("%v: %v", b, err)
-		}
+	}
+}
+
+func checkPNG(t *testing.T, s *Scene) {
+	var file bytes.Buffer
+	if err := s.PNG(&file); err != nil {
+		t.Fatal(err)
+	}
+	still, err := png.Decode(&file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, want := still.Bounds().Dx(), 2*int(s.Width); got != want {
+		t.Errorf("the PNG is %d pixels wide, want %d", got, want)
+	}
+}
+
+func checkGIF(t *testing.T, s *Scene) {
+	var file bytes.Buffer
+	if err := s.GIF(&file); err != nil {
+		t.Fatal(err)
+	}
+	animation, err := gif.DecodeAll(&file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, want := len(animation.Image), min(s.Steps, 200); got != want {
+		t.Errorf("the GIF has %d frames, want %d", got, want)
 	}
 }
 
 func TestALongSearchIsThinned(t *testing.T) {
-	var r Recording
-	result, err := queens.Solver{Size: 20, Method: queens.Random, Observe: r.Observe}.Solve(t.Context(), rand.New(rand.NewPCG(1, 1)))
-	if s := r.Animation(result); err != nil || s.Steps < 100 || s.Steps > 200 || r.moments[len(r.moments)-1].Number < 9800 {
-		t.Errorf("%d steps, %v", s.Steps, err)
+	var recording Recording
+	solver := queens.Solver{Size: 20, Method: queens.Random, Observe: recording.Observe}
+	result, err := solver.Solve(t.Context(), rand.New(rand.NewPCG(1, 1)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if steps := recording.Animation(result).Steps; steps < 100 || steps > 200 {
+		t.Errorf("the animation has %d steps, want 100 to 200", steps)
+	}
+	if last := recording.moments[len(recording.moments)-1]; last.Number < 9800 {
+		t.Errorf("the recording ends at step %d of %d", last.Number, result.Steps)
 	}
 }

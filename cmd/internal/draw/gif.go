@@ -13,53 +13,123 @@ import (
 // maxFrames is the most frames in an animation. A scene with more steps skips some.
 const maxFrames = 200
 
+// These times are in hundredths of a second, as GIF has them.
+const (
+	playingTime = 1200 // of a whole animation, if the next two allow it
+	minDelay    = 6
+	maxDelay    = 70
+	finalDelay  = 300
+)
+
 // GIF writes the scene as an animation that rests on its last step.
 func (s *Scene) GIF(w io.Writer) error {
-	p, frames := newPainter(1), min(s.Steps, maxFrames)
-	colours := commonColours(p.paint(s, 0), p.paint(s, s.Steps/2), p.paint(s, s.Steps-1))
-	nearest := map[color.RGBA]uint8{}
+	p := newPainter(1)
+	colours := newQuantiser(p.paint(s, 0), p.paint(s, s.Steps/2), p.paint(s, s.lastStep()))
+	frames := min(s.Steps, maxFrames)
+	delay := min(max(playingTime/frames, minDelay), maxDelay)
+
 	var animation gif.GIF
-	var before *image.Paletted
+	var previous *image.Paletted
 	for frame := range frames {
-		m := p.paint(s, (s.Steps-1)*frame/max(frames-1, 1))
-		now, changed := image.NewPaletted(m.Rect, colours), image.Rect(0, 0, 1, 1)
-		for i := range now.Pix {
-			c := color.RGBA{R: m.Pix[4*i], G: m.Pix[4*i+1], B: m.Pix[4*i+2], A: 0xff}
-			if i > 0 && [4]byte(m.Pix[4*i:]) == [4]byte(m.Pix[4*i-4:]) {
-				now.Pix[i] = now.Pix[i-1]
-			} else if index, known := nearest[c]; known {
-				now.Pix[i] = index
-			} else {
-				now.Pix[i] = uint8(colours.Index(c))
-				nearest[c] = now.Pix[i]
-			}
-			if before == nil || now.Pix[i] != before.Pix[i] {
-				changed.Max = image.Pt(max(changed.Max.X, i%now.Stride+1), i/now.Stride+1)
-			}
-		}
-		animation.Image = append(animation.Image, now.SubImage(changed).(*image.Paletted))
-		animation.Delay = append(animation.Delay, min(max(1200/frames, 6), 70))
-		before = now
+		step := s.lastStep() * frame / max(frames-1, 1)
+		current := colours.convert(p.paint(s, step))
+		animation.Image = append(animation.Image, changedPart(previous, current))
+		animation.Delay = append(animation.Delay, delay)
+		previous = current
 	}
-	animation.Delay[frames-1] = 300
+	animation.Delay[frames-1] = finalDelay
 	return gif.EncodeAll(w, &animation)
+}
+
+// changedPart cuts off the right and the bottom of a frame, as far as they are
+// the same as in the one before. At least one pixel is left.
+func changedPart(previous, current *image.Paletted) *image.Paletted {
+	if previous == nil {
+		return current
+	}
+	changed := image.Rect(0, 0, 1, 1)
+	for i, index := range current.Pix {
+		if index != previous.Pix[i] {
+			changed.Max.X = max(changed.Max.X, i%current.Stride+1)
+			changed.Max.Y = i/current.Stride + 1
+		}
+	}
+	return current.SubImage(changed).(*image.Paletted)
+}
+
+// bytesPerPixel is that of an image.RGBA.
+const bytesPerPixel = 4
+
+// colourOf returns the colour of a pixel of a scene, which is always opaque.
+func colourOf(pixel []byte) color.RGBA {
+	return color.RGBA{R: pixel[0], G: pixel[1], B: pixel[2], A: 0xff}
+}
+
+// A quantiser gives each pixel the nearest colour of a palette.
+type quantiser struct {
+	palette color.Palette
+	nearest map[color.RGBA]uint8 // the answers so far, since a search of the palette is slow
+}
+
+// newQuantiser chooses a palette that suits the samples.
+func newQuantiser(samples ...*image.RGBA) quantiser {
+	return quantiser{palette: commonColours(samples), nearest: map[color.RGBA]uint8{}}
+}
+
+func (q quantiser) convert(m *image.RGBA) *image.Paletted {
+	out := image.NewPaletted(m.Rect, q.palette)
+
+	// Most pixels repeat the one before, and need no look-up. The first cannot,
+	// since the zero colour is not opaque.
+	var previous color.RGBA
+	var index uint8
+	for i := range out.Pix {
+		if colour := colourOf(m.Pix[bytesPerPixel*i:]); colour != previous {
+			index = q.indexOf(colour)
+			previous = colour
+		}
+		out.Pix[i] = index
+	}
+	return out
+}
+
+func (q quantiser) indexOf(colour color.RGBA) uint8 {
+	index, known := q.nearest[colour]
+	if !known {
+		index = uint8(q.palette.Index(colour))
+		q.nearest[colour] = index
+	}
+	return index
 }
 
 // commonColours returns up to 256 colours: the commonest of each small cube of
 // colour space, commonest first.
-func commonColours(images ...*image.RGBA) (palette color.Palette) {
-	counts := map[[4]byte]int{}
-	for _, m := range images {
-		for pixel := range slices.Chunk(m.Pix, 4) {
-			counts[[4]byte(pixel)]++
+func commonColours(samples []*image.RGBA) color.Palette {
+	const maxColours, cubeSide = 256, 12
+
+	counts := map[color.RGBA]int{}
+	for _, m := range samples {
+		for pixel := range slices.Chunk(m.Pix, bytesPerPixel) {
+			counts[colourOf(pixel)]++
 		}
 	}
-	taken := map[[3]byte]bool{}
-	for _, c := range slices.SortedFunc(maps.Keys(counts), func(a, b [4]byte) int {
-		return cmp.Or(counts[b]-counts[a], slices.Compare(a[:], b[:]))
-	}) {
-		if cube := [3]byte{c[0] / 12, c[1] / 12, c[2] / 12}; !taken[cube] && len(palette) < 256 {
-			taken[cube], palette = true, append(palette, color.RGBA{R: c[0], G: c[1], B: c[2], A: 0xff})
+	// Ties go by value, so that the file does not depend on the order of a map.
+	commonestFirst := func(a, b color.RGBA) int {
+		return cmp.Or(
+			cmp.Compare(counts[b], counts[a]),
+			cmp.Compare(a.R, b.R),
+			cmp.Compare(a.G, b.G),
+			cmp.Compare(a.B, b.B),
+		)
+	}
+
+	var palette color.Palette
+	taken := map[color.RGBA]bool{}
+	for _, c := range slices.SortedFunc(maps.Keys(counts), commonestFirst) {
+		cube := color.RGBA{R: c.R / cubeSide, G: c.G / cubeSide, B: c.B / cubeSide}
+		if !taken[cube] && len(palette) < maxColours {
+			taken[cube] = true
+			palette = append(palette, c)
 		}
 	}
 	return palette

@@ -3,7 +3,6 @@ package draw
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 
 	"example.com/scramble/cmd/internal/english"
@@ -15,13 +14,38 @@ const MaxQueens = 128
 
 const panelWidth, panelHeight = 480, 520
 
+// Queens draws a board with its conflicts.
+func Queens(p queens.Placement) *Scene {
+	return panel{
+		title:    english.Count(len(p), "queen"),
+		subtitle: english.Count(p.Conflicts(), "conflict"),
+		board:    p,
+		arrows:   true,
+	}.scene()
+}
+
 // A panel is one board of queens with its marks.
 type panel struct {
 	title, subtitle string
 	board           queens.Placement
-	arrows          bool
-	chosen          []int            // rows whose queens are circled
-	before          queens.Placement // queens that stood elsewhere there are green
+	arrows          bool             // An arrow joins each attacking pair.
+	chosen          []int            // These rows' queens are circled.
+	before          queens.Placement // Queens that stood elsewhere here are green.
+}
+
+// finalPanel shows the result of a search.
+func finalPanel(r queens.Result) panel {
+	title := "Final Solution – Zero Conflicts"
+	if r.Conflicts > 0 {
+		title = "No Solution Found – Best Board Has " + english.Count(r.Conflicts, "Conflict")
+	}
+	subtitle := fmt.Sprintf("%s, after %s", r.Method, effort(r))
+	return panel{title: title, subtitle: subtitle, board: r.Placement, arrows: true}
+}
+
+// effort says how long a search took, as in "12 steps in 1 trial".
+func effort(r queens.Result) string {
+	return english.Count(r.Steps, "step") + " in " + english.Count(r.Trials, "trial")
 }
 
 func (p panel) scene() *Scene {
@@ -31,148 +55,136 @@ func (p panel) scene() *Scene {
 	return s
 }
 
-func (p panel) geometry() (at Point, cell float64) {
-	if cell = 408 / float64(len(p.board)); cell > 10 {
-		cell = math.Floor(cell)
+// grid centres the board below the heading.
+func (p panel) grid() grid {
+	const boardSide, top = 408, 94
+	n := len(p.board)
+	cell := boardSide / float64(n)
+	if cell > 10 {
+		cell = math.Floor(cell) // Whole pixels give sharp edges, and cost large squares little.
 	}
-	return Point{math.Round((panelWidth - cell*float64(len(p.board))) / 2), 94}, cell
+	left := math.Round((panelWidth - cell*float64(n)) / 2)
+	return grid{corner: pt(left, top), cell: pt(cell, cell), columns: n, rows: n}
 }
 
+// drawBoard draws what stays the same during a search.
 func (p panel) drawBoard(s *Scene) {
-	at, cell := p.geometry()
+	g := p.grid()
 	if len(p.board) <= MaxQueens {
-		s.chequer(at, len(p.board), len(p.board), cell)
+		s.chequer(g)
 	} else {
-		s.chequer(at, 1, 1, cell*float64(len(p.board)))
+		s.chequer(grid{corner: g.corner, cell: g.size(), columns: 1, rows: 1})
 	}
-	s.axes(at, len(p.board), len(p.board), Point{cell, cell}, strconv.Itoa, strconv.Itoa)
+	s.axes(g, strconv.Itoa, strconv.Itoa)
 }
 
+// drawPieces draws the heading, the marks and, over those, the queens.
 func (p panel) drawPieces(s *Scene) {
-	at, cell := p.geometry()
-	centre := func(row, col int) Point { return at.plus(Point{float64(col) + 0.5, float64(row) + 0.5}.times(cell)) }
-	radius, width := max(min(0.3*cell, 0.16*cell+4), 1.6), min(max(cell/20, 1.3), 3.5)
+	g := p.grid()
+	cell := g.cell.X
+	d := panelDrawing{
+		Scene:     s,
+		board:     p.board,
+		grid:      g,
+		radius:    max(min(0.3*cell, 0.16*cell+4), 1.6),
+		lineWidth: min(max(cell/20, 1.3), 3.5),
+	}
+
 	s.heading(24, 21, p.title, p.subtitle)
 	for _, row := range p.chosen {
-		s.disc(centre(row, p.board[row]), max(0.46*cell, radius+5), yellow)
+		s.disc(d.queen(row), max(0.46*cell, d.radius+5), yellow)
 	}
 	for row, from := range p.before {
-		if to := p.board[row]; from != to {
-			s.line(width, green, centre(row, from), centre(row, to))
-			s.disc(centre(row, from), radius, muted)
-			s.disc(centre(row, from), radius-width, white)
+		if p.moved(row) {
+			d.move(g.centre(from, row), d.queen(row))
 		}
 	}
-	for a, b := range p.board.Attacks() {
-		if !p.arrows {
-			break
+	if p.arrows {
+		for upper, lower := range p.board.Attacks() {
+			d.arrow(d.queen(upper), d.queen(lower), d.bow(upper, lower))
 		}
-		// An arrow bows round any queen in between, so that all can be counted.
-		slope, bow := (p.board[b]-p.board[a])/(b-a), 0.0
-		for row := a + 1; row < b; row++ {
-			if p.board[row] == p.board[a]+slope*(row-a) {
-				bow += 0.4 * cell
-			}
-		}
-		s.attack(centre(a, p.board[a]), centre(b, p.board[b]), bow*float64(1-a%2*2), radius+1, width)
 	}
-	for row, col := range p.board {
+	for row := range p.board {
 		colour := black
-		if p.before != nil && p.before[row] != col {
+		if p.moved(row) {
 			colour = green
 		}
-		s.disc(centre(row, col), radius, colour)
+		s.disc(d.queen(row), d.radius, colour)
 	}
 }
 
-// attack draws a red arrow with two heads, stopping gap short of each end.
-func (s *Scene) attack(a, b Point, bow, gap, width float64) {
+func (p panel) moved(row int) bool { return p.before != nil && p.before[row] != p.board[row] }
+
+// A panelDrawing is the scene of a panel while its pieces are drawn.
+type panelDrawing struct {
+	*Scene
+	board     queens.Placement
+	grid      grid
+	radius    float64 // of a queen
+	lineWidth float64
+}
+
+// queen returns where a row's queen stands.
+func (d panelDrawing) queen(row int) Point { return d.grid.centre(d.board[row], row) }
+
+// move draws a hollow queen where one stood, and a line to where it went.
+func (d panelDrawing) move(from, to Point) {
+	d.line(d.lineWidth, green, from, to)
+	d.disc(from, d.radius, muted)
+	d.disc(from, d.radius-d.lineWidth, white)
+}
+
+// bow returns how far the arrow between two rows' queens bends aside. It goes round
+// any queen in between, so that all arrows can be counted, and even and odd rows
+// bend opposite ways.
+func (d panelDrawing) bow(upper, lower int) float64 {
+	const perQueen = 0.4 // as a share of a square
+	slope := (d.board[lower] - d.board[upper]) / (lower - upper)
+	bow := 0.0
+	for row := upper + 1; row < lower; row++ {
+		if d.board[row] == d.board[upper]+slope*(row-upper) {
+			bow += perQueen * d.grid.cell.X
+		}
+	}
+	if upper%2 == 1 {
+		return -bow
+	}
+	return bow
+}
+
+// arrow draws a red arrow with two heads between the queens at a and b.
+func (d panelDrawing) arrow(a, b Point, bow float64) {
+	gap := d.radius + 1 // from a queen's centre to the tip
+	room := b.minus(a).length() - 2*gap
+	head := min(4*d.lineWidth+1, room/2.2)
+
+	// A curve reaches half way to its control point.
+	middle := a.plus(b).times(0.5)
+	sideways := b.minus(a).unit().normal()
+	control := middle.plus(sideways.times(2 * bow))
+
+	// The shaft ends inside the heads, so that it does not blunt their tips.
+	from := a.towards(control, gap+0.8*head)
+	to := b.towards(control, gap+0.8*head)
+	shaft := []Point{from, to}
+	if bow != 0 {
+		shaft = curve(from, control, to)
+	}
+	d.line(d.lineWidth, red, shaft...)
+	d.arrowhead(control, a.towards(control, gap), head, red)
+	d.arrowhead(control, b.towards(control, gap), head, red)
+}
+
+// curve returns points along a quadratic Bézier curve.
+func curve(from, control, to Point) []Point {
 	const pieces = 12
-	control := a.plus(b).times(0.5).plus(b.minus(a).unit().normal().times(2 * bow))
-	head := min(4*width+1, (b.minus(a).length()-2*gap)/2.2)
-	inset := func(p Point, by float64) Point { return p.plus(control.minus(p).unit().times(by)) }
-	from, to := inset(a, gap+0.8*head), inset(b, gap+0.8*head)
 	points := []Point{from}
-	for i := 1.0; i < pieces && bow != 0; i++ {
-		t := i / pieces
-		points = append(points, from.times((1-t)*(1-t)).plus(control.times(2*t*(1-t))).plus(to.times(t*t)))
+	for i := 1; i < pieces; i++ {
+		t := float64(i) / pieces
+		point := from.times((1 - t) * (1 - t))
+		point = point.plus(control.times(2 * t * (1 - t)))
+		point = point.plus(to.times(t * t))
+		points = append(points, point)
 	}
-	s.line(width, red, append(points, to)...)
-	s.arrowhead(control, inset(a, gap), head, red)
-	s.arrowhead(control, inset(b, gap), head, red)
-}
-
-// Queens draws a board with its conflicts.
-func Queens(p queens.Placement) *Scene {
-	return panel{title: english.Count(len(p), "queen"), subtitle: english.Count(p.Conflicts(), "conflict"), board: p, arrows: true}.scene()
-}
-
-// A moment is a board just after a step.
-type moment struct {
-	queens.Step
-	board, before queens.Placement
-}
-
-// A Recording watches a solver, to draw its search afterwards.
-type Recording struct {
-	moments []moment // evenly thinned
-	every   int
-	changes int
-	last    moment
-
-	improved, halfway *moment // of the first trial
-	earlier           int     // moves that changed the board before improved
-}
-
-// Observe is for [queens.Solver.Observe].
-func (r *Recording) Observe(step queens.Step, p queens.Placement) {
-	if step.Number > 0 && (!step.Accepted || step.From == step.To) {
-		return
-	}
-	now := moment{step, slices.Clone(p), r.last.board}
-	if step.Number == 0 {
-		now.before = nil
-	}
-	if r.last = now; r.changes%(r.every+1) == 0 {
-		r.moments = append(r.moments, now)
-	}
-	if len(r.moments) == maxFrames {
-		for i := range maxFrames / 2 {
-			r.moments[i] = r.moments[2*i]
-		}
-		r.moments, r.every = r.moments[:maxFrames/2], 2*r.every+1
-	}
-	if first := r.moments[0].Conflicts; step.Trial == 1 && step.Conflicts < first {
-		if r.improved == nil {
-			r.improved, r.earlier = &now, r.changes-1
-		}
-		if r.halfway == nil && 2*step.Conflicts <= first && step.Conflicts > 0 {
-			r.halfway = &now
-		}
-	}
-	r.changes++
-}
-
-// Animation draws the search, a step for each move or for as many as fit, and
-// ends on the result.
-func (r *Recording) Animation(result queens.Result) *Scene {
-	s := newScene(panelWidth, panelHeight, fmt.Sprintf("%s by %s", english.Count(len(result.Placement), "queen"), result.Method))
-	panel{board: result.Placement}.drawBoard(s)
-	for i, m := range r.moments {
-		s.during(i, i)
-		where := fmt.Sprintf("Trial %d, step %d", m.Trial, m.Number)
-		panel{title: english.Count(m.Conflicts, "conflict"), subtitle: where, board: m.board, before: m.before, arrows: true}.drawPieces(s)
-	}
-	s.during(len(r.moments), always)
-	finalPanel(result).drawPieces(s)
-	return s
-}
-
-func finalPanel(r queens.Result) panel {
-	p := panel{title: "Final Solution – Zero Conflicts", board: r.Placement, arrows: true}
-	p.subtitle = fmt.Sprintf("%s, after %s in %s", r.Method, english.Count(r.Steps, "step"), english.Count(r.Trials, "trial"))
-	if r.Conflicts > 0 {
-		p.title = "No Solution Found – Best Board Has " + english.Count(r.Conflicts, "Conflict")
-	}
-	return p
+	return append(points, to)
 }

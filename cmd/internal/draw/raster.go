@@ -2,6 +2,7 @@ package draw
 
 import (
 	"image"
+	"image/color"
 	"io"
 	"math"
 	"sync"
@@ -20,22 +21,31 @@ import (
 // PNG writes the scene at its last step, at twice its size so that it stays
 // sharp on a slide.
 func (s *Scene) PNG(w io.Writer) error {
-	return imgio.Encode(w, imgio.FromStd(newPainter(2).paint(s, s.Steps-1)), nil)
+	const scale = 2
+	canvas := newPainter(scale).paint(s, s.lastStep())
+	return imgio.Encode(w, imgio.FromStd(canvas), nil)
 }
 
-var fonts = sync.OnceValue(func() map[bool]*opentype.Font {
-	regular, _ := opentype.Parse(goregular.TTF) // compiled in, and valid
-	bold, _ := opentype.Parse(gobold.TTF)
-	return map[bool]*opentype.Font{false: regular, true: bold}
-})
+var (
+	regularFont = parseOnce(goregular.TTF)
+	boldFont    = parseOnce(gobold.TTF)
+)
+
+func parseOnce(ttf []byte) func() *opentype.Font {
+	return sync.OnceValue(func() *opentype.Font {
+		parsed, _ := opentype.Parse(ttf) // The fonts are compiled in, and valid.
+		return parsed
+	})
+}
 
 type faceKey struct {
 	size float64
 	bold bool
 }
 
+// A painter turns scenes into pixels.
 type painter struct {
-	scale  float64
+	scale  float64 // pixels of the canvas for one of the scene
 	faces  map[faceKey]font.Face
 	raster vector.Rasterizer
 	canvas *image.RGBA
@@ -45,87 +55,127 @@ func newPainter(scale float64) *painter {
 	return &painter{scale: scale, faces: map[faceKey]font.Face{}}
 }
 
+// paint returns a new image of one step of the scene.
 func (p *painter) paint(s *Scene, step int) *image.RGBA {
-	p.canvas = image.NewRGBA(image.Rectangle{Max: p.pixel(Point{s.Width, s.Height})})
+	p.canvas = image.NewRGBA(image.Rectangle{Max: p.pixel(pt(s.Width, s.Height))})
 	xdraw.Draw(p.canvas, p.canvas.Rect, image.White, image.Point{}, xdraw.Src)
 	for _, sh := range s.shapes {
-		if !sh.shows(step) {
+		if !sh.steps.holds(step) {
 			continue
 		}
 		switch sh.kind {
 		case polygon:
-			p.fill(sh, sh.points)
+			p.fill(sh.colour, sh.points)
 		case disc:
-			p.fill(sh, circle(sh.points[0], sh.size))
+			p.fill(sh.colour, circle(sh.points[0], sh.size))
 		case line:
-			p.fill(sh, stroke(sh.points, sh.size)...)
+			p.fill(sh.colour, stroke(sh.points, sh.size)...)
 		case text:
 			p.write(sh)
 		case picture:
 			m := sh.picture(step)
-			xdraw.NearestNeighbor.Scale(p.canvas, image.Rectangle{p.pixel(sh.points[0]), p.pixel(sh.points[1])}, m, m.Bounds(), xdraw.Over, nil)
+			area := image.Rectangle{Min: p.pixel(sh.points[0]), Max: p.pixel(sh.points[1])}
+			xdraw.NearestNeighbor.Scale(p.canvas, area, m, m.Bounds(), xdraw.Over, nil)
 		}
 	}
 	return p.canvas
 }
 
+// pixel returns the nearest pixel of the canvas.
 func (p *painter) pixel(at Point) image.Point {
 	return image.Pt(int(math.Round(at.X*p.scale)), int(math.Round(at.Y*p.scale)))
 }
 
-// fill paints the union of outlines that all run the same way round.
-func (p *painter) fill(sh shape, outlines ...[]Point) {
-	var box image.Rectangle
-	for _, outline := range outlines {
-		for _, at := range outline {
-			box = box.Union(image.Rectangle{p.pixel(at), p.pixel(at)}.Inset(-1))
-		}
-	}
-	if box = box.Intersect(p.canvas.Rect); box.Empty() {
+// fill paints the union of outlines that all run the same way round. It rasterizes
+// only the box around them, since most shapes are small.
+func (p *painter) fill(colour color.NRGBA, outlines ...[]Point) {
+	box := p.boxAround(outlines)
+	if box.Empty() {
 		return
 	}
 	p.raster.Reset(box.Dx(), box.Dy())
 	for _, outline := range outlines {
-		to := p.raster.MoveTo
-		for _, at := range outline {
-			to(float32(at.X*p.scale)-float32(box.Min.X), float32(at.Y*p.scale)-float32(box.Min.Y))
-			to = p.raster.LineTo
+		for i, at := range outline {
+			x := float32(at.X*p.scale) - float32(box.Min.X)
+			y := float32(at.Y*p.scale) - float32(box.Min.Y)
+			if i == 0 {
+				p.raster.MoveTo(x, y)
+			} else {
+				p.raster.LineTo(x, y)
+			}
 		}
 		p.raster.ClosePath()
 	}
-	p.raster.Draw(p.canvas, box, image.NewUniform(sh.colour), image.Point{})
+	p.raster.Draw(p.canvas, box, image.NewUniform(colour), image.Point{})
 }
 
-func circle(centre Point, radius float64) []Point {
-	points := make([]Point, 8+int(2*radius))
-	for i := range points {
-		sin, cos := math.Sincos(2 * math.Pi * float64(i) / float64(len(points)))
-		points[i] = centre.plus(Point{cos, sin}.times(radius))
+// boxAround returns the part of the canvas that the outlines may touch.
+func (p *painter) boxAround(outlines [][]Point) image.Rectangle {
+	var box image.Rectangle
+	for _, outline := range outlines {
+		for _, at := range outline {
+			pixel := p.pixel(at)
+			around := image.Rect(pixel.X-1, pixel.Y-1, pixel.X+1, pixel.Y+1)
+			box = box.Union(around)
+		}
 	}
-	return points
+	return box.Intersect(p.canvas.Rect)
 }
 
-func stroke(points []Point, width float64) (outlines [][]Point) {
-	for i, b := range points {
-		if width > 2 {
-			outlines = append(outlines, circle(b, width/2))
+// circle returns a polygon with enough corners to look round.
+func circle(centre Point, radius float64) []Point {
+	const minCorners = 8
+	corners := make([]Point, minCorners+int(2*radius))
+	for i := range corners {
+		sin, cos := math.Sincos(2 * math.Pi * float64(i) / float64(len(corners)))
+		corners[i] = centre.plus(pt(cos, sin).times(radius))
+	}
+	return corners
+}
+
+// stroke returns the outlines of a line: a rectangle for each piece and, if the
+// line is wide enough for it to show, a circle that rounds each joint.
+func stroke(points []Point, width float64) [][]Point {
+	const maxUnroundedWidth = 2
+	var outlines [][]Point
+	for i, to := range points {
+		if width > maxUnroundedWidth {
+			outlines = append(outlines, circle(to, width/2))
 		}
 		if i > 0 {
-			a := points[i-1]
-			side := b.minus(a).unit().normal().times(width / 2)
-			outlines = append(outlines, []Point{a.minus(side), b.minus(side), b.plus(side), a.plus(side)})
+			from := points[i-1]
+			side := to.minus(from).unit().normal().times(width / 2)
+			outlines = append(outlines, []Point{from.minus(side), to.minus(side), to.plus(side), from.plus(side)})
 		}
 	}
 	return outlines
 }
 
+// write paints a text.
 func (p *painter) write(sh shape) {
-	key := faceKey{sh.size, sh.bold}
-	if p.faces[key] == nil {
-		p.faces[key], _ = opentype.NewFace(fonts()[sh.bold], &opentype.FaceOptions{Size: sh.size * p.scale, DPI: 72}) // never fails
+	const unitsPerPixel = 64 // in a fixed.Int26_6
+	drawer := font.Drawer{
+		Dst:  p.canvas,
+		Src:  image.NewUniform(sh.colour),
+		Face: p.face(faceKey{size: sh.size, bold: sh.bold}),
 	}
-	d := font.Drawer{Dst: p.canvas, Src: image.NewUniform(sh.colour), Face: p.faces[key]}
-	at := sh.points[0].times(64 * p.scale)
-	d.Dot = fixed.Point26_6{X: fixed.Int26_6(at.X - sh.align*float64(d.MeasureString(sh.text))), Y: fixed.Int26_6(at.Y)}
-	d.DrawString(sh.text)
+	at := sh.points[0].times(unitsPerPixel * p.scale)
+	left := at.X - sh.align*float64(drawer.MeasureString(sh.text))
+	drawer.Dot = fixed.Point26_6{X: fixed.Int26_6(left), Y: fixed.Int26_6(at.Y)}
+	drawer.DrawString(sh.text)
+}
+
+func (p *painter) face(key faceKey) font.Face {
+	if face, ok := p.faces[key]; ok {
+		return face
+	}
+	typeface := regularFont
+	if key.bold {
+		typeface = boldFont
+	}
+	// At 72 dots an inch, a point is a pixel.
+	options := &opentype.FaceOptions{Size: key.size * p.scale, DPI: 72}
+	face, _ := opentype.NewFace(typeface(), options) // It never fails.
+	p.faces[key] = face
+	return face
 }

@@ -5,113 +5,193 @@ import (
 	"image"
 	"math"
 	"strconv"
+	"strings"
 
 	"example.com/scramble/knight"
 )
+
+// largeTourSide is the length at which a board without numbers is drawn.
+const largeTourSide = 1024
 
 // Tour draws a complete walk, with a1 at the top left. A small board gets numbered
 // squares and a step for each; a larger one gets the path in a colour gradient,
 // and one too large for lines gets each square in the colour of its visit.
 func Tour(w knight.Walk) *Scene {
-	const left, top, right, bottom = 52, 84, 52, 56
-	b, long := w.Board, float64(max(w.Board.Width, w.Board.Height))
-	side := min(56, max(math.Floor(640/long), 30))
-	numbered := b.Area() <= 1024 && long <= 48
-	if !numbered {
-		if side = 1024 / long; side > 1 {
-			side = math.Floor(side)
-		}
-	}
-	cell := Point{max(side, 24/float64(b.Width)), max(side, 24/float64(b.Height))}
-	size := Point{cell.X * float64(b.Width), cell.Y * float64(b.Height)}
+	const minSideForLines = 3
 
-	title := map[bool]string{false: "Open", true: "Closed"}[w.Closed()] + " knight's tour"
-	s := newScene(math.Ceil(max(size.X+left+right, 320)), math.Ceil(size.Y+top+bottom), title)
-	first, last := b.Square(w.Squares[0]), b.Square(w.Squares[len(w.Squares)-1])
-	s.heading(22, 20, title, fmt.Sprintf("%v board, from %v to %v", b, first, last))
-	at := Point{math.Floor((s.Width - size.X) / 2), top}
-	s.axes(at, b.Width, b.Height, cell,
-		func(x int) string { name := knight.Square{X: x}.String(); return name[:len(name)-1] },
-		func(y int) string { return strconv.Itoa(y + 1) })
-	s.legend(top+size.Y+22, len(w.Squares))
-
-	centre := func(i int) Point {
-		sq := b.Square(w.Squares[i])
-		return at.plus(Point{(float64(sq.X) + 0.5) * cell.X, (float64(sq.Y) + 0.5) * cell.Y})
-	}
+	side, numbered := squareSide(w.Board)
+	d := newTourDrawing(w, side)
 	switch {
 	case numbered:
-		s.chequer(at, b.Width, b.Height, side)
-		s.numberedPath(w, centre, side)
-	case side >= 3:
-		steps := min(maxFrames, len(w.Squares)-1)
-		for step := range steps {
-			var points []Point
-			for i := (len(w.Squares) - 1) * step / steps; i <= (len(w.Squares)-1)*(step+1)/steps; i++ {
-				points = append(points, centre(i))
-			}
-			s.during(step, always)
-			s.line(max(1.1, side/6), gradient(float64(step)/float64(steps)), points...)
-		}
+		d.chequer(d.grid)
+		d.numberedPath()
+	case side >= minSideForLines:
+		d.plainPath()
 	default:
-		s.picture(at, size.X, size.Y, visitMap(w))
-		s.Steps = maxFrames
+		d.picture(d.grid.corner, d.grid.size(), visitMap(w))
+		d.Steps = maxFrames
 	}
-	return s
+	return d.Scene
 }
 
-func (s *Scene) legend(y float64, squares int) {
-	const width, swatches = 160, 32
-	left := (s.Width - width) / 2
-	for i := range swatches {
-		s.rect(Point{left + float64(i)*width/swatches, y}, width-float64(i)*width/swatches, 10, gradient(float64(i)/(swatches-1)))
+// squareSide returns how large a square is drawn, and whether it gets its number.
+func squareSide(b knight.Board) (side float64, numbered bool) {
+	const (
+		maxNumberedArea, maxNumberedLength = 1024, 48
+		smallTourSide                      = 640
+		minSide, maxSide                   = 30, 56
+	)
+	length := float64(max(b.Width, b.Height))
+	if b.Area() <= maxNumberedArea && length <= maxNumberedLength {
+		return min(max(math.Floor(smallTourSide/length), minSide), maxSide), true
 	}
-	s.label(Point{left - 8, y + 5}, 13, alignRight, muted, "move 1")
-	s.label(Point{left + width + 8, y + 5}, 13, alignLeft, muted, strconv.Itoa(squares))
+	side = largeTourSide / length
+	if side > 1 {
+		side = math.Floor(side)
+	}
+	return side, false
 }
 
-func (s *Scene) numberedPath(w knight.Walk, centre func(int) Point, side float64) {
-	n := len(w.Squares)
-	share := func(i int) float64 { return float64(i) / float64(max(n-1, 1)) }
+// A tourDrawing is the scene of a tour while it is drawn.
+type tourDrawing struct {
+	*Scene
+	walk knight.Walk
+	grid grid
+	side float64 // of a square
+}
+
+// newTourDrawing draws all that surrounds the board.
+func newTourDrawing(w knight.Walk, side float64) tourDrawing {
+	const (
+		sideMargin, topMargin, bottomMargin = 52, 84, 56
+		minWidth                            = 320 // for the heading
+		minBoardSide                        = 24  // A thinner board is stretched.
+		aboveLegend                         = 22
+	)
+	b := w.Board
+	g := grid{
+		cell:    pt(max(side, minBoardSide/float64(b.Width)), max(side, minBoardSide/float64(b.Height))),
+		columns: b.Width,
+		rows:    b.Height,
+	}
+	size := g.size()
+	width := math.Ceil(max(size.X+sideMargin+sideMargin, minWidth))
+	height := math.Ceil(size.Y + topMargin + bottomMargin)
+	g.corner = pt(math.Floor((width-size.X)/2), topMargin)
+
+	title := "Open knight's tour"
 	if w.Closed() {
-		s.during(n-1, always)
-		s.line(side/30, muted, centre(n-1), centre(0))
+		title = "Closed knight's tour"
+	}
+	first := b.Square(w.Squares[0])
+	last := b.Square(w.Squares[len(w.Squares)-1])
+
+	d := tourDrawing{Scene: newScene(width, height, title), walk: w, grid: g, side: side}
+	d.heading(22, 20, title, fmt.Sprintf("%v board, from %v to %v", b, first, last))
+	d.axes(g, fileName, rankName)
+	d.legend(topMargin + size.Y + aboveLegend)
+	return d
+}
+
+func fileName(x int) string { return strings.TrimSuffix(knight.Square{X: x}.String(), rankName(0)) }
+
+func rankName(y int) string { return strconv.Itoa(y + 1) }
+
+// centre returns where the knight stands after a number of moves.
+func (d tourDrawing) centre(moves int) Point {
+	square := d.walk.Board.Square(d.walk.Squares[moves])
+	return d.grid.centre(square.X, square.Y)
+}
+
+// legend draws the gradient as a bar from the first move to the last.
+func (d tourDrawing) legend(top float64) {
+	const (
+		width, height = 160, 10
+		swatches      = 32
+		textSize, gap = 13, 8
+	)
+	left := (d.Width - width) / 2
+	for i := range swatches {
+		// Each swatch runs on under the later ones, so that no seam shows.
+		offset := float64(i) * width / swatches
+		d.rect(pt(left+offset, top), width-offset, height, gradient(float64(i)/(swatches-1)))
+	}
+	middle := top + height/2
+	d.label(pt(left-gap, middle), textSize, alignRight, muted, "move 1")
+	d.label(pt(left+width+gap, middle), textSize, alignLeft, muted, strconv.Itoa(len(d.walk.Squares)))
+}
+
+// numberedPath draws one square a step: the line to it, and a disc with its number.
+func (d tourDrawing) numberedPath() {
+	const ringWidth = 3
+	n := len(d.walk.Squares)
+	progress := func(i int) float64 { return float64(i) / float64(max(n-1, 1)) }
+
+	if d.walk.Closed() {
+		d.during(n-1, always)
+		d.line(d.side/30, muted, d.centre(n-1), d.centre(0))
 	}
 	for i := 1; i < n; i++ {
-		s.during(i, always)
-		s.line(side/20, gradient(share(i)), centre(i-1), centre(i))
+		d.during(i, always)
+		d.line(d.side/20, gradient(progress(i)), d.centre(i-1), d.centre(i))
 	}
-	radius := max(0.25*side, 9.5+1.5*float64(len(strconv.Itoa(n))-2))
+
+	// The discs grow and the text shrinks until the longest number fits.
+	digits := float64(len(strconv.Itoa(n)))
+	radius := max(0.25*d.side, 9.5+1.5*(digits-2))
+	textSize := min(radius, 2.9*radius/digits)
 	for i := range n {
-		// A ring marks the start, and the square that the knight is on.
-		ring, until := yellow, i
+		// A green ring stays on the start, and a yellow one follows the knight.
 		if i == 0 {
-			ring, until = green, always
+			d.during(i, always)
+			d.disc(d.centre(i), radius+ringWidth, green)
+		} else {
+			d.during(i, i)
+			d.disc(d.centre(i), radius+ringWidth, yellow)
 		}
-		s.during(i, until)
-		s.disc(centre(i), radius+3, ring)
-		s.during(i, always)
-		s.disc(centre(i), radius, gradient(share(i)))
-		s.label(centre(i), min(radius, 2.9*radius/float64(len(strconv.Itoa(n)))), alignCentre, white, strconv.Itoa(i+1))
+		d.during(i, always)
+		d.disc(d.centre(i), radius, gradient(progress(i)))
+		d.label(d.centre(i), textSize, alignCentre, white, strconv.Itoa(i+1))
 	}
 }
 
+// plainPath draws the tour as a line, with an equal share of its moves at each step.
+func (d tourDrawing) plainPath() {
+	moves := len(d.walk.Squares) - 1
+	steps := min(maxFrames, moves)
+	width := max(1.1, d.side/6)
+	for step := range steps {
+		first := moves * step / steps
+		last := moves * (step + 1) / steps
+		var points []Point
+		for i := first; i <= last; i++ {
+			points = append(points, d.centre(i))
+		}
+		d.during(step, always)
+		d.line(width, gradient(float64(step)/float64(steps)), points...)
+	}
+}
+
+// visitMap returns, for each step, a picture of the squares visited so far. A
+// pixel that stands for several squares has the colour of the last.
 func visitMap(w knight.Walk) func(step int) image.Image {
-	size := fit(image.Pt(w.Board.Width, w.Board.Height), 1024)
-	visits := make([]int, size.X*size.Y) // the step, from 1
+	b := w.Board
+	size := fit(image.Pt(b.Width, b.Height), largeTourSide)
+	visitedAt := make([]int, size.X*size.Y) // the step counted from 1, or 0 for never
 	for i, index := range w.Squares {
-		sq := w.Board.Square(index)
-		x, y := int64(sq.X)*int64(size.X)/int64(w.Board.Width), int64(sq.Y)*int64(size.Y)/int64(w.Board.Height)
-		visits[y*int64(size.X)+x] = 1 + int(int64(i)*maxFrames/int64(len(w.Squares)))
+		square := b.Square(index)
+		x := rescale(square.X, b.Width, size.X)
+		y := rescale(square.Y, b.Height, size.Y)
+		visitedAt[y*size.X+x] = 1 + rescale(i, len(w.Squares), maxFrames)
 	}
 	return func(step int) image.Image {
 		m := image.NewNRGBA(image.Rectangle{Max: size})
-		for i, visit := range visits {
-			c := lightSquare
-			if visit > 0 && visit-1 <= step {
-				c = gradient(float64(visit) / maxFrames)
+		for i, visit := range visitedAt {
+			colour := lightSquare
+			if 1 <= visit && visit <= step+1 {
+				colour = gradient(float64(visit) / maxFrames)
 			}
-			m.SetNRGBA(i%size.X, i/size.X, c)
+			m.SetNRGBA(i%size.X, i/size.X, colour)
 		}
 		return m
 	}
