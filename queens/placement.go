@@ -3,6 +3,7 @@ package queens
 import (
 	"fmt"
 	"iter"
+	"slices"
 	"strconv"
 )
 
@@ -11,7 +12,14 @@ import (
 // board counts as it would on a wider one; [Parse] and a [Solver] refuse such a
 // placement.
 func (p Placement) Conflicts() int64 {
-	linesOf, lines := p.numberLines()
+	if p.validate() != nil {
+		return p.conflictsOffBoard()
+	}
+	return newBoard(slices.Clone(p)).conflicts // A board writes to its placement.
+}
+
+func (p Placement) conflictsOffBoard() int64 {
+	linesOf, lines := p.numberLinesOffBoard()
 	queensOn := make([]int32, lines)
 	var conflicts int64
 	for row := range p {
