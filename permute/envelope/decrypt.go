@@ -62,7 +62,7 @@ func (r *restorer) open(line string) *openedHeader {
 	h := &openedHeader{line: line}
 	h.signedHeader, h.parseErr = parseHeader(line)
 	if h.parseErr == nil {
-		h.hidden, h.keyErr = h.signedHeader.open(r.key)
+		h.hidden, h.keyErr = h.open(r.key)
 	}
 	r.opened = h
 	return h

@@ -15,12 +15,11 @@ import (
 // run, so that each run writes a new file.
 var outputs = []string{"out.png", "out.jpg", "out.bin"}
 
-func run(command ...string) string {
+func run(command ...string) {
 	out, err := exec.Command(command[0], command[1:]...).CombinedOutput()
 	if err != nil {
 		log.Fatalf("%s: %v\n%s", command, err, out)
 	}
-	return strings.TrimSpace(string(out))
 }
 
 // ours returns a command line of scramble that writes out.png.
