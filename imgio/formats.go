@@ -47,6 +47,10 @@ type codec struct {
 	keeps    []metadataKind // PNG lists none, because it keeps chunks as they are
 }
 
+// maxJPEGSide is where libjpeg stops, and with it nearly every program that reads
+// JPEG. The format itself has room for 65,535.
+const maxJPEGSide = 65_500
+
 // codecs is the table of formats. Decode takes the first row that recognises a file.
 var codecs = []codec{
 	{
@@ -67,7 +71,7 @@ var codecs = []codec{
 		encode:     (*encoder).jpeg,
 		writes:     []Format{JPEG},
 		aliases:    []string{"jpeg", "jpe"},
-		maxSide:    math.MaxUint16,
+		maxSide:    maxJPEGSide,
 		keeps:      []metadataKind{kindResolution, kindProfile, kindComment},
 	},
 	{

@@ -114,7 +114,8 @@ func TestEncodeHeedsTheTraits(t *testing.T) {
 		format Format
 		want   string
 	}{
-		{image: wide, format: JPEG, want: "JPEG cannot hold a side of more than 65535 pixels"},
+		{image: New(65501, 1, gray8), format: JPEG, want: "JPEG cannot hold a side of more than 65500 pixels"},
+		{image: New(1, 65501, gray8), format: JPEG, want: "JPEG cannot hold a side of more than 65500 pixels"},
 		{image: wide, format: GIF, want: "GIF cannot hold a side of more than 65535 pixels"},
 		{image: animation, format: TIFF, want: "TIFF cannot hold the 2 frames of an animation"},
 		{image: animation, format: PPM, want: "PPM cannot hold the 2 frames of an animation"},
@@ -141,5 +142,55 @@ func TestEveryTruncationIsAnError(t *testing.T) {
 				t.Errorf("%s cut to %d of %d bytes was read", format, n, len(file))
 			}
 		}
+	}
+}
+
+// imitations returns bytes that mean something elsewhere in a file.
+func imitations() []string {
+	list := []string{
+		"CR", "CR\x02\x00\x10\x00\x00\x00", "\x00\x02RC", "RC\x00\x02", exifPrefix, "ftypavif",
+		" ", "\t", "\n", "\r", "\r\n", "# comment\n", "#", "255", "\ufeff", "\x00", "\x1a",
+		"P5 1 1 255\n", "P6\n", "P1 1 1 0",
+	}
+	for _, c := range codecs {
+		list = append(list, c.signatures...)
+	}
+	return list
+}
+
+func TestNoPixelsChangeHowAFileIsRead(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		m := anyImage(t)
+		sequel := rapid.SampledFrom(imitations()).Draw(t, "sequel")
+		usedBits := byte(m.maxSample())
+		for _, imitation := range imitations() {
+			text := []byte(imitation + sequel)
+			for i := range text {
+				text[i] &= usedBits
+			}
+			copy(m.row(m.Height-1), text) // a BMP begins with the last row
+			copy(m.Pix(), text)
+			for _, format := range []Format{TIFF, BMP, PGM, PPM} {
+				checkExactOrRefused(t, m, format)
+			}
+		}
+		// The other formats are slower to write, and they compress their first pixels.
+		for _, format := range allFormats {
+			checkExactOrRefused(t, m, format)
+		}
+	})
+}
+
+func checkExactOrRefused(t *rapid.T, m *Image, format Format) {
+	var file bytes.Buffer
+	err := Encode(&file, m, &EncodeOptions{Format: format})
+	if errors.Is(err, ErrInexact) {
+		return
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !sameColours(decoded(t, file.Bytes()), m) {
+		t.Fatalf("%s changed pixels that begin with %q", format, m.row(0))
 	}
 }

@@ -33,7 +33,10 @@ func (b *tiffBlocks) checkCompression() error {
 		}
 	case tiffFax3, tiffFax4:
 		extensions := b.page.number(tagFaxOptions, 0) & (faxTwoDimensional | faxUncompressed)
-		if l.Depth != 1 || (b.compression == tiffFax3 && extensions != 0) {
+		if l.Depth != 1 {
+			return unsupported("fax-compressed TIFF with %d-bit samples", l.Depth)
+		}
+		if b.compression == tiffFax3 && extensions != 0 {
 			return unsupported("two-dimensional Group 3 fax TIFF")
 		}
 	case tiffJPEG:

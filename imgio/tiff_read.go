@@ -1,5 +1,7 @@
 package imgio
 
+import "slices"
+
 // x/image/tiff misreads planar files and reversed bits without an error, and
 // refuses grey with alpha, 4-bit palettes, CMYK and JPEG strips. So the
 // container is read here, and only its LZW and fax decoders are borrowed.
@@ -9,7 +11,7 @@ func (d *decoder) tiff(data []byte) (*Image, error) {
 	if err != nil {
 		return nil, err
 	}
-	if isCameraRaw(pages[0]) {
+	if isCameraRaw(data, pages) {
 		return nil, unsupported("a camera's raw file")
 	}
 	i, err := d.choose(len(pages))
@@ -61,13 +63,30 @@ func isThumbnail(dir directory) bool {
 	return dir.number(tagSubfileType, 0)&subfileReduced != 0
 }
 
-// isCameraRaw tells a raw file, whose first page is only a preview. Canon marks
-// its files after the header, and others put the sensor's data below a thumbnail.
-func isCameraRaw(first directory) bool {
-	if matches(first.file[tiffHeaderSize:], "CR") {
+// isCameraRaw tells a raw file, whose first page is at best a preview. DNG and
+// Canon's CR2 mark their files, and others put the sensor's data below a thumbnail.
+func isCameraRaw(head []byte, pages []directory) bool {
+	const tagDNGVersion = 50706
+	first := pages[0]
+	if first.field(tagDNGVersion).value != nil {
 		return true
 	}
-	return isThumbnail(first) && first.field(tagSubDirectories).value != nil
+	if isThumbnail(first) && first.field(tagSubDirectories).value != nil {
+		return true
+	}
+	// Canon's mark lies where most TIFFs have their first pixels, which can spell anything.
+	return matches(head, cr2Signature) && !slices.ContainsFunc(pages, hasPixelsAfterHeader)
+}
+
+// cr2Signature is a TIFF header, Canon's mark, and the major version.
+const cr2Signature = "????????CR\x02"
+
+// hasPixelsAfterHeader reports whether a strip or tile begins within cr2Signature.
+func hasPixelsAfterHeader(page directory) bool {
+	offsets := slices.Concat(page.numbers(tagStripOffsets), page.numbers(tagTileOffsets))
+	return slices.ContainsFunc(offsets, func(offset int64) bool {
+		return tiffHeaderSize <= offset && offset < int64(len(cr2Signature))
+	})
 }
 
 func tiffMetadata(page directory) Metadata {

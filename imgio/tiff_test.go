@@ -224,19 +224,45 @@ func TestTIFFResolutionInInches(t *testing.T) {
 
 func TestTIFFRefusals(t *testing.T) {
 	refusals := map[string]tags{
-		"Lab TIFF with 3 channels": {tagPhotometric: {photoLab}, tagSamples: {3}},
-		"floating-point":           {tagSampleFormat: {3}},
-		"12-bit":                   {tagBitsPerSample: {12}},
-		"LZMA":                     {tagCompression: {tiffLZMA}},
-		"type 99":                  {tagCompression: {99}},
-		"predictor 3":              {tagCompression: {tiffLZW}, tagPredictor: {3}},
-		"two-dimensional":          {tagCompression: {tiffFax3}, tagBitsPerSample: {1}, tagFaxOptions: {1}},
-		"JPEG-compressed":          {tagCompression: {tiffJPEG}, tagPhotometric: {photoCMYK}, tagSamples: {4}},
-		"raw file":                 {tagSubfileType: {subfileReduced}, tagSubDirectories: {8}},
+		"Lab TIFF with 3 channels":       {tagPhotometric: {photoLab}, tagSamples: {3}},
+		"floating-point":                 {tagSampleFormat: {3}},
+		"12-bit":                         {tagBitsPerSample: {12}},
+		"LZMA":                           {tagCompression: {tiffLZMA}},
+		"type 99":                        {tagCompression: {99}},
+		"predictor 3":                    {tagCompression: {tiffLZW}, tagPredictor: {3}},
+		"two-dimensional":                {tagCompression: {tiffFax3}, tagBitsPerSample: {1}, tagFaxOptions: {1}},
+		"fax-compressed TIFF with 2-bit": {tagCompression: {tiffFax3}, tagBitsPerSample: {2}},
+		"fax-compressed TIFF with 4-bit": {tagCompression: {tiffFax4}, tagBitsPerSample: {4}},
+		"fax-compressed TIFF with 8-bit": {tagCompression: {tiffFax4}},
+		"JPEG-compressed":                {tagCompression: {tiffJPEG}, tagPhotometric: {photoCMYK}, tagSamples: {4}},
+		"raw file":                       {tagSubfileType: {subfileReduced}, tagSubDirectories: {8}},
 	}
 	for words, changes := range refusals {
 		checkRefused(t, tiffFile(tiffPage(1, 1, changes), []byte{0}), ErrUnsupported, words)
 	}
 	twoStrips := tiffPage(1, 2, tags{tagRowsPerStrip: {1}})
 	checkRefused(t, tiffFile(twoStrips, []byte{0}), ErrMalformed, "fewer strips")
+}
+
+func TestTIFFPixelsThatSpellCanonsMark(t *testing.T) {
+	mark := []byte("CR\x02\x00")
+	strip := tiffPage(4, 1, nil)
+	tile := tiffPage(4, 1, tags{tagTileWidth: {4}, tagTileHeight: {1}})
+	for _, page := range []directory{strip, tile} {
+		checkPixels(t, decoded(t, tiffFile(page, mark)), "gray8", mark)
+	}
+}
+
+func TestRawFilesAreRefusedByName(t *testing.T) {
+	// A CR2 has the mark and the offset of the sensor's directory before its preview.
+	const canonHeader = "CR\x02\x00" + "\x00\x00\x00\x00"
+	const previewOffset = uint32(tiffHeaderSize + len(canonHeader))
+	page := tiffPage(2, 1, tags{tagStripOffsets: {previewOffset}, tagStripSizes: {2}})
+	cr2 := slices.Concat(page.header(previewOffset+2), []byte(canonHeader), []byte{1, 2})
+	cr2 = page.appendTo(cr2, 0, 0)
+	checkRefused(t, cr2, ErrUnsupported, "a camera's raw file")
+
+	const dngVersion, colourFilterArray = 50706, 32803
+	dng := tiffPage(1, 1, tags{dngVersion: {0x0401}, tagPhotometric: {colourFilterArray}})
+	checkRefused(t, tiffFile(dng, []byte{0}), ErrUnsupported, "a camera's raw file")
 }
