@@ -38,12 +38,19 @@ func (d *decoder) admit(width, height, frames int64) error {
 	return d.checkCredible(width, height)
 }
 
-// checkCredible refuses a huge image in a tiny file, which some formats allow,
-// unless the caller has raised the limit.
+// maxDeflateRatio is the most bytes that one byte of deflate stands for: a match
+// of 258 bytes in two bits.
+const maxDeflateRatio = 1032
+
+// checkCredible refuses a huge image in a tiny file, unless the caller has raised
+// the limit. GIF and WebP allow one, as do BMP's run lengths and TIFF's fax codes.
+//
+// The bound is the densest that a PNG can be, deflated at one bit a pixel. Nothing
+// that Encode writes is denser, so none of its files is refused.
 func (d *decoder) checkCredible(width, height int64) error {
 	const (
 		hugeImage        = 100_000_000 // pixels
-		maxPixelsPerByte = 4096
+		maxPixelsPerByte = 8 * maxDeflateRatio
 	)
 	if d.MaxPixels > DefaultMaxPixels {
 		return nil

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"runtime"
 	"slices"
 	"strings"
@@ -68,6 +69,27 @@ func TestAValidTinyFileCannotEither(t *testing.T) {
 		onePixel   = ",\x00\x00\x00\x00\x01\x00\x01\x00\x00\x02\x02D\x01\x00"
 	)
 	checkRefused(t, []byte(hugeScreen+twoColours+onePixel+";"), ErrTooLarge, "declares 15000×15000")
+}
+
+// The check is of pixels to a byte, so a small image shows what a huge one would do.
+func TestTheDensestFilesThatWeWriteAreCredible(t *testing.T) {
+	const side, scale = 2000, 10
+	blank := New(side, side, Layout{Color: Gray, Depth: 1})
+	for _, format := range allFormats {
+		size := int64(len(encoded(t, blank, &EncodeOptions{Format: format, Lossy: true})))
+		d := &decoder{file: io.NewSectionReader(nil, 0, size*scale*scale)}
+		if err := d.checkCredible(side*scale, side*scale); err != nil {
+			t.Errorf("%s: %v", format, err)
+		}
+	}
+}
+
+func TestAHugeBlankPNGOpens(t *testing.T) {
+	const side = 10_100
+	file := encoded(t, New(side, side, Layout{Color: Gray, Depth: 1}), nil)
+	if m := decoded(t, file); m.Width != side || !m.Solid() {
+		t.Error("the image has changed")
+	}
 }
 
 func TestFramesCountTowardsTheLimit(t *testing.T) {

@@ -92,7 +92,6 @@ func (p *pngReader) checkFrames() error {
 
 // hasDataEnough reports whether a frame's chunks could fill it.
 func (p *pngReader) hasDataEnough(f pngFrame) bool {
-	const maxDeflateRatio = 1032 // a match of 258 bytes in two bits
 	var compressed int64
 	for _, c := range f.chunks {
 		compressed += c.length
