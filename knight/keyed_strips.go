@@ -3,6 +3,7 @@
 package knight
 
 import (
+	"context"
 	"slices"
 	"sync"
 )
@@ -22,8 +23,8 @@ const (
 )
 
 // layStrips links a tour of a board with a side below 5, and reports whether it
-// succeeded.
-func layStrips(l *links, start Square, rng Rand) bool {
+// succeeded. It gives up once ctx is done.
+func layStrips(ctx context.Context, l *links, start Square, rng Rand) bool {
 	width, length := l.sides()
 	start = l.alongLength(start)
 
@@ -36,12 +37,12 @@ func layStrips(l *links, start Square, rng Rand) bool {
 	})
 
 	for x := lines.hi; x < length; x += stripLength {
-		if !l.addStrip(strip{board: l.Board, firstLine: x, direction: +1}, rng) {
+		if ctx.Err() != nil || !l.addStrip(strip{board: l.Board, firstLine: x, direction: +1}, rng) {
 			return false
 		}
 	}
 	for x := lines.lo - 1; x >= 0; x -= stripLength {
-		if !l.addStrip(strip{board: l.Board, firstLine: x, direction: -1}, rng) {
+		if ctx.Err() != nil || !l.addStrip(strip{board: l.Board, firstLine: x, direction: -1}, rng) {
 			return false
 		}
 	}

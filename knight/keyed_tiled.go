@@ -3,6 +3,7 @@
 package knight
 
 import (
+	"context"
 	"errors"
 	"iter"
 )
@@ -19,6 +20,11 @@ var errNoRand = errors.New("a keyed tour needs a source of randomness, and the R
 // The method is Parberry's: cover the board with small closed tours and merge
 // each into a neighbour.
 func Tiled(goal Goal, rng Rand) (iter.Seq[[]int32], error) {
+	return TiledContext(context.Background(), goal, rng)
+}
+
+// TiledContext is [Tiled], and stops with ctx's error once ctx is done.
+func TiledContext(ctx context.Context, goal Goal, rng Rand) (iter.Seq[[]int32], error) {
 	if err := goal.Check(); err != nil {
 		return nil, err
 	}
@@ -26,7 +32,11 @@ func Tiled(goal Goal, rng Rand) (iter.Seq[[]int32], error) {
 		return nil, errNoRand
 	}
 	start := goal.drawStart(rng)
-	return layTour(goal.Board, start, rng).tourFrom(start, rng), nil
+	tour, err := layTourContext(ctx, goal.Board, start, rng)
+	if err != nil {
+		return nil, err
+	}
+	return tour.tourFrom(start, rng), nil
 }
 
 // tiledSquares returns the tour of [Tiled] in one slice. The goal must be possible.
@@ -38,16 +48,22 @@ func tiledSquares(goal Goal, rng Rand) []int32 {
 // layTour links a tour: a closed one if the board has one, and otherwise one
 // that has an end at start.
 func layTour(b Board, start Square, rng Rand) *links {
+	tour, _ := layTourContext(context.Background(), b, start, rng) // only a context can end it
+	return tour
+}
+
+func layTourContext(ctx context.Context, b Board, start Square, rng Rand) (*links, error) {
 	lay := layTiles
 	if b.needsStrips() {
 		lay = layStrips
 	}
-	for {
+	for ctx.Err() == nil {
 		l := newLinks(b)
-		if lay(l, start, rng) {
-			return l
+		if lay(ctx, l, start, rng) {
+			return l, nil
 		}
 	}
+	return nil, ctx.Err()
 }
 
 // needsStrips reports whether the board is too narrow for tiles.

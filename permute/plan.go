@@ -7,7 +7,8 @@ import (
 	"math"
 	"runtime"
 	"slices"
-	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"example.com/scramble/knight"
 	"example.com/scramble/queens"
@@ -47,6 +48,12 @@ type Part struct {
 // NewPlan derives the plan for images of the given size, in time linear in the
 // number of pixels, of which there may be up to 2^31 - 1.
 func NewPlan(key Key, scheme Scheme, width, height int) (*Plan, error) {
+	return NewPlanContext(context.Background(), key, scheme, width, height)
+}
+
+// NewPlanContext is [NewPlan], and stops with ctx's error once ctx is done. That
+// matters most for a thin image, since every row and column has a queen.
+func NewPlanContext(ctx context.Context, key Key, scheme Scheme, width, height int) (*Plan, error) {
 	if !key.valid() {
 		return nil, errors.New("the key was not made by NewKey or NewTourKey")
 	}
@@ -60,12 +67,17 @@ func NewPlan(key Key, scheme Scheme, width, height int) (*Plan, error) {
 	stages := scheme.rows()
 	moves := make([][]move, len(stages))
 	parts := make([]Part, len(stages))
-	var building sync.WaitGroup
+	var building errgroup.Group
 	for place, stage := range stages {
 		s := setting{key: key, scheme: scheme, size: size, name: stage.Name, place: place}
-		building.Go(func() { moves[place], parts[place] = stage.build(s) })
+		building.Go(func() (err error) {
+			moves[place], parts[place], err = stage.build(ctx, s)
+			return err
+		})
 	}
-	building.Wait()
+	if err := building.Wait(); err != nil {
+		return nil, err
+	}
 
 	return &Plan{
 		size:   size,

@@ -2,6 +2,8 @@ package permute
 
 import (
 	"bytes"
+	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -120,6 +122,52 @@ func TestTheZeroKeyIsRefused(t *testing.T) {
 	}
 }
 
+// An endingContext ends when it has been asked so many times, which is part way
+// through the work.
+type endingContext struct {
+	context.Context
+	asked atomic.Int64
+}
+
+const questionsUntilTheEnd = 100
+
+func (c *endingContext) Err() error {
+	if c.asked.Add(1) > questionsUntilTheEnd {
+		return context.Canceled
+	}
+	return nil
+}
+
+func TestPlanningStopsWithItsContext(t *testing.T) {
+	for _, c := range []struct {
+		scheme        string
+		width, height int
+	}{
+		{scheme: "queens", width: 2, height: 100_000},
+		{scheme: "board", width: 3, height: 100_000},
+		{scheme: "board", width: 1000, height: 1000},
+		{scheme: "grid", width: 4000, height: 4000},
+		{scheme: "tiles", width: 32, height: 100_000},
+	} {
+		scheme, err := ParseScheme(c.scheme)
+		fixture.Check(t, err)
+		ctx := &endingContext{Context: t.Context()}
+		_, err = NewPlanContext(ctx, NewKey("42"), scheme, c.width, c.height)
+		if asked := ctx.asked.Load(); !errors.Is(err, context.Canceled) || asked > questionsUntilTheEnd+5 {
+			t.Errorf("%+v: %v, after asking %d times", c, err, asked)
+		}
+	}
+}
+
+// The vectors show that leaving these queens out changes no pixel.
+func TestASingleLineNeedsNoQueens(t *testing.T) {
+	for _, plan := range []*Plan{planFor(t, "42", "queens", 1, 24_000_000), planFor(t, "42", "queens", 4_000_000, 1)} {
+		if len(plan.moves) > 0 || len(plan.Parts()) > 0 {
+			t.Errorf("%v has %d moves and %d placements", plan.size, len(plan.moves), len(plan.Parts()))
+		}
+	}
+}
+
 func TestTurningByStripsIsThePlainLoop(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		size := knight.Board{Width: anySide.Draw(t, "width"), Height: anySide.Draw(t, "height")}
@@ -152,7 +200,8 @@ func TestFusingChangesNothing(t *testing.T) {
 		var apart []move
 		for place, stage := range plan.scheme.rows() {
 			s := setting{key: NewKey("42"), scheme: plan.scheme, size: plan.size, name: stage.Name, place: place}
-			moves, _ := stage.build(s)
+			moves, _, err := stage.build(t.Context(), s)
+			fixture.Check(t, err)
 			apart = append(apart, moves...)
 		}
 		if len(plan.moves) != passes {

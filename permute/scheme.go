@@ -20,6 +20,12 @@ const (
 	maxBlock  = 4096
 )
 
+// The options of a scheme.
+const (
+	blockOption    = "block=" // and a number
+	sameTourOption = "same-tour"
+)
+
 // ErrUnknownStage is wrapped by the error of [ParseScheme] for a name that is
 // neither a stage's nor an option's.
 var ErrUnknownStage = errors.New("unknown stage")
@@ -42,7 +48,7 @@ func ParseScheme(text string) (Scheme, error) {
 	var stages []string
 	for item := range strings.SplitSeq(strings.ToLower(text), ",") {
 		item = strings.TrimSpace(item)
-		side, isBlock := strings.CutPrefix(item, "block=")
+		side, isBlock := strings.CutPrefix(item, blockOption)
 		switch {
 		case isBlock:
 			n, err := strconv.Atoi(side)
@@ -50,7 +56,7 @@ func ParseScheme(text string) (Scheme, error) {
 				return Scheme{}, fmt.Errorf("a block's side is from 1 to %d, not %.20q", maxBlock, side)
 			}
 			s.block = n
-		case item == "same-tour":
+		case item == sameTourOption:
 			s.sameTour = true
 		case item == "default":
 			stages = append(stages, Scheme{}.Stages()...)
@@ -71,10 +77,10 @@ func ParseScheme(text string) (Scheme, error) {
 func (s Scheme) String() string {
 	items := s.Stages()
 	if s.Block() != defaultBlock {
-		items = append(items, fmt.Sprint("block=", s.block))
+		items = append(items, fmt.Sprint(blockOption, s.block))
 	}
 	if s.sameTour {
-		items = append(items, "same-tour")
+		items = append(items, sameTourOption)
 	}
 	return strings.Join(items, ",")
 }
@@ -116,6 +122,23 @@ func (s Scheme) Version() int {
 		version = max(version, row.Version)
 	}
 	return version
+}
+
+// IgnoredBy returns the options named in s that no stage of used reads, as in
+// "block=64". used is s itself, or what [Key.Fit] has made of it.
+func (s Scheme) IgnoredBy(used Scheme) []string {
+	var ignored []string
+	if s.block != 0 && !used.reads(blockOption) {
+		ignored = append(ignored, fmt.Sprint(blockOption, s.block))
+	}
+	if s.sameTour && !used.reads(sameTourOption) {
+		ignored = append(ignored, sameTourOption)
+	}
+	return ignored
+}
+
+func (s Scheme) reads(option string) bool {
+	return slices.ContainsFunc(s.rows(), func(row *stage) bool { return slices.Contains(row.options, option) })
 }
 
 func (s Scheme) has(name string) bool { return slices.Contains(s.Stages(), name) }

@@ -1,8 +1,12 @@
 package permute
 
 import (
+	"bytes"
+	"slices"
 	"strings"
 	"testing"
+
+	"example.com/scramble/permute/internal/fixture"
 )
 
 func TestSchemeText(t *testing.T) {
@@ -56,5 +60,27 @@ func TestSeedsAreNormalised(t *testing.T) {
 	}
 	if NewKey("42").sum == NewKey("42 ").sum {
 		t.Error("a space was ignored")
+	}
+}
+
+// An option counts as ignored exactly if it changes no pixel.
+func TestIgnoredOptions(t *testing.T) {
+	scrambled := func(scheme string) []byte {
+		r := Raster{Pix: noise(64 * 64), PixelSize: 1}
+		fixture.Check(t, planFor(t, "42", scheme, 64, 64).Apply(t.Context(), &r, 0))
+		return r.Pix
+	}
+	for _, stage := range Stages() {
+		for _, option := range []string{"block=5", "same-tour"} {
+			var want []string
+			if bytes.Equal(scrambled(stage.Name), scrambled(stage.Name+","+option)) {
+				want = []string{option}
+			}
+			s, err := ParseScheme(stage.Name + "," + option)
+			fixture.Check(t, err)
+			if got := s.IgnoredBy(s); !slices.Equal(got, want) {
+				t.Errorf("%v ignores %q, want %q", s, got, want)
+			}
+		}
 	}
 }

@@ -2,7 +2,11 @@
 
 package permute
 
-import "example.com/scramble/knight"
+import (
+	"context"
+
+	"example.com/scramble/knight"
+)
 
 // Up to maxPoolTours blocks have a tour each. More than that draw from a pool
 // of that many, which is small enough to stay in the processor's cache.
@@ -13,7 +17,7 @@ const (
 
 // blocksStage moves the pixels inside each block along a tour of the block:
 // out[i] = in[tour[i]], with the block's pixels numbered row by row.
-func blocksStage(s setting) ([]move, Part) {
+func blocksStage(_ context.Context, s setting) ([]move, Part, error) {
 	var m blockMove
 	var shown Part
 	for _, r := range regions(s.size, s.scheme.Block()) {
@@ -26,7 +30,7 @@ func blocksStage(s setting) ([]move, Part) {
 			shown = Part{Stage: s.name, Tour: knight.Walk{Board: r.shape, Squares: pool.tours[choice[0]]}}
 		}
 	}
-	return []move{m}, shown
+	return []move{m}, shown, nil
 }
 
 // A tourPool is the tours that the blocks of one region share.

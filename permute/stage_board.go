@@ -2,12 +2,17 @@
 
 package permute
 
+import "context"
+
 // boardStage moves all pixels along one tour. The output, read row by row,
 // holds the input in the order of the knight's visits: out[i] = in[tour[i]].
-func boardStage(s setting) ([]move, Part) {
+func boardStage(ctx context.Context, s setting) ([]move, Part, error) {
 	if given := s.key.toursOf(s.size); given != nil {
-		return []move{tourMove{runs: oneRun(given[0])}}, Part{}
+		return []move{tourMove{runs: oneRun(given[0])}}, Part{}, nil
 	}
-	runs, _ := s.stream(0).visits(s.size)
-	return []move{tourMove{runs: runs}}, Part{}
+	runs, _, err := s.stream(0).visits(ctx, s.size)
+	if err != nil {
+		return nil, Part{}, err
+	}
+	return []move{tourMove{runs: runs}}, Part{}, nil
 }

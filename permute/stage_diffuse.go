@@ -2,16 +2,18 @@
 
 package permute
 
+import "context"
+
 // diffuseStage masks each pixel with a hash of all the pixels before it, and
 // then with a hash of all those after it, so that one changed pixel changes all.
 // It is for study: it passes the differential tests of papers on image ciphers,
 // and is no vetted cipher.
-func diffuseStage(s setting) ([]move, Part) {
+func diffuseStage(_ context.Context, s setting) ([]move, Part, error) {
 	rng := s.stream(0)
 	var m diffuseMove
 	m.forward = rng.Uint64()
 	m.backward = rng.Uint64()
-	return []move{m}, Part{}
+	return []move{m}, Part{}, nil
 }
 
 // A diffuseMove holds the first state of each of its two passes.

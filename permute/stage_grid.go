@@ -2,15 +2,22 @@
 
 package permute
 
-import "example.com/scramble/knight"
+import (
+	"context"
+
+	"example.com/scramble/knight"
+)
 
 // gridStage moves whole blocks along a tour of the grid that they form: block i
 // of the output is block tour[i] of the input.
-func gridStage(s setting) ([]move, Part) {
+func gridStage(ctx context.Context, s setting) ([]move, Part, error) {
 	var m blockMove
 	var shown Part
 	for _, r := range regions(s.size, s.scheme.Block()) {
-		runs, isTour := s.stream(r.number).visits(r.grid)
+		runs, isTour, err := s.stream(r.number).visits(ctx, r.grid)
+		if err != nil {
+			return nil, Part{}, err
+		}
 		tour := make([]int32, 0, r.grid.Area())
 		for run := range runs {
 			tour = append(tour, run...)
@@ -21,5 +28,5 @@ func gridStage(s setting) ([]move, Part) {
 			shown = Part{Stage: s.name, Tour: knight.Walk{Board: r.grid, Squares: tour}}
 		}
 	}
-	return []move{m}, shown
+	return []move{m}, shown, nil
 }

@@ -2,7 +2,12 @@
 
 package permute
 
-import "example.com/scramble/knight"
+import (
+	"context"
+	"slices"
+
+	"example.com/scramble/knight"
+)
 
 // tileSide is the side of the units in which JPEG codes colour. A tile that
 // keeps to them loses no more to JPEG than it would have in its old place.
@@ -23,7 +28,7 @@ const (
 
 // tilesStage inverts, flips, turns and moves 16×16 tiles: block-based
 // encryption-then-compression, after Kiya and others.
-func tilesStage(s setting) ([]move, Part) {
+func tilesStage(ctx context.Context, s setting) ([]move, Part, error) {
 	var negate negateMove
 	var rearrange blockMove
 	for _, r := range regions(s.size, tileSide) {
@@ -39,21 +44,34 @@ func tilesStage(s setting) ([]move, Part) {
 			inverted[tile] = rng.IntN(2) == 1
 		}
 
-		how := arrangement{orders: poses, choice: choice, source: spread(s, r.grid, firstStream)}
+		source, err := spread(ctx, s, r.grid, firstStream)
+		if err != nil {
+			return nil, Part{}, err
+		}
+		how := arrangement{orders: poses, choice: choice, source: source}
 		negate = append(negate, negatedRegion{region: r, inverted: inverted})
 		rearrange = append(rearrange, newRegionMove(r, s.size, how))
 	}
-	return []move{negate, rearrange}, Part{}
+	return []move{negate, rearrange}, Part{}, nil
 }
 
 // spread returns, for each place of a grid, the tile that comes there. It uses
 // five streams. A tour alone would leave each tile near its old neighbours, so
 // queens turn the rows and columns before and after it.
-func spread(s setting, grid knight.Board, firstStream int) []int32 {
-	before, _ := queensTurn(grid, s.stream(firstStream), s.stream(firstStream+1))
-	tour, _ := s.stream(firstStream + 2).visits(grid)
-	after, _ := queensTurn(grid, s.stream(firstStream+3), s.stream(firstStream+4))
-	return trace(grid, []move{before, tourMove{runs: tour}, after})
+func spread(ctx context.Context, s setting, grid knight.Board, firstStream int) ([]int32, error) {
+	before, _, err := queensTurn(ctx, grid, s.stream(firstStream), s.stream(firstStream+1))
+	if err != nil {
+		return nil, err
+	}
+	tour, _, err := s.stream(firstStream+2).visits(ctx, grid)
+	if err != nil {
+		return nil, err
+	}
+	after, _, err := queensTurn(ctx, grid, s.stream(firstStream+3), s.stream(firstStream+4))
+	if err != nil {
+		return nil, err
+	}
+	return trace(grid, slices.Concat(before, []move{tourMove{runs: tour}}, after)), nil
 }
 
 // symmetries returns, for each pose of a shape, the order in which it reads the

@@ -3,6 +3,7 @@
 package permute
 
 import (
+	"context"
 	"crypto/subtle"
 	"encoding/binary"
 )
@@ -13,8 +14,8 @@ const xorRunPixels = 1 << 16
 // xorStage adds a key stream to the colour bytes. It is for study: it gives the
 // flat histogram that papers on image ciphers measure, and one known image
 // reveals the key stream.
-func xorStage(s setting) ([]move, Part) {
-	return []move{xorMove{setting: s}}, Part{}
+func xorStage(_ context.Context, s setting) ([]move, Part, error) {
+	return []move{xorMove{setting: s}}, Part{}, nil
 }
 
 // An xorMove is its own inverse.

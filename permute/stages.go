@@ -1,6 +1,7 @@
 package permute
 
 import (
+	"context"
 	"strings"
 
 	"example.com/scramble/knight"
@@ -9,12 +10,12 @@ import (
 // stageTable has a row for every stage. Schemes, headers, help, errors and the
 // page all read it. A released row is part of the format and never changes.
 var stageTable = []stage{
-	{build: blocksStage, StageInfo: StageInfo{
+	{build: blocksStage, options: []string{blockOption, sameTourOption}, StageInfo: StageInfo{
 		Name:    "blocks",
 		Summary: "reorders each block along a knight's tour",
 		Version: 1,
 	}},
-	{build: gridStage, StageInfo: StageInfo{
+	{build: gridStage, options: []string{blockOption}, StageInfo: StageInfo{
 		Name:    "grid",
 		Summary: "reorders whole blocks along a tour of their grid",
 		Version: 1,
@@ -64,8 +65,10 @@ type stage struct {
 	StageInfo
 
 	// build works out the stage's moves. It also returns a tour or placement
-	// that is worth showing, or the zero Part.
-	build func(setting) ([]move, Part)
+	// that is worth showing, or the zero Part. It fails only when the context ends.
+	build func(context.Context, setting) ([]move, Part, error)
+
+	options []string // those of a scheme that it reads
 }
 
 // A setting is all that a stage's moves may depend on.

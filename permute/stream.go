@@ -4,6 +4,8 @@
 package permute
 
 import (
+	"context"
+	"errors"
 	"iter"
 	"math/bits"
 	"math/rand/v2"
@@ -53,12 +55,12 @@ func (s stream) shuffled(n int) []int32 {
 
 // visits returns every square of a board once, a run of squares at a time. The
 // order is a keyed tour or, if the board has no tour, a keyed shuffle.
-func (s stream) visits(board knight.Board) (runs iter.Seq[[]int32], isTour bool) {
-	tour, err := knight.Tiled(knight.Goal{Board: board}, s)
-	if err != nil {
-		return oneRun(s.shuffled(board.Area())), false
+func (s stream) visits(ctx context.Context, board knight.Board) (runs iter.Seq[[]int32], isTour bool, err error) {
+	tour, err := knight.TiledContext(ctx, knight.Goal{Board: board}, s)
+	if errors.Is(err, knight.ErrNoTour) {
+		return oneRun(s.shuffled(board.Area())), false, nil
 	}
-	return tour, true
+	return tour, true, err
 }
 
 func oneRun(squares []int32) iter.Seq[[]int32] {

@@ -3,6 +3,7 @@
 package queens
 
 import (
+	"context"
 	"errors"
 	"slices"
 )
@@ -24,6 +25,12 @@ const (
 // round its edge. Rows of an image that turn by nearly the same amount would keep
 // pixels of one block together, which shows as correlation in a narrow image.
 func Layout(n int, rng Rand) (Placement, error) {
+	return LayoutContext(context.Background(), n, rng)
+}
+
+// LayoutContext is [Layout], and stops with ctx's error once ctx is done. Millions
+// of queens take seconds.
+func LayoutContext(ctx context.Context, n int, rng Rand) (Placement, error) {
 	if err := checkSize(n); err != nil {
 		return nil, err
 	}
@@ -32,7 +39,9 @@ func Layout(n int, rng Rand) (Placement, error) {
 	}
 	for {
 		l := newLayout(n, rng)
-		l.placeGreedily()
+		if err := l.placeGreedily(ctx); err != nil {
+			return nil, err
+		}
 		l.exchangeAttacked(rng)
 		if l.conflicts == 0 {
 			return l.columns, nil
@@ -91,12 +100,17 @@ func (l *layout) lift(row int) {
 
 // placeGreedily is step 2. It gives each row the best of the columns that are
 // left. Only the last few rows find no free one, and settle for a conflict.
-func (l *layout) placeGreedily() {
+// Nearly all of the time goes here.
+func (l *layout) placeGreedily(ctx context.Context) error {
 	for row := range l.columns {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		best := l.bestCandidate(row)
 		l.columns[row], l.columns[best] = l.columns[best], l.columns[row]
 		l.put(row)
 	}
+	return nil
 }
 
 // bestCandidate returns the position of the first candidate that is free and

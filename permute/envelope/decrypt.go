@@ -18,8 +18,11 @@ import (
 //
 // An image that has lost its header is restored unverified, with a note.
 func Decrypt(ctx context.Context, dst io.Writer, src io.Reader, key permute.Key, opts *Options) (Result, error) {
+	ctx, stopPlanning := context.WithCancel(ctx) // in case the file proves unreadable
+	defer stopPlanning()
+
 	r := newRestorer(key, opts.orDefault())
-	m, err := r.decode(src)
+	m, err := r.decode(ctx, src)
 	if err != nil {
 		return Result{}, err
 	}
@@ -68,7 +71,7 @@ func (r *restorer) open(line string) *openedHeader {
 	return h
 }
 
-func (r *restorer) decode(src io.Reader) (*imgio.Image, error) {
+func (r *restorer) decode(ctx context.Context, src io.Reader) (*imgio.Image, error) {
 	decoding := r.decoding()
 	decoding.Salvage = r.Anyway
 	decoding.Tiled = true // a scrambled JPEG is made of tiles
@@ -76,7 +79,7 @@ func (r *restorer) decode(src io.Reader) (*imgio.Image, error) {
 	decoding.Sized = func(width, height int, meta imgio.Metadata) {
 		h := r.open(findHeader(meta))
 		if h.parseErr == nil && h.keyErr == nil {
-			r.prepare(h.Scheme, image.Pt(width, height))
+			r.prepare(ctx, h.Scheme, image.Pt(width, height))
 		}
 	}
 	return imgio.Decode(src, decoding)

@@ -14,5 +14,7 @@ import (
 // A permutation keeps the histogram and falls to a chosen-plaintext attack.
 // For secrecy use [Seal].
 func Encrypt(ctx context.Context, dst io.Writer, src io.Reader, key permute.Key, opts *Options) (Result, error) {
+	ctx, stopPlanning := context.WithCancel(ctx) // in case the file proves unreadable
+	defer stopPlanning()
 	return opts.orDefault().scramblePixels(ctx, dst, src, key)
 }

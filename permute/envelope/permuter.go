@@ -13,8 +13,8 @@ import (
 type permuter struct {
 	key   permute.Key
 	jobs  int
-	plans *Plans    // shared with other calls; may be nil
-	early *lazyPlan // begun by prepare; may be nil
+	plans *Plans      // shared with other calls; may be nil
+	early *futurePlan // begun by prepare; may be nil
 }
 
 func (o Options) permuter(key permute.Key) *permuter {
@@ -23,21 +23,31 @@ func (o Options) permuter(key permute.Key) *permuter {
 
 // prepare begins to derive the first frame's plan on another core. Finding tours
 // and queens then overlaps with decoding the file, which one core does alone.
-func (p *permuter) prepare(scheme permute.Scheme, size image.Point) {
-	if p.jobs == 1 {
-		return
+func (p *permuter) prepare(ctx context.Context, scheme permute.Scheme, size image.Point) {
+	if p.jobs != 1 {
+		p.early = p.plans.find(ctx, p.key, scheme, size)
 	}
-	early := p.plans.find(p.key, scheme, size)
-	p.early = early
-	go func() { _, _ = early.get() }() // plan fetches the result, and any error
 }
 
-func (p *permuter) plan(frame int, scheme permute.Scheme, size image.Point) (*permute.Plan, error) {
+func (p *permuter) plan(
+	ctx context.Context, frame int, scheme permute.Scheme, size image.Point,
+) (*permute.Plan, error) {
 	key := p.key.Frame(frame)
-	if p.early != nil && p.early.id == idOf(key, scheme, size) {
-		return p.early.get()
+	future := p.early
+	for ctx.Err() == nil {
+		// A shared plan is abandoned if the call that began it is cancelled.
+		if future == nil || future.id != idOf(key, scheme, size) || future.isAbandoned() {
+			future = p.plans.find(ctx, key, scheme, size)
+		}
+		select {
+		case <-future.done:
+			if !future.abandoned {
+				return future.plan, future.err
+			}
+		case <-ctx.Done():
+		}
 	}
-	return p.plans.find(key, scheme, size).get()
+	return nil, ctx.Err()
 }
 
 // A direction is [permute.Plan.Apply] or [permute.Plan.Invert].
@@ -68,7 +78,7 @@ func (p *permuter) run(
 	}
 
 	for i := range m.Frames {
-		plan, err := p.plan(i, scheme, sizeOf(m))
+		plan, err := p.plan(ctx, i, scheme, sizeOf(m))
 		if err != nil {
 			return nil, err
 		}

@@ -23,7 +23,7 @@ func (o Options) scramblePixels(ctx context.Context, dst io.Writer, src io.Reade
 	decoding := o.decoding()
 	decoding.Sized = func(width, height int, _ imgio.Metadata) {
 		if scheme, err := key.Fit(o.Scheme, width, height); err == nil {
-			p.prepare(scheme, image.Pt(width, height))
+			p.prepare(ctx, scheme, image.Pt(width, height))
 		}
 	}
 	m, err := imgio.Decode(src, decoding)

@@ -2,6 +2,7 @@ package envelope
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"image"
 	"image/png"
@@ -190,22 +191,39 @@ func TestChecksumIgnoresTheTypeAndNothingElse(t *testing.T) {
 
 func TestPlansAreSharedOnlyWhereTheyAreEqual(t *testing.T) {
 	var plans Plans
-	find := func(key permute.Key, text string, width int) *permute.Plan {
-		plan, err := plans.find(key, scheme(t, text), image.Pt(width, 9)).get()
+	find := func(key permute.Key, frame int, text string, width int) *permute.Plan {
+		size := image.Pt(width, 9)
+		plan, err := Options{Plans: &plans}.permuter(key).plan(t.Context(), frame, scheme(t, text), size)
 		fixture.Check(t, err)
 		return plan
 	}
-	if first := find(key, "board", 9); first != find(permute.NewKey("42"), "board", 9) {
+	if first := find(key, 0, "board", 9); first != find(permute.NewKey("42"), 0, "board", 9) {
 		t.Error("one plan was derived twice")
 	}
 	for what, other := range map[string]func() *permute.Plan{
-		"seed":   func() *permute.Plan { return find(permute.NewKey("43"), "board", 9) },
-		"frame":  func() *permute.Plan { return find(key.Frame(1), "board", 9) },
-		"scheme": func() *permute.Plan { return find(key, "grid", 9) },
-		"size":   func() *permute.Plan { return find(key, "board", 10) },
+		"seed":   func() *permute.Plan { return find(permute.NewKey("43"), 0, "board", 9) },
+		"frame":  func() *permute.Plan { return find(key, 1, "board", 9) },
+		"scheme": func() *permute.Plan { return find(key, 0, "grid", 9) },
+		"size":   func() *permute.Plan { return find(key, 0, "board", 10) },
 	} {
-		if find(key, "board", 9) == other() {
+		if find(key, 0, "board", 9) == other() {
 			t.Errorf("another %s got the same plan", what)
 		}
+	}
+}
+
+func TestACancelledCallDoesNotSpoilASharedPlan(t *testing.T) {
+	o := Options{Plans: new(Plans)}
+	size := image.Pt(100, 100)
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+
+	first := o.permuter(key)
+	first.prepare(cancelled, permute.Scheme{}, size)
+	if _, err := first.plan(cancelled, 0, permute.Scheme{}, size); !errors.Is(err, context.Canceled) {
+		t.Errorf("the cancelled call got %v", err)
+	}
+	if plan, err := o.permuter(key).plan(t.Context(), 0, permute.Scheme{}, size); plan == nil || err != nil {
+		t.Errorf("the next call got %v", err)
 	}
 }
