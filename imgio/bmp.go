@@ -98,7 +98,7 @@ type bmpHeader struct {
 	masks         bmpMasks      // for a depth over 8
 	palette       []color.NRGBA // for the others
 	meta          Metadata
-	pixelOffset   int
+	pixelOffset   int64
 }
 
 // bmpStride returns the bytes in a stored row, which is padded to 32 bits.
@@ -107,7 +107,15 @@ func bmpStride(width int64, depth int) int64 {
 	return 4 * words
 }
 
-func readBMPHeader(data []byte) (*bmpHeader, error) {
+// maxBMPHeaders is the size of both headers and the longest table that is of use.
+const maxBMPHeaders = bmpFileHeaderSize + bmpV5Size + 256*4
+
+func (d *decoder) readBMPHeader() (*bmpHeader, error) {
+	fileSize := d.file.Size()
+	data, err := d.read(0, min(fileSize, maxBMPHeaders))
+	if err != nil {
+		return nil, err
+	}
 	if len(data) < bmpFileHeaderSize+bmpCoreSize {
 		return nil, errTruncated
 	}
@@ -116,7 +124,7 @@ func readBMPHeader(data []byte) (*bmpHeader, error) {
 		return nil, err
 	}
 	rest := data[bmpFileHeaderSize:]
-	if int64(le.Uint32(rest)) > int64(len(rest)) || int64(file.PixelOffset) > int64(len(data)) {
+	if int64(le.Uint32(rest)) > fileSize-bmpFileHeaderSize || int64(file.PixelOffset) > fileSize {
 		return nil, errTruncated
 	}
 	size := int(le.Uint32(rest))
@@ -124,7 +132,8 @@ func readBMPHeader(data []byte) (*bmpHeader, error) {
 		return nil, unsupported("BMP with a header of %d bytes", size)
 	}
 	tableStart := bmpFileHeaderSize + size
-	table := data[tableStart:max(tableStart, int(file.PixelOffset))]
+	tableEnd := int(min(file.PixelOffset, maxBMPHeaders))
+	table := data[tableStart:max(tableStart, tableEnd)]
 	info, err := readBMPInfo(rest[:size], table)
 	if err != nil {
 		return nil, err
@@ -136,8 +145,8 @@ func readBMPHeader(data []byte) (*bmpHeader, error) {
 		topDown:     info.Height < 0,
 		depth:       int(info.Depth),
 		compression: info.Compression,
-		meta:        info.metadata(rest),
-		pixelOffset: int(file.PixelOffset),
+		meta:        d.bmpMetadata(info),
+		pixelOffset: int64(file.PixelOffset),
 	}
 	if h.topDown {
 		h.height = -h.height
@@ -174,14 +183,16 @@ func readBMPInfo(header, table []byte) (bmpInfo, error) {
 	return info, err
 }
 
-// metadata takes the file from the info header on.
-func (info bmpInfo) metadata(data []byte) Metadata {
+func (d *decoder) bmpMetadata(info bmpInfo) Metadata {
 	var meta Metadata
 	meta.addResolution(float64(info.XPerMetre), float64(info.YPerMetre))
-	start := int64(info.ProfileOffset)
-	end := start + int64(info.ProfileSize)
-	if info.ColourSpace == bmpEmbeddedProfile && end <= int64(len(data)) {
-		meta.addProfile(data[start:end])
+	if info.ColourSpace == bmpEmbeddedProfile {
+		profile, err := d.read(bmpFileHeaderSize+int64(info.ProfileOffset), int64(info.ProfileSize))
+		if err != nil {
+			d.note("dropped the BMP's colour profile, which is cut short")
+			return meta
+		}
+		meta.addProfile(profile)
 	}
 	return meta
 }
@@ -198,7 +209,11 @@ func (h *bmpHeader) readColours(info bmpInfo, table []byte) error {
 	case plain && h.depth == 24:
 		h.masks = bmpMasks24
 	case plain && h.depth == 32:
-		h.masks = bmpMasks32
+		// The fourth byte is padding, unless a later header gives it to alpha.
+		h.masks = bmpMasks24
+		if info.Size != bmpOS2Size && info.Masks.Alpha == bmpMasks32.Alpha {
+			h.masks = bmpMasks32
+		}
 	case plain && slices.Contains([]int{1, 2, 4, 8}, h.depth),
 		h.compression == bmpRLE8 && h.depth == 8,
 		h.compression == bmpRLE4 && h.depth == 4:

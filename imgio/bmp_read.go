@@ -1,12 +1,13 @@
 package imgio
 
 import (
-	"bytes"
+	"io"
 	"math/bits"
+	"slices"
 )
 
-func (d *decoder) bmp(data []byte) (*Image, error) {
-	h, err := readBMPHeader(data)
+func (d *decoder) bmp() (*Image, error) {
+	h, err := d.readBMPHeader()
 	if err != nil {
 		return nil, err
 	}
@@ -16,16 +17,16 @@ func (d *decoder) bmp(data []byte) (*Image, error) {
 
 	var m *Image
 	if h.compression == bmpRLE8 || h.compression == bmpRLE4 {
-		m, err = h.readRuns(data[h.pixelOffset:])
+		m, err = d.readBMPRuns(h)
 	} else {
-		m, err = h.readRows(data[h.pixelOffset:])
+		m, err = d.readBMPRows(h)
 	}
 	if err != nil {
 		return nil, err
 	}
 	m.Meta = h.meta
-	if h.compression == bmpPlain && h.depth == 32 && alphaIsAllZero(m.Pix()) {
-		m, _ = m.Convert(rgb8) // a fourth byte that is always 0 is padding
+	if h.compression == bmpPlain && m.Color == RGBA && alphaIsAllZero(m.Pix()) {
+		d.dropPadding(m) // some writers give a mask for alpha and never fill it in
 	}
 	return m, m.checkIndexes()
 }
@@ -64,23 +65,63 @@ func (h *bmpHeader) row(m *Image, y int) []byte {
 	return m.row(m.Height - 1 - y)
 }
 
-// readRows reads pixels that are not compressed.
-func (h *bmpHeader) readRows(data []byte) (*Image, error) {
+// readBMPRows reads pixels that are not compressed.
+func (d *decoder) readBMPRows(h *bmpHeader) (*Image, error) {
 	stride := bmpStride(h.width, h.depth)
-	if int64(len(data)) < stride*h.height {
+	if d.file.Size()-h.pixelOffset < stride*h.height {
 		return nil, errTruncated
 	}
 	m := New(int(h.width), int(h.height), h.layout())
+	rows := d.stream(h.pixelOffset)
+	src := make([]byte, stride)
+	padding := bmpPadding{mask: h.unusedBits()}
 	for y := range m.Height {
-		src := data[int64(y)*stride:]
-		if m.Color == Paletted {
-			unpack(h.row(m, y), src, h.depth)
-		} else {
-			h.readMasked(&m.Layout, h.row(m, y), src)
+		if err := fill(src, rows); err != nil {
+			return nil, err
 		}
+		dst := h.row(m, y)
+		switch {
+		case m.Color == Paletted:
+			unpack(dst, src, h.depth)
+		case h.depth == 24, h.depth == 32 && h.masks == bmpMasks32:
+			copy(dst, src)
+			swapRedAndBlue(dst, m.PixelSize())
+		default:
+			h.readMasked(&m.Layout, dst, src)
+			padding.observe(src)
+		}
+	}
+	if padding.varies() {
+		d.notePadding("BMP")
 	}
 	return m, nil
 }
+
+// unusedBits returns the bits of a 32-bit pixel that belong to no channel.
+func (h *bmpHeader) unusedBits() uint32 {
+	if h.depth != 32 {
+		return 0
+	}
+	return ^(h.masks.Red | h.masks.Green | h.masks.Blue | h.masks.Alpha)
+}
+
+// bmpPadding finds out whether the unused bits are the same in every pixel.
+type bmpPadding struct {
+	mask        uint32
+	ones, zeros uint32 // the bits that have been 1 in some pixel, and 0 in some
+}
+
+func (p *bmpPadding) observe(row []byte) {
+	if p.mask == 0 {
+		return
+	}
+	for pixel := range slices.Chunk(row, 4) {
+		p.ones |= le.Uint32(pixel)
+		p.zeros |= ^le.Uint32(pixel)
+	}
+}
+
+func (p *bmpPadding) varies() bool { return p.ones&p.zeros&p.mask != 0 }
 
 // readMasked cuts a row's pixels into samples.
 func (h *bmpHeader) readMasked(l *Layout, dst, src []byte) {
@@ -112,14 +153,20 @@ const (
 	rleJump       = 2 // two more bytes say how many columns and rows to skip
 )
 
-// readRuns decodes RLE4 and RLE8. A pixel that the runs skip takes colour 0.
-func (h *bmpHeader) readRuns(data []byte) (*Image, error) {
-	if len(data) < 2 {
+// readBMPRuns decodes RLE4 and RLE8. A pixel that the runs skip takes colour 0.
+func (d *decoder) readBMPRuns(h *bmpHeader) (*Image, error) {
+	if d.file.Size()-h.pixelOffset < 2 {
 		return nil, errTruncated
 	}
 	m := New(int(h.width), int(h.height), h.layout())
+	return m, h.readRuns(m, d.stream(h.pixelOffset))
+}
+
+func (h *bmpHeader) readRuns(m *Image, runs io.Reader) error {
+	pair := make([]byte, 2)
+	packed := make([]byte, 256) // the longest run, with its padding
 	var x, y int64
-	put := func(count int, packed []byte) {
+	put := func(count int) {
 		end := x + int64(count)
 		if x < h.width { // what overruns the row is dropped
 			unpack(h.row(m, int(y))[x:min(end, h.width)], packed, h.depth)
@@ -128,35 +175,35 @@ func (h *bmpHeader) readRuns(data []byte) (*Image, error) {
 	}
 
 	for y < h.height {
-		if len(data) < 2 {
-			return nil, errTruncated
+		if err := fill(pair, runs); err != nil {
+			return err
 		}
-		count := int(data[0])
-		code := data[1]
-		data = data[2:]
+		count := int(pair[0])
+		code := pair[1]
 		switch {
 		case count > 0:
-			put(count, bytes.Repeat([]byte{code}, count))
+			for i := range count {
+				packed[i] = code
+			}
+			put(count)
 		case code == rleEndOfRow:
 			x = 0
 			y++
 		case code == rleEndOfImage:
-			return m, nil
+			return nil
 		case code == rleJump:
-			if len(data) < 2 {
-				return nil, errTruncated
+			if err := fill(pair, runs); err != nil {
+				return err
 			}
-			x += int64(data[0])
-			y += int64(data[1])
-			data = data[2:]
+			x += int64(pair[0])
+			y += int64(pair[1])
 		default:
 			size := 2 * ceilDiv(int(code)*h.depth, 16)
-			if len(data) < size {
-				return nil, errTruncated
+			if err := fill(packed[:size], runs); err != nil {
+				return err
 			}
-			put(int(code), data[:size])
-			data = data[size:]
+			put(int(code))
 		}
 	}
-	return m, nil
+	return nil
 }

@@ -96,7 +96,7 @@ func TestBMPMasks(t *testing.T) {
 			wantType: "rgb8", want: []byte{1, 2, 3},
 		},
 		"a fourth byte that is alpha": {
-			depth: 32, compression: bmpPlain, pixel: 0x04010203,
+			depth: 32, compression: bmpAlphaBitFields, masks: bmpMasks32.inOrder(), pixel: 0x04010203,
 			wantType: "rgba8", want: []byte{1, 2, 3, 4},
 		},
 	}
@@ -145,4 +145,27 @@ func TestBMPRefusals(t *testing.T) {
 	checkRefused(t, bmpFile(commonInfo(1, 1, 0, wrapsJPEG), nil, nil), ErrUnsupported, "compression 4")
 	pastPalette := bmpFile(commonInfo(1, 1, 8, bmpPlain), sixteenBlacks, littleEndian(16))
 	checkRefused(t, pastPalette, ErrMalformed, "names a colour")
+}
+
+func TestBMPPaddingIsNotAlpha(t *testing.T) {
+	plain := commonInfo(1, -2, 32, bmpPlain)
+	threeMasks := slices.Concat(commonInfo(1, -2, 32, bmpBitFields), littleEndian(0xff0000, 0xff00, 0xff))
+	for _, info := range [][]byte{plain, threeMasks} {
+		for _, second := range []uint32{0x80, 0x00, 0xff} {
+			file := bmpFile(info, nil, littleEndian(0x80010203, second<<24|0x040506))
+			var notes noteList
+			m := decodedWith(t, file, &DecodeOptions{Note: notes.add})
+			checkPixels(t, m, "rgb8", []byte{1, 2, 3, 4, 5, 6})
+			if notes.mention("does not declare as alpha") != (second != 0x80) {
+				t.Errorf("padding of 0x80 and %#x: the notes are %q", second, notes)
+			}
+		}
+	}
+}
+
+func TestBMPAlphaMaskWithoutBitFields(t *testing.T) {
+	info := slices.Concat(commonInfo(1, 1, 32, bmpPlain), littleEndian(bmpMasks32.inOrder()...))
+	le.PutUint32(info, bmpV3Size)
+	checkPixels(t, decoded(t, bmpFile(info, nil, littleEndian(0x04010203))), "rgba8", []byte{1, 2, 3, 4})
+	checkPixels(t, decoded(t, bmpFile(info, nil, littleEndian(0x00010203))), "rgb8", []byte{1, 2, 3})
 }

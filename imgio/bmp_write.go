@@ -1,6 +1,7 @@
 package imgio
 
 import (
+	"bufio"
 	"encoding/binary"
 	"io"
 	"math"
@@ -21,16 +22,23 @@ func (e *encoder) bmp(w io.Writer, m *Image) error {
 		return err
 	}
 
-	rows := make([]byte, imageSize)
+	e.noteLostMetadata(m.Meta)
+	out := bufio.NewWriterSize(w, pieceSize)
+	if _, err := out.Write(headers); err != nil {
+		return err
+	}
+	padded := make([]byte, stride)
+	row := padded[:m.stride()]
 	for y := range m.Height {
-		row := rows[y*int(stride):][:m.stride()]
 		copy(row, m.row(m.Height-1-y))
 		if m.Color == RGB || m.Color == RGBA {
 			swapRedAndBlue(row, m.PixelSize())
 		}
+		if _, err := out.Write(padded); err != nil {
+			return err
+		}
 	}
-	e.noteLostMetadata(m.Meta)
-	return writeAll(w, headers, rows)
+	return out.Flush()
 }
 
 func nearestBMPLayout(l Layout) Layout {

@@ -1,7 +1,9 @@
 package imgio
 
 import (
+	"bufio"
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -121,10 +123,33 @@ func (d *decoder) read(offset, n int64) ([]byte, error) {
 	return data, err
 }
 
+// pieceSize is about how many bytes of a file are read or written at a time.
+const pieceSize = 64 << 10
+
+// stream returns a reader of the file from offset to its end.
+func (d *decoder) stream(offset int64) *bufio.Reader {
+	return bufio.NewReaderSize(io.NewSectionReader(d.file, offset, d.file.Size()-offset), pieceSize)
+}
+
+// fill reads len(dst) bytes. If the file ends first, it is truncated.
+func fill(dst []byte, r io.Reader) error {
+	_, err := io.ReadFull(r, dst)
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return errTruncated
+	}
+	return err
+}
+
 func (d *decoder) note(format string, args ...any) {
 	if d.Note != nil {
 		d.Note(fmt.Sprintf(format, args...))
 	}
+}
+
+// notePadding warns of padding that is not constant, and so may have been meant as alpha.
+func (d *decoder) notePadding(format string) {
+	d.note("dropped a channel that the %s does not declare as alpha, though its values vary; "+
+		"if it is transparency, save the picture as PNG", format)
 }
 
 // announce tells the caller the size that a stored image will have when upright.

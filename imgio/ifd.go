@@ -62,23 +62,72 @@ func (f field) numberSize() int { return int(min(typeSizes[f.kind], 4)) }
 
 type directory struct {
 	order  byteOrder
-	file   []byte
+	file   []byte     // the whole file, if it is in memory
+	source *ifdSource // or else where to read it
 	fields []field
 	next   uint32 // the offset of the next directory, or 0
 }
 
 func (d directory) bigEndian() bool { return d.order == byteOrder(be) }
 
+// An ifdSource reads a TIFF's directories and values, and leaves its pixels in the file.
+type ifdSource struct {
+	*decoder
+	taken int64  // how many bytes have been asked for
+	whole []byte // the file, once that is more than it has
+}
+
+// piece returns n bytes of the file, which has them. Fields may overlap, and a
+// copy for each could take far more memory than the file. Then they share one.
+func (s *ifdSource) piece(offset, n int64) ([]byte, error) {
+	s.taken += n
+	if s.taken <= s.file.Size() {
+		return s.read(offset, n)
+	}
+	if s.whole == nil {
+		whole, err := s.read(0, s.file.Size())
+		if err != nil {
+			return nil, err
+		}
+		s.whole = whole
+	}
+	return s.whole[offset : offset+n], nil
+}
+
+// piece returns n bytes of the directory's file.
+func (d directory) piece(offset, n int64) ([]byte, error) {
+	size := int64(len(d.file))
+	if d.source != nil {
+		size = d.source.file.Size()
+	}
+	switch {
+	case offset+n > size:
+		return nil, errTruncated
+	case d.source != nil:
+		return d.source.piece(offset, n)
+	}
+	return d.file[offset : offset+n], nil
+}
+
 // firstDirectory reads the directory that a TIFF header points to.
 func firstDirectory(file []byte) (directory, error) {
-	d := directory{order: le, file: file}
-	if matches(file, "MM") {
+	return directory{file: file}.first()
+}
+
+// first reads the first directory of the same file.
+func (d directory) first() (directory, error) {
+	d.order = le
+	header, err := d.piece(0, tiffHeaderSize)
+	if err != nil {
+		return d, err
+	}
+	if matches(header, "MM") {
 		d.order = be
 	}
-	if len(file) < tiffHeaderSize || d.order.Uint16(file[2:4]) != tiffMagic {
+	if d.order.Uint16(header[2:4]) != tiffMagic {
 		return d, errTruncated
 	}
-	return d.sibling(d.order.Uint32(file[4:8]))
+	return d.sibling(d.order.Uint32(header[4:8]))
 }
 
 const exifPrefix = "Exif\x00\x00"
@@ -93,41 +142,49 @@ func exifDirectory(exif []byte) directory {
 // sibling reads another directory of the same file. A field that points past
 // the end of the file is an error, and the other fields are still returned.
 func (d directory) sibling(offset uint32) (directory, error) {
-	out := directory{order: d.order, file: d.file}
-	if int64(offset)+ifdCountSize > int64(len(d.file)) {
-		return out, errTruncated
+	out := directory{order: d.order, file: d.file, source: d.source}
+	count, err := d.piece(int64(offset), ifdCountSize)
+	if err != nil {
+		return out, err
 	}
-	tableSize := ifdEntrySize * int(d.order.Uint16(d.file[offset:]))
-	rest := d.file[offset+ifdCountSize:]
-	if len(rest) < tableSize {
-		return out, errTruncated
+	tableStart := int64(offset) + ifdCountSize
+	tableSize := ifdEntrySize * int64(d.order.Uint16(count))
+	table, err := d.piece(tableStart, tableSize)
+	if err != nil {
+		return out, err
 	}
-	if len(rest) >= tableSize+ifdNextSize {
-		out.next = d.order.Uint32(rest[tableSize:])
+	next, err := d.piece(tableStart+tableSize, ifdNextSize)
+	if err == nil { // the last directory may lack it
+		out.next = d.order.Uint32(next)
 	}
 
-	var err error
-	for entry := range slices.Chunk(rest[:tableSize], ifdEntrySize) {
+	var fieldErr error
+	for entry := range slices.Chunk(table, ifdEntrySize) {
 		f := field{tag: d.order.Uint16(entry[0:2]), kind: d.order.Uint16(entry[2:4])}
 		typeSize, known := typeSizes[f.kind]
-		if !known {
+		if !known || f.tag == tagPhotoshopLayers {
 			continue
 		}
 		length := typeSize * int64(d.order.Uint32(entry[4:8]))
-		slot := entry[8:12]
-		start := int64(d.order.Uint32(slot))
-		switch {
-		case length <= ifdSlotSize:
-			f.value = slot[:length]
-		case start+length <= int64(len(d.file)):
-			f.value = d.file[start : start+length]
-		default:
-			err = errTruncated
+		f.value, err = d.value(entry[8:12], length)
+		if err != nil {
+			fieldErr = err
 			continue
 		}
 		out.fields = append(out.fields, f)
 	}
-	return out, err
+	return out, fieldErr
+}
+
+// tagPhotoshopLayers is never read: it is of no use here, and can outweigh the picture.
+const tagPhotoshopLayers = 37724
+
+// value returns the bytes that an entry's slot holds or points to.
+func (d directory) value(slot []byte, length int64) ([]byte, error) {
+	if length <= ifdSlotSize {
+		return slot[:length], nil
+	}
+	return d.piece(int64(d.order.Uint32(slot)), length)
 }
 
 // field returns the first field with a tag, or one that has no value.

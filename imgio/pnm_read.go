@@ -3,7 +3,6 @@ package imgio
 import (
 	"bytes"
 	"math"
-	"strings"
 )
 
 // A Netpbm file is one or more pages (see the manual pages pbm(5), pgm(5) and
@@ -23,100 +22,53 @@ const (
 const maxvalChunk = "mxVl"
 
 const (
-	pnmWhitespace = " \t\r\n\v\f"
-	pnmMaxDigits  = 18 // as many as always fit an int64
+	pnmMaxDigits  = 18       // as many as always fit an int64
+	byteOrderMark = "\ufeff" // what some editors put before a text
 )
 
-// trimByteOrderMark drops what some editors put before a text.
-func trimByteOrderMark(data []byte) []byte { return bytes.TrimPrefix(data, []byte("\ufeff")) }
+func isPNMSpace(c byte) bool { return c == ' ' || ('\t' <= c && c <= '\r') }
 
 func isPNM(data []byte) bool {
-	data = trimByteOrderMark(data)
+	data = bytes.TrimPrefix(data, []byte(byteOrderMark))
 	if len(data) < 3 || data[0] != 'P' || data[1] < plainPBM || data[1] > rawPPM {
 		return false
 	}
-	return strings.IndexByte(pnmWhitespace+"#", data[2]) >= 0
+	return isPNMSpace(data[2]) || data[2] == '#'
 }
 
 // rescale returns v, which is out of from, as the nearest number out of to.
 func rescale(v, from, to int64) int64 { return (v*to + from/2) / from }
 
-func (d *decoder) pnm(data []byte) (*Image, error) {
-	var pages []*Image
+func (d *decoder) pnm() (*Image, error) {
+	var chosen *Image
+	var pages int
 	var pixels int64
-	r := &pnmReader{decoder: d, data: trimByteOrderMark(data)}
-	for isPNM(r.data) {
+	r := &pnmReader{decoder: d, buffer: make([]byte, pieceSize)}
+	for r.atPage() {
 		m, err := r.readPage()
 		if err != nil {
 			return nil, err
 		}
-		pages = append(pages, m)
+		pages++
+		if pages == max(d.Frame, 1) {
+			chosen = m
+		}
 
 		// The pages may differ in size, so only their total can be checked.
 		pixels += int64(m.Width * m.Height)
 		if d.admit(pixels, 1, 1) != nil {
 			const text = "the first %d pages have %d pixels in all, which is over the limit"
-			return nil, errorOfKind(ErrTooLarge, text, len(pages), pixels)
+			return nil, errorOfKind(ErrTooLarge, text, pages, pixels)
 		}
 		r.skipSpace()
-		r.data = trimByteOrderMark(r.data)
 	}
-
-	const padding = "\x00\x1a" // zeros, and DOS's mark for the end of a file
-	if len(bytes.Trim(r.data, padding)) > 0 {
-		return nil, malformed("it holds more samples than its size calls for")
-	}
-	i, err := d.choose(len(pages))
-	if err != nil {
+	if err := r.checkEnd(); err != nil {
 		return nil, err
 	}
-	return pages[i], nil
-}
-
-type pnmReader struct {
-	*decoder
-	data []byte   // what is left to read
-	meta Metadata // the comments on this page
-	err  error    // the first from number
-}
-
-// skipSpace passes over white space, and keeps the comments in it.
-func (r *pnmReader) skipSpace() {
-	for {
-		r.data = bytes.TrimLeft(r.data, pnmWhitespace)
-		if !matches(r.data, "#") {
-			return
-		}
-		end := bytes.IndexAny(r.data, "\r\n")
-		if end < 0 {
-			end = len(r.data)
-		}
-		r.meta.addText(commentKeyword, bytes.TrimSpace(r.data[1:end]))
-		r.data = r.data[end:]
+	if _, err := d.choose(pages); err != nil {
+		return nil, err
 	}
-}
-
-// number reads a decimal of up to maxDigits. If there is none, it sets r.err.
-func (r *pnmReader) number(maxDigits int) int64 {
-	r.skipSpace()
-	var n int64
-	digits := 0
-	for _, c := range r.data[:min(maxDigits, len(r.data))] {
-		if c < '0' || c > '9' {
-			break
-		}
-		n = 10*n + int64(c-'0')
-		digits++
-	}
-	if digits == 0 && r.err == nil {
-		if len(r.data) == 0 {
-			r.err = errTruncated
-		} else {
-			r.err = malformed("%q stands where a number should", r.data[:1])
-		}
-	}
-	r.data = r.data[digits:]
-	return n
+	return chosen, nil
 }
 
 type pnmHeader struct {
@@ -127,8 +79,8 @@ type pnmHeader struct {
 }
 
 func (r *pnmReader) readHeader() (pnmHeader, error) {
-	kind := r.data[1]
-	r.data = r.data[2:]
+	kind := r.window[1]
+	r.skip(2)
 	h := pnmHeader{
 		bitmap: kind == plainPBM || kind == rawPBM,
 		colour: kind == plainPPM || kind == rawPPM,
@@ -171,14 +123,16 @@ func (r *pnmReader) readPage() (*Image, error) {
 	if h.raw {
 		leastSize = 1 + rawSize // one byte of white space ends the header
 	}
-	if int64(len(r.data)) < leastSize {
+	if r.left() < leastSize {
 		return nil, errTruncated
 	}
 
 	m := New(int(h.width), int(h.height), l)
 	fullScale := h.maxval == int64(l.maxSample())
 	if h.raw {
-		r.readRaw(m, int(rawSize))
+		if err := r.readRaw(m, rawSize); err != nil {
+			return nil, err
+		}
 	}
 	finished := h.raw && fullScale && !h.bitmap
 	if !finished {
@@ -194,21 +148,25 @@ func (r *pnmReader) readPage() (*Image, error) {
 }
 
 // readRaw copies size bytes of samples to m, as they are.
-func (r *pnmReader) readRaw(m *Image, size int) {
-	separator := 1
-	if matches(r.data, "\r\n") && len(r.data) == size+2 { // a header written as text on Windows
-		separator = 2
+func (r *pnmReader) readRaw(m *Image, size int64) error {
+	separator := make([]byte, 1)
+	if matches(r.peek(2), "\r\n") && r.left() == size+2 { // a header written as text on Windows
+		separator = make([]byte, 2)
 	}
-	samples := r.data[separator:][:size]
-	r.data = r.data[separator+size:]
+	if err := r.take(separator); err != nil {
+		return err
+	}
 	if m.Depth >= 8 {
-		copy(m.Pix(), samples)
-		return
+		return r.take(m.Pix())
 	}
-	rowSize := m.packedSize(m.Width)
+	packed := make([]byte, m.packedSize(m.Width))
 	for y := range m.Height {
-		unpack(m.row(y), samples[y*rowSize:], 1)
+		if err := r.take(packed); err != nil {
+			return err
+		}
+		unpack(m.row(y), packed, 1)
 	}
+	return nil
 }
 
 // convertSamples brings each sample to m's scale. It takes a raw page's samples

@@ -2,6 +2,8 @@ package imgio
 
 import (
 	"bytes"
+	"fmt"
+	"strings"
 	"testing"
 )
 
@@ -36,5 +38,29 @@ func TestLargestValueComesBackThroughPNG(t *testing.T) {
 	got := encoded(t, decoded(t, asPNG), &EncodeOptions{Format: PGM})
 	if !bytes.Equal(got, tenBit) {
 		t.Errorf("ten-bit samples came back as %q", got)
+	}
+}
+
+func TestPNMAcrossTheEdgeOfAWindow(t *testing.T) {
+	const pages = "\n3 1 255 10 200 255\n\ufeffP5 3 1 255\n\x01\x02\x03"
+	for shift := range len(pages) + 10 {
+		comment := strings.Repeat("x", 2*pieceSize-shift)
+		file := []byte("P2 #" + comment + pages)
+		first := decodedWith(t, file, &DecodeOptions{Frame: 1})
+		checkPixels(t, first, "gray8", []byte{10, 200, 255})
+		if first.Meta.text(commentKeyword) != comment {
+			t.Errorf("shift %d: the comment changed", shift)
+		}
+		checkPixels(t, decodedWith(t, file, &DecodeOptions{Frame: 2}), "gray8", []byte{1, 2, 3})
+	}
+}
+
+func TestPNMOfManyPieces(t *testing.T) {
+	file := fmt.Appendf(nil, "P5\n%d 2\n1023\n", pieceSize)
+	for i := range 2 * pieceSize {
+		file = be.AppendUint16(file, uint16(i%1021))
+	}
+	if !bytes.Equal(encoded(t, decoded(t, file), &EncodeOptions{Format: PGM}), file) {
+		t.Error("the file came back changed")
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strings"
 )
 
@@ -17,7 +18,7 @@ func (e *encoder) pnm(w io.Writer, m *Image) error {
 	if err != nil {
 		return err
 	}
-	pix, maxval := pnmSamples(m, meta)
+	maxval := pnmMaxval(m, meta)
 
 	kind := rawPGM
 	if m.Color == RGB {
@@ -30,31 +31,53 @@ func (e *encoder) pnm(w io.Writer, m *Image) error {
 	}
 	header = fmt.Appendf(header, "%d %d\n%d\n", m.Width, m.Height, maxval)
 	e.noteLostMetadata(meta)
-	return writeAll(w, header, pix)
+	if maxval == int64(m.maxSample()) {
+		return writeAll(w, header, m.Pix())
+	}
+	if _, err := w.Write(header); err != nil {
+		return err
+	}
+	return writeRescaled(w, m, maxval)
 }
 
-// pnmSamples returns m's samples out of the largest value that meta remembers, if
-// they all came from that scale, and otherwise as they are.
-func pnmSamples(m *Image, meta Metadata) (pix []byte, maxval int64) {
+// pnmMaxval returns the largest value that meta remembers, if all of m's samples
+// came from that scale, and otherwise m's own.
+func pnmMaxval(m *Image, meta Metadata) int64 {
 	full := int64(m.maxSample())
 	stored := meta.find(maxvalChunk)
 	if len(stored) != 2 {
-		return m.Pix(), full
+		return full
 	}
-	maxval = int64(be.Uint16(stored))
+	maxval := int64(be.Uint16(stored))
 	needsTwoBytes := maxval > math.MaxUint8
 	if maxval == 0 || needsTwoBytes != (m.Depth == 16) {
-		return m.Pix(), full
+		return full
 	}
 
-	pix = make([]byte, len(m.Pix()))
+	pix := m.Pix()
 	for i := range len(pix) / m.sampleSize() {
-		wide := int64(m.sample(m.Pix(), i))
+		wide := int64(m.sample(pix, i))
 		narrow := rescale(wide, full, maxval)
 		if rescale(narrow, maxval, full) != wide {
-			return m.Pix(), full
+			return full
 		}
-		m.setSample(pix, i, uint16(narrow))
 	}
-	return pix, maxval
+	return maxval
+}
+
+// writeRescaled writes m's samples as numbers out of maxval.
+func writeRescaled(w io.Writer, m *Image, maxval int64) error {
+	full := int64(m.maxSample())
+	var out []byte
+	for piece := range slices.Chunk(m.Pix(), pieceSize) {
+		out = resized(out, len(piece))
+		for i := range len(piece) / m.sampleSize() {
+			wide := int64(m.sample(piece, i))
+			m.setSample(out, i, uint16(rescale(wide, full, maxval)))
+		}
+		if _, err := w.Write(out); err != nil {
+			return err
+		}
+	}
+	return nil
 }

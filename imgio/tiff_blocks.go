@@ -1,6 +1,9 @@
 package imgio
 
-import "image"
+import (
+	"image"
+	"io"
+)
 
 // tiffBlocks describes a page's strips (TIFF 6.0, section 3) or tiles (section
 // 15). They are listed row by row, and in a planar page one channel after another.
@@ -8,6 +11,8 @@ type tiffBlocks struct {
 	*decoder
 	page        directory
 	compression int64
+	predictor   int64
+	lowBitFirst bool
 	tiled       bool
 
 	layout        Layout // of a block: one channel if the page is planar
@@ -18,7 +23,7 @@ type tiffBlocks struct {
 	offsets, sizes       []int64 // of each block's bytes in the file
 }
 
-// A tiffBlock is one strip or tile.
+// A tiffBlock is one strip or tile, or some rows of one.
 type tiffBlock struct {
 	corner image.Point // its top left, on the page
 	plane  int
@@ -36,17 +41,40 @@ func (d *decoder) tiffSamples(page directory, width, height int, l Layout) (*Ima
 	}
 	m := New(width, height, l)
 	m.Lossy = b.compression == tiffJPEG
-	readBlock := func(i int) error {
-		block := b.block(i)
-		data := page.file[b.offsets[i]:][:b.sizes[i]]
-		samples, err := b.decode(data, block.rows)
+	newWorker := func() worker {
+		r := &blockReader{tiffBlocks: b}
+		return func(i int) error { return r.readBlock(m, i) }
+	}
+	return m, parallel(d.Jobs, b.count(), newWorker)
+}
+
+// readBlock reads the i-th block into its place in m, a few rows at a time, since
+// one strip may be the whole page.
+func (r *blockReader) readBlock(m *Image, i int) error {
+	block := r.block(i)
+	samples, err := r.open(io.NewSectionReader(r.file, r.offsets[i], r.sizes[i]), block.rows)
+	if err != nil {
+		return err
+	}
+	rowSize := r.rowSize()
+	storedAsInImage := !r.tiled && r.planes == 1 && m.Depth >= 8
+	piece := block
+	for left := block.rows; left > 0; left -= piece.rows {
+		piece.rows = min(left, ceilDiv(pieceSize, rowSize))
+		size := piece.rows * rowSize
+		if storedAsInImage {
+			err = r.readRows(m.Pix()[piece.corner.Y*rowSize:][:size], samples)
+		} else {
+			r.rows = resized(r.rows, size)
+			err = r.readRows(r.rows, samples)
+			r.paste(m, piece, r.rows)
+		}
 		if err != nil {
 			return err
 		}
-		b.paste(m, block, samples)
-		return nil
+		piece.corner.Y += piece.rows
 	}
-	return m, parallel(d.Jobs, b.count(), func() worker { return readBlock })
+	return nil
 }
 
 func (d *decoder) findBlocks(page directory, width, height int, l Layout) (*tiffBlocks, error) {
@@ -54,6 +82,8 @@ func (d *decoder) findBlocks(page directory, width, height int, l Layout) (*tiff
 		decoder:     d,
 		page:        page,
 		compression: page.number(tagCompression, tiffRaw),
+		predictor:   tiffPredictor(page),
+		lowBitFirst: page.number(tagFillOrder, fillHighBitFirst) == fillLowBitFirst,
 		tiled:       page.number(tagTileWidth, 0) != 0,
 		layout:      l,
 		pageHeight:  height,
@@ -125,7 +155,7 @@ func (b *tiffBlocks) checkSizes() error {
 		maxRatio = 8 * rowSize // a row takes at least a bit
 	}
 	for i := range b.count() {
-		inFile := b.offsets[i]+b.sizes[i] <= int64(len(b.page.file))
+		inFile := b.offsets[i]+b.sizes[i] <= b.file.Size()
 		needed := rowSize * int64(b.block(i).rows)
 		if !inFile || needed > maxRatio*b.sizes[i] {
 			return errTruncated

@@ -1,6 +1,7 @@
 package imgio
 
 import (
+	"bytes"
 	"cmp"
 	"image/color"
 	"math"
@@ -63,7 +64,9 @@ func allEqual(values []int64, want int64) bool {
 
 // interpret turns the stored samples into the colours that they stand for.
 func (d *decoder) interpret(page directory, m *Image) (*Image, error) {
+	const unspecifiedSample = 0 // a value of tagExtraSamples (section 18)
 	photometric := page.number(tagPhotometric, whiteIsZero)
+	extra := page.number(tagExtraSamples, straightAlpha) // old writers of RGBA leave the tag out
 	switch {
 	case photometric == whiteIsZero:
 		invert(m)
@@ -72,11 +75,34 @@ func (d *decoder) interpret(page directory, m *Image) (*Image, error) {
 	case photometric == photoCMYK:
 		m = fromCMYK(m)
 		d.dropCMYKProfile(m)
-	case m.Color.HasAlpha() && page.number(tagExtraSamples, 0) == premultipliedAlpha:
+	case m.Color.HasAlpha() && extra == unspecifiedSample:
+		d.dropPadding(m)
+	case m.Color.HasAlpha() && extra == premultipliedAlpha:
 		divideByAlpha(m)
 		d.note("divided the TIFF's premultiplied colours by their alpha")
 	}
 	return m, nil
+}
+
+// dropPadding removes m's last channel, which the file does not declare as alpha.
+// The pixels close up in their own memory.
+func (d *decoder) dropPadding(m *Image) {
+	pix := m.Pix()
+	paddedSize := m.PixelSize()
+	m.Color &^= alphaBit
+	size := m.PixelSize()
+
+	firstPadding := bytes.Clone(pix[size:paddedSize])
+	varies := false
+	kept := pix[:0]
+	for pixel := range slices.Chunk(pix, paddedSize) {
+		varies = varies || !bytes.Equal(pixel[size:], firstPadding)
+		kept = append(kept, pixel[:size]...)
+	}
+	m.Frames[0].Pix = kept
+	if varies {
+		d.notePadding("TIFF")
+	}
 }
 
 // invert flips every bit of every sample.

@@ -1,6 +1,7 @@
 package imgio
 
 import (
+	"bufio"
 	"bytes"
 	"fmt"
 	"io"
@@ -9,7 +10,6 @@ import (
 
 	"github.com/klauspost/compress/zlib"
 	"golang.org/x/image/ccitt"
-	"golang.org/x/image/tiff/lzw"
 )
 
 // refusedCompressions names the known kinds of compression that are not read.
@@ -21,15 +21,14 @@ var refusedCompressions = map[int64]string{
 	tiffWebP:      "WebP",
 }
 
-// checkCompression refuses the blocks that decode cannot read.
+// checkCompression refuses the blocks that open cannot read.
 func (b *tiffBlocks) checkCompression() error {
 	l := b.layout
 	switch b.compression {
 	case tiffRaw, tiffPackBits:
 	case tiffLZW, tiffDeflate, tiffOldDeflate:
-		predictor := b.predictor()
-		if predictor > predictorHorizontal || (predictor == predictorHorizontal && l.Depth < 8) {
-			return unsupported("TIFF with predictor %d at %d bits", predictor, l.Depth)
+		if b.predictor > predictorHorizontal || (b.predictor == predictorHorizontal && l.Depth < 8) {
+			return unsupported("TIFF with predictor %d at %d bits", b.predictor, l.Depth)
 		}
 	case tiffFax3, tiffFax4:
 		extensions := b.page.number(tagFaxOptions, 0) & (faxTwoDimensional | faxUncompressed)
@@ -53,66 +52,94 @@ func (b *tiffBlocks) checkCompression() error {
 	return nil
 }
 
-// predictor returns the page's predictor, which only LZW and deflate heed.
-func (b *tiffBlocks) predictor() int64 {
-	switch b.compression {
+// tiffPredictor returns a page's predictor, which only LZW and deflate heed.
+func tiffPredictor(page directory) int64 {
+	switch page.number(tagCompression, tiffRaw) {
 	case tiffLZW, tiffDeflate, tiffOldDeflate:
-		return b.page.number(tagPredictor, predictorNone)
+		return page.number(tagPredictor, predictorNone)
 	}
 	return predictorNone
 }
 
-// decode returns a block's rows, with 16-bit samples high byte first.
-func (b *tiffBlocks) decode(data []byte, rows int) ([]byte, error) {
-	if b.compression == tiffJPEG {
-		return b.decodeJPEG(data, rows)
+// A blockReader reads one block after another. It keeps its buffers and tables,
+// because a page may have thousands of blocks that are smaller than those are.
+type blockReader struct {
+	*tiffBlocks
+	input    bufio.Reader
+	inflater io.Reader
+	lzw      lzwReader
+	rows     []byte // on their way to the image
+}
+
+// open returns a reader of a block's rows, given the bytes that the file stores.
+func (r *blockReader) open(stored io.Reader, rows int) (io.Reader, error) {
+	if r.compression == tiffJPEG {
+		return decodeWhole(stored, rows, r.decodeJPEG)
 	}
-	if b.page.number(tagFillOrder, fillHighBitFirst) == fillLowBitFirst {
-		data = reverseBits(data)
+	if r.lowBitFirst {
+		stored = bitReverser{source: stored}
 	}
-	samples := make([]byte, rows*b.rowSize())
-	if err := b.decompress(samples, data, rows); err != nil {
-		return nil, fromLibrary(err)
+	r.input.Reset(stored)
+	switch r.compression {
+	case tiffFax3:
+		return decodeWhole(stored, rows, r.decodeFax3)
+	case tiffFax4:
+		return r.faxReader(stored, ccitt.Group4, rows), nil
+	case tiffPackBits:
+		return &packBitsReader{source: &r.input}, nil
+	case tiffLZW:
+		r.lzw.reset(&r.input)
+		return &r.lzw, nil
+	case tiffDeflate, tiffOldDeflate:
+		if err := r.resetInflater(); err != nil {
+			return nil, fromLibrary(err)
+		}
+		return r.inflater, nil
+	}
+	return stored, nil
+}
+
+func (r *blockReader) resetInflater() (err error) {
+	if inflater, ok := r.inflater.(zlib.Resetter); ok {
+		return inflater.Reset(&r.input, nil)
+	}
+	r.inflater, err = zlib.NewReader(&r.input)
+	return err
+}
+
+// decodeWhole adapts a decoder that wants a whole block as a slice.
+func decodeWhole(stored io.Reader, rows int, decode func([]byte, int) ([]byte, error)) (io.Reader, error) {
+	data, err := io.ReadAll(stored)
+	if err != nil {
+		return nil, err
+	}
+	samples, err := decode(data, rows)
+	return bytes.NewReader(samples), err
+}
+
+// readRows fills dst with a block's next rows, with 16-bit samples high byte first.
+func (b *tiffBlocks) readRows(dst []byte, samples io.Reader) error {
+	if _, err := io.ReadFull(samples, dst); err != nil {
+		return fromLibrary(err)
 	}
 	if b.layout.Depth == 16 && !b.page.bigEndian() {
-		swapBytes(samples)
+		swapBytes(dst)
 	}
-	if b.predictor() == predictorHorizontal {
-		b.addDifferences(samples)
+	if b.predictor == predictorHorizontal {
+		b.addDifferences(dst)
 	}
-	return samples, nil
+	return nil
 }
 
-// reverseBits returns a copy of data with the bits of each byte in reverse.
-func reverseBits(data []byte) []byte {
-	out := make([]byte, len(data))
-	for i, v := range data {
-		out[i] = bits.Reverse8(v)
-	}
-	return out
-}
+// A bitReverser reads its source with the bits of each byte in reverse.
+type bitReverser struct{ source io.Reader }
 
-// decompress fills dst, which has room for the given number of rows.
-func (b *tiffBlocks) decompress(dst, data []byte, rows int) error {
-	var r io.Reader = bytes.NewReader(data)
-	switch b.compression {
-	case tiffFax3:
-		return b.decodeFax3(dst, data)
-	case tiffFax4:
-		r = b.faxReader(data, ccitt.Group4, rows)
-	case tiffPackBits:
-		r = bytes.NewReader(unpackBits(data, len(dst)))
-	case tiffLZW:
-		r = lzw.NewReader(r, lzw.MSB, 8)
-	case tiffDeflate, tiffOldDeflate:
-		inflater, err := zlib.NewReader(r)
-		if err != nil {
-			return err
-		}
-		r = inflater
+func (r bitReverser) Read(dst []byte) (int, error) {
+	n, err := r.source.Read(dst)
+	for i, v := range dst[:n] {
+		dst[i] = bits.Reverse8(v)
 	}
-	_, err := io.ReadFull(r, dst)
-	return err
+	return n, err
 }
 
 // addDifferences undoes the horizontal predictor, which stores each sample as its
@@ -127,37 +154,63 @@ func (b *tiffBlocks) addDifferences(samples []byte) {
 	}
 }
 
-// unpackBits decodes PackBits until it has limit bytes or more (section 9).
-func unpackBits(data []byte, limit int) []byte {
-	const noOperation = -128
-	var out []byte
-	for len(data) >= 2 && len(out) < limit {
-		n := int(int8(data[0]))
-		data = data[1:]
-		switch {
-		case n >= 0: // n+1 bytes follow as they are
-			count := min(n+1, len(data))
-			out = append(out, data[:count]...)
-			data = data[count:]
-		case n != noOperation: // the next byte stands for 1-n of itself
-			out = append(out, bytes.Repeat(data[:1], 1-n)...)
-			data = data[1:]
+// A packBitsReader decodes PackBits (section 9).
+type packBitsReader struct {
+	source   *bufio.Reader
+	left     int  // bytes of the current run
+	repeats  bool // the run is one byte many times, and not bytes as they are
+	repeated byte
+}
+
+func (r *packBitsReader) Read(dst []byte) (n int, err error) {
+	for r.left == 0 {
+		if err := r.beginRun(); err != nil {
+			return 0, err
 		}
 	}
-	return out
+	n = min(r.left, len(dst))
+	if r.repeats {
+		for i := range n {
+			dst[i] = r.repeated
+		}
+	} else {
+		n, err = r.source.Read(dst[:n])
+	}
+	r.left -= n
+	return n, err
+}
+
+func (r *packBitsReader) beginRun() error {
+	const noOperation = -128
+	code, err := r.source.ReadByte()
+	if err != nil {
+		return err
+	}
+	n := int(int8(code))
+	r.repeats = n < 0
+	switch {
+	case n >= 0: // n+1 bytes follow as they are
+		r.left = n + 1
+	case n != noOperation: // the next byte stands for 1-n of itself
+		r.left = 1 - n
+		r.repeated, err = r.source.ReadByte()
+	}
+	return err
 }
 
 // faxReader gives 1 for black, as a TIFF's samples have it.
-func (b *tiffBlocks) faxReader(data []byte, group ccitt.SubFormat, rows int) io.Reader {
-	return ccitt.NewReader(bytes.NewReader(data), ccitt.MSB, group, b.width, rows, &ccitt.Options{Invert: true})
+func (b *tiffBlocks) faxReader(code io.Reader, group ccitt.SubFormat, rows int) io.Reader {
+	return ccitt.NewReader(code, ccitt.MSB, group, b.width, rows, &ccitt.Options{Invert: true})
 }
 
 // decodeFax3 decodes each row by itself, from the end-of-line code before it:
 // eleven zeros and a one. Most files pad with further zeros there, which the
 // ccitt package cannot skip.
-func (b *tiffBlocks) decodeFax3(dst, data []byte) error {
+func (b *tiffBlocks) decodeFax3(data []byte, rows int) ([]byte, error) {
 	const endOfLineZeros = 11
 	rowSize := b.rowSize()
+	samples := make([]byte, rows*rowSize)
+	dst := samples
 	maxCodeSize := b.width + 8 // a row's code takes under a byte a pixel
 	zeros := 0
 	for bit := 0; bit < 8*len(data) && len(dst) > 0; bit++ {
@@ -166,18 +219,18 @@ func (b *tiffBlocks) decodeFax3(dst, data []byte) error {
 			continue
 		}
 		if zeros >= endOfLineZeros {
-			code := bytesFromBit(data, bit-endOfLineZeros, maxCodeSize)
+			code := bytes.NewReader(bytesFromBit(data, bit-endOfLineZeros, maxCodeSize))
 			if _, err := io.ReadFull(b.faxReader(code, ccitt.Group3, 1), dst[:rowSize]); err != nil {
-				return err
+				return nil, fromLibrary(err)
 			}
 			dst = dst[rowSize:]
 		}
 		zeros = 0
 	}
 	if len(dst) > 0 {
-		return io.ErrUnexpectedEOF
+		return nil, errTruncated
 	}
-	return nil
+	return samples, nil
 }
 
 // bytesFromBit returns up to n bytes of data, moved so that they begin with the

@@ -4,14 +4,18 @@ import "slices"
 
 // x/image/tiff misreads planar files and reversed bits without an error, and
 // refuses grey with alpha, 4-bit palettes, CMYK and JPEG strips. So the
-// container is read here, and only its LZW and fax decoders are borrowed.
+// container is read here, and only its fax decoder is borrowed.
 
-func (d *decoder) tiff(data []byte) (*Image, error) {
-	pages, err := tiffPages(data)
+func (d *decoder) tiff() (*Image, error) {
+	pages, err := d.tiffPages()
 	if err != nil {
 		return nil, err
 	}
-	if isCameraRaw(data, pages) {
+	head, err := d.read(0, min(d.file.Size(), headSize))
+	if err != nil {
+		return nil, err
+	}
+	if isCameraRaw(head, pages) {
 		return nil, unsupported("a camera's raw file")
 	}
 	i, err := d.choose(len(pages))
@@ -38,9 +42,9 @@ func (d *decoder) tiff(data []byte) (*Image, error) {
 }
 
 // tiffPages returns the first directory, and each later one that is no thumbnail.
-func tiffPages(data []byte) ([]directory, error) {
+func (d *decoder) tiffPages() ([]directory, error) {
 	const maxPages = 1 << 16
-	dir, err := firstDirectory(data)
+	dir, err := directory{source: &ifdSource{decoder: d}}.first()
 	if err != nil {
 		return nil, err
 	}

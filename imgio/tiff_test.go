@@ -2,6 +2,7 @@ package imgio
 
 import (
 	"bytes"
+	"io"
 	"maps"
 	"slices"
 	"testing"
@@ -265,4 +266,69 @@ func TestRawFilesAreRefusedByName(t *testing.T) {
 	const dngVersion, colourFilterArray = 50706, 32803
 	dng := tiffPage(1, 1, tags{dngVersion: {0x0401}, tagPhotometric: {colourFilterArray}})
 	checkRefused(t, tiffFile(dng, []byte{0}), ErrUnsupported, "a camera's raw file")
+}
+
+func TestTIFFPaddingIsNotAlpha(t *testing.T) {
+	tests := []struct {
+		fields   tags
+		strip    []byte
+		wantType string
+		want     []byte
+		warns    bool
+	}{
+		{
+			fields: tags{tagPhotometric: {photoRGB}, tagSamples: {4}, tagExtraSamples: {0}},
+			strip:  []byte{1, 2, 3, 0, 4, 5, 6, 9}, wantType: "rgb8", want: []byte{1, 2, 3, 4, 5, 6}, warns: true,
+		},
+		{
+			fields: tags{tagPhotometric: {photoRGB}, tagSamples: {4}, tagExtraSamples: {0}},
+			strip:  []byte{1, 2, 3, 9, 4, 5, 6, 9}, wantType: "rgb8", want: []byte{1, 2, 3, 4, 5, 6},
+		},
+		{
+			fields: tags{tagBitsPerSample: {16}, tagSamples: {2}, tagExtraSamples: {0}},
+			strip:  []byte{2, 1, 8, 9, 4, 3, 7, 9}, wantType: "gray16", want: []byte{1, 2, 3, 4}, warns: true,
+		},
+		{
+			fields: tags{tagSamples: {2}},
+			strip:  []byte{1, 2, 3, 4}, wantType: "graya8", want: []byte{1, 2, 3, 4},
+		},
+	}
+	for _, test := range tests {
+		var notes noteList
+		m := decodedWith(t, tiffFile(tiffPage(2, 1, test.fields), test.strip), &DecodeOptions{Note: notes.add})
+		checkPixels(t, m, test.wantType, test.want)
+		if notes.mention("does not declare as alpha") != test.warns {
+			t.Errorf("%v: the notes are %q", test.strip, notes)
+		}
+	}
+}
+
+func TestTIFFBlocksOfManyPieces(t *testing.T) {
+	m := pattern(300, 500, gray8, noise)
+	oneStrip := tiffFile(tiffPage(300, 500, tags{tagCompression: {tiffDeflate}}), deflate(m.Pix()))
+	if !sameColours(decoded(t, oneStrip), m) {
+		t.Error("the strip's pixels differ")
+	}
+
+	// The tile reaches several pieces past the bottom of the page.
+	oneTile := tiffFile(tiffPage(300, 10, tags{tagTileWidth: {300}, tagTileHeight: {500}}), m.Pix())
+	checkPixels(t, decoded(t, oneTile), "gray8", m.Pix()[:300*10])
+}
+
+func TestOverlappingFieldsShareMemory(t *testing.T) {
+	const fields, valueSize = 50, 1000
+	file := le.AppendUint16(directory{order: le}.header(tiffHeaderSize), fields)
+	for tag := range uint32(fields) {
+		file = append(file, littleEndian(tag|typeByte<<16, valueSize, 0)...)
+	}
+	file = append(file, make([]byte, valueSize)...)
+
+	d := &decoder{file: io.NewSectionReader(bytes.NewReader(file), 0, int64(len(file)))}
+	pages, err := d.tiffPages()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if &pages[0].field(fields - 1).value[0] != &pages[0].field(fields - 2).value[0] {
+		t.Error("each field has its own copy")
+	}
 }

@@ -1,0 +1,133 @@
+package imgio
+
+import (
+	"bytes"
+	"io"
+)
+
+// A pnmReader moves a window over the file.
+type pnmReader struct {
+	*decoder
+	buffer []byte
+	window []byte // the part of buffer that is still to be read
+	end    int64  // where in the file the window ends
+
+	meta Metadata // the comments on this page
+	err  error    // the first from peek or number
+}
+
+// left returns how many bytes of the file are still to be read.
+func (r *pnmReader) left() int64 { return r.file.Size() - r.end + int64(len(r.window)) }
+
+// peek returns the window, with at least n bytes in it unless the file ends first.
+func (r *pnmReader) peek(n int) []byte {
+	if len(r.window) < n {
+		r.slide()
+	}
+	return r.window
+}
+
+// slide reads as much of what is left as the buffer holds. If it cannot, it sets r.err.
+func (r *pnmReader) slide() {
+	if r.end == r.file.Size() {
+		return
+	}
+	start := r.end - int64(len(r.window))
+	n, err := r.file.ReadAt(r.buffer[:min(pieceSize, r.left())], start)
+	r.window = r.buffer[:n]
+	r.end = start + int64(n)
+	if r.end < r.file.Size() && r.err == nil {
+		r.err = err
+	}
+}
+
+func (r *pnmReader) skip(n int) { r.window = r.window[n:] }
+
+// take fills dst with the next bytes.
+func (r *pnmReader) take(dst []byte) error {
+	n := copy(dst, r.peek(len(dst)))
+	r.skip(n)
+	rest := dst[n:]
+	if len(rest) == 0 {
+		return nil
+	}
+	start := r.end
+	r.end += int64(len(rest))
+	return fill(rest, io.NewSectionReader(r.file, start, int64(len(rest))))
+}
+
+// atPage passes over a byte order mark, and reports whether a page begins there.
+func (r *pnmReader) atPage() bool {
+	if matches(r.peek(headSize), byteOrderMark) {
+		r.skip(len(byteOrderMark))
+	}
+	return matches(r.window, "P") && isPNM(r.window)
+}
+
+// checkEnd refuses anything but padding after the last page.
+func (r *pnmReader) checkEnd() error {
+	const padding = "\x00\x1a" // zeros, and DOS's mark for the end of a file
+	for len(r.peek(1)) > 0 {
+		if len(bytes.Trim(r.window, padding)) > 0 {
+			return malformed("it holds more samples than its size calls for")
+		}
+		r.skip(len(r.window))
+	}
+	return r.err
+}
+
+// skipSpace passes over white space, and keeps the comments in it.
+func (r *pnmReader) skipSpace() {
+	for len(r.peek(1)) > 0 {
+		switch {
+		case isPNMSpace(r.window[0]):
+			r.skip(1)
+		case r.window[0] == '#':
+			r.skip(1)
+			r.meta.addText(commentKeyword, bytes.TrimSpace(r.restOfLine()))
+		default:
+			return
+		}
+	}
+}
+
+// restOfLine reads up to the end of the line, which may lie many windows ahead.
+func (r *pnmReader) restOfLine() []byte {
+	var line []byte
+	for len(r.peek(1)) > 0 {
+		end := bytes.IndexAny(r.window, "\r\n")
+		if end == 0 {
+			break
+		}
+		if end < 0 {
+			end = len(r.window)
+		}
+		line = append(line, r.window[:end]...)
+		r.skip(end)
+	}
+	return line
+}
+
+// number reads a decimal of up to maxDigits. If there is none, it sets r.err.
+func (r *pnmReader) number(maxDigits int) int64 {
+	r.skipSpace()
+	text := r.peek(maxDigits)
+	var n int64
+	digits := 0
+	for _, c := range text[:min(maxDigits, len(text))] {
+		if c < '0' || c > '9' {
+			break
+		}
+		n = 10*n + int64(c-'0')
+		digits++
+	}
+	if digits == 0 && r.err == nil {
+		if len(text) == 0 {
+			r.err = errTruncated
+		} else {
+			r.err = malformed("%q stands where a number should", text[:1])
+		}
+	}
+	r.skip(digits)
+	return n
+}
