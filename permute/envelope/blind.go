@@ -3,56 +3,156 @@ package envelope
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"image"
+	"image/color"
+	"slices"
 
 	"example.com/scramble/imgio"
 	"example.com/scramble/permute"
 )
 
-// restoreBlind restores an image that has no header. Where it has to guess the
-// scheme, it keeps the result that looks most like a picture.
+// A guess is an image without a header, restored by one scheme.
+type guess struct {
+	image   *imgio.Image
+	scheme  permute.Scheme
+	texture texture
+}
+
+// restoreBlind restores an image that has no header.
 func (r *restorer) restoreBlind(ctx context.Context, m *imgio.Image) (*imgio.Image, Result, error) {
 	arrived := sizeOf(m)
 	size := cmp.Or(r.OriginalSize, arrived)
-	schemes, err := r.likelySchemes(m, size)
+	asArrived := measureTexture(m)
+	cut := wasCut(m, size)
+
+	schemes, err := r.likelySchemes(asArrived, size)
 	if err != nil {
 		return nil, Result{}, err
 	}
+	best, err := r.bestGuess(ctx, m, schemes, size)
+	if err != nil {
+		return nil, Result{}, err
+	}
+	mendSeams(best.image, best.scheme, arrived)
 
-	var best *imgio.Image
-	var bestScheme permute.Scheme
-	var bestTexture texture
+	r.note("the image has no header, so the seed and the result are unverified; used the scheme %v", best.scheme)
+	if size != arrived {
+		r.note("scaled the image from %d×%d back to %d×%d", arrived.X, arrived.Y, size.X, size.Y)
+	}
+	failed := best.texture.isNoise() || best.texture.isPatchwork()
+	if best.texture.isNoise() {
+		r.note("the result still looks like noise: the seed, the scheme or the size is probably wrong")
+	} else if failed {
+		r.note("the result still looks scrambled: the seed, the scheme or the size is probably wrong")
+	}
+
+	const sizeHint = "pass --original-size WxH"
+	switch {
+	case failed && cut:
+		r.note("the image looks cropped and not resized, and no flag undoes that; get the whole picture")
+	case size != arrived:
+	case m.Lossy && failed:
+		r.note("the file is a JPEG or another lossy format, as chat apps send: if it was shrunk on the way, %s; "+
+			"only an image scrambled with --scheme tiles survives such a format", sizeHint)
+	case m.Lossy:
+		r.note("the file is a JPEG or another lossy format, so the result is not exact; "+
+			"if it was shrunk on the way, %s", sizeHint)
+	case failed && asArrived.isBlurredNoise() && !asArrived.isPatchwork():
+		r.note("the image looks resized: %s", sizeHint)
+	case failed:
+		r.note("if it was resized, %s; if it has a scheme of its own, pass --scheme", sizeHint)
+	}
+	return best.image, Result{Header: describe(best.image, r.key, best.scheme)}, nil
+}
+
+// bestGuess restores m by each scheme, and keeps the result that looks most like
+// a picture. It overwrites m's pixels.
+func (r *restorer) bestGuess(
+	ctx context.Context, m *imgio.Image, schemes []permute.Scheme, size image.Point,
+) (guess, error) {
+	var best guess
 	for i, scheme := range schemes {
 		scrambled := m
 		if i < len(schemes)-1 {
 			scrambled = m.Clone() // the next guess needs the pixels too
 		}
-		candidate, err := r.invert(ctx, scrambled, scheme, size, imgio.Layout{})
+		var layout imgio.Layout
+		if scheme.ChangesValues() {
+			layout = likelyLayout(m)
+		}
+		restored, err := r.invert(ctx, scrambled, scheme, size, layout)
 		if err != nil {
-			return nil, Result{}, err
+			return guess{}, err
 		}
-		t := measureTexture(candidate)
-		if best == nil || t.order() > bestTexture.order() {
-			best, bestScheme, bestTexture = candidate, scheme, t
+		next := guess{image: restored, scheme: scheme, texture: measureTexture(restored)}
+		if best.image == nil || next.texture.order() > best.texture.order() {
+			best = next
 		}
 	}
-	mendSeams(best, bestScheme, arrived)
+	return best, nil
+}
 
-	r.note("the image has no header, so the seed and the result are unverified; used the scheme %v", bestScheme)
-	if size != arrived {
-		r.note("scaled the image from %d×%d back to %d×%d", arrived.X, arrived.Y, size.X, size.Y)
+// likelyLayout returns the layout in which an image was scrambled by a stage that
+// changes values. Such a stage must be undone with as many channels as it saw,
+// and BMP stores grey as a palette, and grey with alpha as RGBA. xor and diffuse
+// would have left a colour image colourful, so grey pixels mean a grey image.
+func likelyLayout(m *imgio.Image) imgio.Layout {
+	colourful := func(c color.NRGBA) bool { return c.R != c.G || c.R != c.B }
+	greyPalette := m.Color == imgio.Paletted && !slices.ContainsFunc(m.Palette, colourful)
+	transparent := func(c color.NRGBA) bool { return c.A != 0xff }
+
+	switch {
+	case greyPalette && slices.ContainsFunc(m.Palette, transparent):
+		return imgio.Layout{Color: imgio.GrayAlpha, Depth: 8}
+	case greyPalette:
+		return imgio.Layout{Color: imgio.Gray, Depth: 8}
+	case m.Color == imgio.RGBA && m.Depth == 8 && isGrey(m):
+		return imgio.Layout{Color: imgio.GrayAlpha, Depth: 8}
 	}
-	if bestTexture.isNoise() {
-		r.note("the result still looks like noise: the seed, the scheme or the size is probably wrong")
-	} else if bestTexture.isPatchwork() {
-		r.note("the result still looks scrambled: the seed, the scheme or the size is probably wrong")
+	return imgio.Layout{}
+}
+
+// isGrey takes an image of 8-bit RGBA.
+func isGrey(m *imgio.Image) bool {
+	all := row{pix: m.Pix(), sampleSize: 1, channels: 4}
+	return all.channelsEqual(0, 1) && all.channelsEqual(0, 2)
+}
+
+// checkRestorableBlind refuses to write a scrambled image without a header if
+// Decrypt, given the same options, would then misjudge it.
+func (o Options) checkRestorableBlind(ctx context.Context, m *imgio.Image, key permute.Key) error {
+	refuse := func(mistake string) error {
+		return fmt.Errorf("%w: BMP has no room for the header, and without it this image would be %s",
+			imgio.ErrInexact, mistake)
 	}
-	return best, Result{Header: describe(best, r.key, bestScheme)}, nil
+	bare := *m
+	bare.Meta = nil
+	if isSealed(&bare) {
+		return refuse("taken for a sealed one")
+	}
+
+	// BMP has 8 bits a sample, and a colour image of very few pixels may come out grey.
+	mixesChannels := o.Scheme.ChangesValues() && !o.Scheme.SurvivesJPEG()
+	if mixesChannels && (m.Depth > 8 || m.Color == imgio.RGBA && isGrey(m)) {
+		return refuse("restored with the wrong channels or depth")
+	}
+
+	r := newRestorer(key, Options{Scheme: o.Scheme, Jobs: o.Jobs, MaxPixels: o.MaxPixels})
+	schemes, err := r.likelySchemes(measureTexture(m), sizeOf(m))
+	if err != nil || len(schemes) == 1 {
+		return err
+	}
+	best, err := r.bestGuess(ctx, m.Clone(), schemes, sizeOf(m))
+	if err == nil && best.scheme != o.Scheme {
+		return refuse("taken for " + best.scheme.String())
+	}
+	return err
 }
 
 // likelySchemes returns the scheme that the options or the key call for. With
 // none, it returns the default, and also tiles unless the image is plainly noise.
-func (r *restorer) likelySchemes(m *imgio.Image, size image.Point) ([]permute.Scheme, error) {
+func (r *restorer) likelySchemes(scrambled texture, size image.Point) ([]permute.Scheme, error) {
 	given, err := r.key.Fit(r.Scheme, size.X, size.Y)
 	if err != nil {
 		return nil, err
@@ -63,7 +163,7 @@ func (r *restorer) likelySchemes(m *imgio.Image, size image.Point) ([]permute.Sc
 
 	// Resizing smooths noise, so the texture of a resized image tells nothing.
 	resized := r.OriginalSize != image.Point{}
-	if !resized && measureTexture(m).isNoise() {
+	if !resized && scrambled.isNoise() {
 		return []permute.Scheme{given}, nil
 	}
 	tiles, err := permute.ParseScheme("tiles")

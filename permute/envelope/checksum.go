@@ -13,49 +13,51 @@ import (
 	"example.com/scramble/imgio"
 )
 
-// A row's summary is a byte for its form and four for its CRC.
-const summarySize = 5
-
 // checksum identifies the picture and not the way it is stored, since editors
 // change a file's colour type, palette and depth as they see fit. Each row is
 // reduced to the fewest bytes that hold it; the rows' CRCs are then hashed.
 // That finds accidents at the speed of memory. It is no defence against forgery.
 func checksum(m *imgio.Image, jobs int) string {
-	const leastRowsPerJob = 256
+	// The bounds on a job's rows keep a small image on one core, and the summaries
+	// of a very tall one out of memory.
+	const leastRows, mostRows = 256, 1 << 16
 	if jobs < 1 {
 		jobs = runtime.GOMAXPROCS(0)
 	}
 	m = m.Expand()
-	rowsPerJob := max(m.Height/jobs+1, leastRowsPerJob)
+	rowsPerJob := min(max(m.Height/jobs+1, leastRows), mostRows)
 	stride := m.Width * m.PixelSize()
 
 	hash := sha256.New()
-	summaries := make([]byte, summarySize*m.Height)
+	summaries := make([][]byte, jobs)
 	for _, frame := range m.Frames {
-		var summing sync.WaitGroup
-		for top := 0; top < m.Height; top += rowsPerJob {
-			bottom := min(top+rowsPerJob, m.Height)
-			summing.Go(func() {
-				summarize(summaries[top*summarySize:], frame.Pix[top*stride:bottom*stride], stride, m.Layout)
-			})
+		for rest := frame.Pix; len(rest) > 0; {
+			var summing sync.WaitGroup
+			for job := range summaries {
+				rows := rest[:min(rowsPerJob, len(rest)/stride)*stride]
+				rest = rest[len(rows):]
+				summing.Go(func() { summaries[job] = summarize(summaries[job][:0], rows, stride, m.Layout) })
+			}
+			summing.Wait()
+			for _, part := range summaries {
+				hash.Write(part)
+			}
 		}
-		summing.Wait()
-		hash.Write(summaries)
 	}
 	return hex.EncodeToString(hash.Sum(nil)[:digestSize])
 }
 
-// summarize writes the summary of each row of pix into dst.
-func summarize(dst, pix []byte, stride int, layout imgio.Layout) {
-	scratch := make([]byte, stride)
+// summarize appends, for each row of pix, a byte for its form and four for its CRC.
+func summarize(dst, pix []byte, stride int, layout imgio.Layout) []byte {
+	scratch := make([]byte, min(stride, len(pix)))
 	for ; len(pix) > 0; pix = pix[stride:] {
 		r := row{pix: pix[:stride], sampleSize: layout.Depth / 8, channels: layout.Color.Channels()}
 		reduced := r.reduce(scratch)
 
-		dst[0] = byte(16*reduced.sampleSize + reduced.channels)
-		binary.BigEndian.PutUint32(dst[1:], crc32.ChecksumIEEE(reduced.pix))
-		dst = dst[summarySize:]
+		dst = append(dst, byte(16*reduced.sampleSize+reduced.channels))
+		dst = binary.BigEndian.AppendUint32(dst, crc32.ChecksumIEEE(reduced.pix))
 	}
+	return dst
 }
 
 // A row is one row of pixels, with no palette.

@@ -15,12 +15,14 @@ const (
 	commentKeyword = "Comment" // the only text that formats other than PNG hold
 )
 
+func (o Options) holdsHeader() bool { return o.Format != imgio.BMP }
+
 // headerChunk returns the metadata that carries a header in the output format.
 func (o Options) headerChunk(line string) imgio.Metadata {
 	switch {
 	case o.writesPNG():
 		return imgio.Metadata{imgio.TextChunk(headerKeyword, line)}
-	case o.Format == imgio.BMP:
+	case !o.holdsHeader():
 		o.note("BMP has no room for the header or metadata: "+
 			"decrypt cannot check the seed, and needs the scheme (%v)", o.Scheme)
 		return nil

@@ -8,6 +8,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -62,6 +63,15 @@ func sameColours(a, b *imgio.Image) bool {
 	a, _ = a.Convert(wide)
 	b, _ = b.Convert(wide)
 	return a.Width == b.Width && reflect.DeepEqual(a.Frames, b.Frames)
+}
+
+// samePixels is sameColours without the frames' delays, which GIF rounds.
+func samePixels(a, b *imgio.Image) bool {
+	wide := imgio.Layout{Color: imgio.RGBA, Depth: 16}
+	a, _ = a.Convert(wide)
+	b, _ = b.Convert(wide)
+	samePix := func(x, y imgio.Frame) bool { return bytes.Equal(x.Pix, y.Pix) }
+	return a.Width == b.Width && slices.EqualFunc(a.Frames, b.Frames, samePix)
 }
 
 // psnr is of the mean squared error over all channels.

@@ -30,16 +30,24 @@ func (o Options) scramblePixels(ctx context.Context, dst io.Writer, src io.Reade
 	if err != nil {
 		return Result{}, err
 	}
-	o.Scheme, err = key.Fit(o.Scheme, m.Width, m.Height)
+	fitted, err := key.Fit(o.Scheme, m.Width, m.Height)
 	if err != nil {
 		return Result{}, err
 	}
-	o.noteLittleToHide(m)
+	o.noteIgnored(fitted)
+	o.Scheme = fitted
 
 	hidden := o.hide(m)
+	before := glimpseOf(m)
 	m, err = p.run(ctx, forward, m, o.Scheme)
 	if err != nil {
 		return Result{}, err
+	}
+	o.noteLittleHidden(before, m)
+	if !o.holdsHeader() {
+		if err := o.checkRestorableBlind(ctx, m, key); err != nil {
+			return Result{}, err
+		}
 	}
 
 	h := describe(m, key, o.Scheme)
@@ -55,17 +63,6 @@ func (o Options) scramblePixels(ctx context.Context, dst io.Writer, src io.Reade
 	return Result{Header: h}, imgio.Encode(dst, m, o.encoding(lossy))
 }
 
-func (o Options) noteLittleToHide(m *imgio.Image) {
-	const fewPixels = 16
-	switch {
-	case o.Scheme.ChangesValues():
-	case m.Solid():
-		o.note("the image is one solid colour, so it comes out unchanged")
-	case m.Width*m.Height <= fewPixels:
-		o.note("the image has only %d pixels, so moving them hides little", m.Width*m.Height)
-	}
-}
-
 // restorePixels restores an image by its header. It overwrites m's pixels.
 func (r *restorer) restorePixels(ctx context.Context, m *imgio.Image, h *openedHeader) (*imgio.Image, Result, error) {
 	schemeGiven := r.Scheme != permute.Scheme{}
@@ -73,27 +70,85 @@ func (r *restorer) restorePixels(ctx context.Context, m *imgio.Image, h *openedH
 		r.note("used the header's scheme, %v, and not the one given", h.Scheme)
 	}
 
-	change := h.changeIn(m, r.Jobs)
-	verified := change == "" && h.Checksum != ""
 	wentThroughJPEG := m.Lossy || h.Checksum == ""
-	switch {
-	case verified:
-	case wentThroughJPEG && h.Scheme.SurvivesJPEG():
-		r.note("the image went through lossy compression, so the result is close to the original and not exact")
-	case r.Anyway || r.OriginalSize != image.Point{}:
-		r.note("the scrambled image was %s, so the result is not exact", change)
-	default:
-		return nil, Result{}, fmt.Errorf("the scrambled image has %w: it was %s", ErrEdited, change)
+	if wentThroughJPEG && h.Scheme.SurvivesJPEG() {
+		return r.restoreLossy(ctx, m, h)
 	}
 
+	change := h.changeIn(m, r.Jobs)
+	verified := change == "" && h.Checksum != ""
+	if !verified {
+		if err := r.accept(change); err != nil {
+			return nil, Result{}, err
+		}
+	}
 	arrived := sizeOf(m)
-	m, err := r.invert(ctx, m, h.Scheme, image.Pt(h.Width, h.Height), h.layout)
+	m, err := r.invert(ctx, m, h.Scheme, h.size(), h.layout)
 	if err != nil {
 		return nil, Result{}, err
 	}
 	mendSeams(m, h.Scheme, arrived)
 	return h.hidden.restore(m), Result{Header: h.Header, Verified: verified}, nil
 }
+
+// accept returns an error for a changed image, unless the options allow a change.
+func (r *restorer) accept(change string) error {
+	if !r.Anyway && r.OriginalSize == (image.Point{}) {
+		return edited(change)
+	}
+	r.note("the scrambled image was %s, so the result is not exact", change)
+	return nil
+}
+
+func edited(change string) error {
+	return fmt.Errorf("the scrambled image has %w: it was %s", ErrEdited, change)
+}
+
+// restoreLossy restores tiles that went through JPEG. No checksum can vouch for
+// the result, so it is judged by its looks.
+func (r *restorer) restoreLossy(ctx context.Context, m *imgio.Image, h *openedHeader) (*imgio.Image, Result, error) {
+	sizes := fmt.Sprintf("from %d×%d to %d×%d", h.Width, h.Height, m.Width, m.Height)
+	var harm string // what was done that cannot be undone
+	var err error
+	if wasCut(m, h.size()) {
+		harm = "cropped " + sizes
+		if m.Width >= h.Width && m.Height >= h.Height {
+			harm = "given a border, " + sizes
+		}
+		m, err = r.recut(m, h.size())
+		if err != nil {
+			return nil, Result{}, err
+		}
+	}
+
+	arrived := sizeOf(m)
+	m, err = r.invert(ctx, m, h.Scheme, h.size(), h.layout)
+	if err != nil {
+		return nil, Result{}, err
+	}
+	looksScrambled := measureTexture(m).isPatchwork()
+	if looksScrambled && arrived != h.size() {
+		harm = "cropped or turned as well as resized, " + sizes
+	}
+
+	switch {
+	case harm != "" && !r.Anyway:
+		return nil, Result{}, edited(harm)
+	case harm != "":
+		r.note("the scrambled image was %s, so tiles are missing or out of place", harm)
+	case looksScrambled:
+		r.note("the result still looks scrambled: the image may have been turned, flipped or edited")
+	case arrived != h.size():
+		r.note("the image went through lossy compression and was resized %s, "+
+			"so the result is blurred and may show a grid", sizes)
+	default:
+		r.note("the image went through lossy compression, so the result is close to the original and not exact")
+	}
+	mendSeams(m, h.Scheme, arrived)
+	return h.hidden.restore(m), Result{Header: h.Header}, nil
+}
+
+func (h Header) size() image.Point { return image.Pt(h.Width, h.Height) }
 
 // changeIn says how m differs from the image that the header was written for.
 // It returns "" if it finds no difference.

@@ -14,12 +14,20 @@ import (
 // tileSide is the side of the pieces that the stage tiles moves.
 const tileSide = 16
 
+// checkOriginalSize holds a size that a header or a user gives to the limit on pixels.
+func (o Options) checkOriginalSize(size image.Point, frames int) error {
+	pixelsPerFrame := o.maxPixels() / int64(frames)
+	if size.X < 1 || size.Y < 1 || int64(size.X) > pixelsPerFrame/int64(size.Y) {
+		return fmt.Errorf("the original size, %d×%d, is %w for the limit of %d pixels",
+			size.X, size.Y, imgio.ErrTooLarge, o.maxPixels())
+	}
+	return nil
+}
+
 // resize scales an image back to the size at which it was scrambled.
 func (o Options) resize(m *imgio.Image, size image.Point, scheme permute.Scheme) (*imgio.Image, error) {
-	pixelsPerFrame := o.maxPixels() / int64(len(m.Frames))
-	if size.X < 1 || size.Y < 1 || int64(size.X) > pixelsPerFrame/int64(size.Y) {
-		return nil, fmt.Errorf("the original size, %d×%d, is %w for the limit of %d pixels",
-			size.X, size.Y, imgio.ErrTooLarge, o.maxPixels())
+	if err := o.checkOriginalSize(size, len(m.Frames)); err != nil {
+		return nil, err
 	}
 
 	// Shuffled pixels must not mix. Tiles are pieces of a picture, and want a smooth filter.

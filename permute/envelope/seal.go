@@ -43,6 +43,14 @@ func Seal(dst io.Writer, src io.Reader, extension string, key permute.Key, opts 
 		return Result{}, errTooLarge
 	}
 
+	if size == 0 {
+		src, size, err = reckonSize(src, room)
+		if err != nil {
+			return Result{}, err
+		}
+	}
+
+	// The spare hundredth holds age's tags and the padding.
 	samples := bytes.NewBuffer(make([]byte, payloadAt, size+size/100+4096))
 	encrypting, err := age.Encrypt(samples, recipient)
 	if err != nil {
@@ -77,6 +85,20 @@ func sealCapacity(maxPixels int64) int64 {
 	return samples - tags - rowOfPadding - headers
 }
 
+// reckonSize returns a size to make room for, and a reader to use in place of one
+// that cannot tell its own, such as a pipe. Growing a buffer step by step would hold
+// a large file three times over. So once a file proves large, room is made for the
+// largest that is allowed by default: pages that are never written take no memory.
+func reckonSize(src io.Reader, room int64) (io.Reader, int64, error) {
+	const small = 16 << 20
+	start, err := io.ReadAll(io.LimitReader(src, small))
+	if len(start) < small {
+		return bytes.NewReader(start), int64(len(start)), err
+	}
+	whole := io.MultiReader(bytes.NewReader(start), src)
+	return whole, min(room, sealCapacity(imgio.DefaultMaxPixels)), err
+}
+
 // remaining returns the bytes left in r, or 0 if it cannot tell.
 func remaining(r io.Reader) int64 {
 	seeker, ok := r.(io.Seeker)
@@ -97,6 +119,7 @@ func remaining(r io.Reader) int64 {
 	return end - at
 }
 
+// unseal overwrites m's pixels.
 func unseal(dst io.Writer, m *imgio.Image, key permute.Key) (Result, error) {
 	payload, err := sealedPayload(m)
 	if err != nil {
@@ -109,19 +132,19 @@ func unseal(dst io.Writer, m *imgio.Image, key permute.Key) (Result, error) {
 	}
 	identity.SetMaxWorkFactor(maxWorkFactor)
 
-	decrypting, err := age.Decrypt(bytes.NewReader(payload), identity)
+	decrypting, size, err := age.DecryptReaderAt(bytes.NewReader(payload), int64(len(payload)), identity)
 	if _, wrongSeed := errors.AsType[*age.NoIdentityMatchError](err); wrongSeed {
 		return Result{}, ErrWrongKey
 	} else if err != nil {
-		return Result{}, fmt.Errorf("the sealed image cannot be opened: %w", err)
+		return Result{}, fmt.Errorf("the sealed image cannot be opened, and may have %w: %w", ErrEdited, err)
 	}
 
-	// age checks each 64 KiB as it comes, so hold all back until the last has passed.
-	plain := bytes.NewBuffer(make([]byte, 0, len(payload)+bytes.MinRead))
-	if _, err := plain.ReadFrom(decrypting); err != nil {
+	// age checks each 64 KiB as it comes, so nothing is written until the last has passed.
+	plain := payload[:size]
+	if err := decryptInPlace(plain, decrypting); err != nil {
 		return Result{}, errSealEdited
 	}
-	extension, file, found := bytes.Cut(plain.Bytes(), []byte("\n"))
+	extension, file, found := bytes.Cut(plain, []byte("\n"))
 	if !found {
 		return Result{}, errSealEdited
 	}
@@ -129,4 +152,20 @@ func unseal(dst io.Writer, m *imgio.Image, key permute.Key) (Result, error) {
 	result := Result{Header: sealedHeader(m), Verified: true, Extension: checkedExtension(string(extension))}
 	_, err = dst.Write(file)
 	return result, err
+}
+
+// decryptInPlace fills plain, which is also the memory that age reads from. That
+// is safe because each piece of plaintext lies before its own ciphertext. The
+// pieces are large because every call into age leaves a buffer behind as garbage.
+func decryptInPlace(plain []byte, decrypting io.ReaderAt) error {
+	const pieceSize = 4 << 20 // a whole number of age's chunks
+	piece := make([]byte, min(pieceSize, len(plain)))
+	for at := 0; at < len(plain); at += pieceSize {
+		piece = piece[:min(pieceSize, len(plain)-at)]
+		if n, err := decrypting.ReadAt(piece, int64(at)); n < len(piece) {
+			return err
+		}
+		copy(plain[at:], piece)
+	}
+	return nil
 }

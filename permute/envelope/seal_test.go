@@ -71,6 +71,21 @@ func TestSealedFilesComeBack(t *testing.T) {
 	}
 }
 
+// A pipe cannot tell its size, and a long one is met in another way than a short one.
+func TestSealingFromAPipe(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes seconds")
+	}
+	file := make([]byte, 17<<20)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(file)
+	var image bytes.Buffer
+	_, err := Seal(&image, io.MultiReader(bytes.NewReader(file)), "", key, nil)
+	fixture.Check(t, err)
+	if out, _, err := decrypt(t, image.Bytes(), key, Options{}); err != nil || !bytes.Equal(out, file) {
+		t.Errorf("%d bytes came back (%v)", len(out), err)
+	}
+}
+
 func TestSealedImageUnderAttack(t *testing.T) {
 	file := sealed(t, []byte("a short secret"), "txt")
 	m := fixture.Decode(t, file)

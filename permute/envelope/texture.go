@@ -9,12 +9,13 @@ import (
 	"example.com/scramble/permute/internal/picture"
 )
 
-// A texture tells a picture from noise and from a patchwork of tiles. Its two
+// A texture tells a picture from noise and from a patchwork of tiles. Its
 // ratios are the mean difference between neighbouring pixels, over that between
 // any two pixels. In noise a ratio is 1; in a picture it is far from 1.
 type texture struct {
 	inner float64 // for neighbours inside one 16×16 tile
 	seams float64 // for neighbours on either side of a tile's edge
+	tiles float64 // for the centres of neighbouring tiles
 	slack float64 // how far from 1 noise may stray, which is more in a small image
 }
 
@@ -59,8 +60,26 @@ func measureTexture(m *imgio.Image) texture {
 	return texture{
 		inner: inner.value() / far.value(),
 		seams: seams.value() / far.value(),
+		tiles: betweenTiles(m) / far.value(),
 		slack: max(0.15, 4/math.Sqrt(float64(pixels))),
 	}
+}
+
+// betweenTiles returns the mean difference between the centres of tiles that lie
+// side by side or one above the other. It is NaN for an image of one tile.
+func betweenTiles(m *imgio.Image) float64 {
+	var centres mean
+	for y := min(tileSide, m.Height) / 2; y < m.Height; y += tileSide {
+		for x := min(tileSide, m.Width) / 2; x < m.Width; x += tileSide {
+			if x+tileSide < m.Width {
+				centres.add(difference(m, image.Pt(x, y), image.Pt(x+tileSide, y)))
+			}
+			if y+tileSide < m.Height {
+				centres.add(difference(m, image.Pt(x, y), image.Pt(x, y+tileSide)))
+			}
+		}
+	}
+	return centres.value()
 }
 
 // lastInTile moves a pixel right or down, as step says, to the edge of its tile.
@@ -99,7 +118,17 @@ func (m *mean) value() float64 { return m.sum / m.count }
 func (t texture) isNoise() bool { return math.Abs(1-t.inner) < t.slack }
 
 // isPatchwork reports whether the tiles are pieces of a picture that do not meet.
-func (t texture) isPatchwork() bool { return t.seams > 0.6 && t.seams > 1.5*t.inner }
+// Sharp seams alone do not show that, since shrinking leaves them in a picture
+// that was restored rightly.
+func (t texture) isPatchwork() bool {
+	sharpSeams := t.seams > 0.6 && t.seams > 1.25*t.inner
+	return sharpSeams && t.tiles > 0.75
+}
+
+// isBlurredNoise reports whether only pixels that lie close together are alike.
+func (t texture) isBlurredNoise() bool {
+	return t.inner < 1-t.slack && t.tiles > 0.85
+}
 
 // order is near 0 for noise and for a patchwork, and higher for a picture.
 func (t texture) order() float64 {

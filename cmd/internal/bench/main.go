@@ -27,6 +27,8 @@ var tables = []table{
 	{name: "peers", print: printPeers},
 	{name: "scale", print: printScale},
 	{name: "sizes", print: printSizes},
+	{name: "thin", print: printThin},
+	{name: "seal", print: printSeal},
 }
 
 var (

@@ -57,14 +57,20 @@ func race(rounds, runsPerRound int, commands ...string) map[string]float64 {
 	return medians
 }
 
-// peakMB returns the most memory that a command holds.
-func peakMB(command string) float64 {
+// timeAndPeak runs a command once, and returns its time and the most memory that it held.
+func timeAndPeak(command string) (seconds, megabytes float64) {
 	for _, name := range outputs {
 		_ = os.Remove(name) // it may not exist
 	}
-	run(append([]string{"time", "-f", "%M", "-o", "memory.txt"}, strings.Fields(command)...)...)
-	kibibytes := strings.TrimSpace(string(must(os.ReadFile("memory.txt"))))
-	return must(strconv.ParseFloat(kibibytes, 64)) * 1024 / 1e6
+	run(append([]string{"time", "-f", "%e %M", "-o", "memory.txt"}, strings.Fields(command)...)...)
+	var kibibytes float64
+	must(fmt.Sscan(string(must(os.ReadFile("memory.txt"))), &seconds, &kibibytes))
+	return seconds, kibibytes * 1024 / 1e6
+}
+
+func peakMB(command string) float64 {
+	_, megabytes := timeAndPeak(command)
+	return megabytes
 }
 
 func fileMB(name string) float64 { return float64(must(os.Stat(name)).Size()) / 1e6 }
