@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/urfave/cli/v2"
@@ -29,6 +30,8 @@ Examples:
 	})
 }
 
+const usualAlpha = 0.05
+
 type analyzeFlags struct {
 	json  bool
 	csv   bool
@@ -37,7 +40,6 @@ type analyzeFlags struct {
 }
 
 func (f *analyzeFlags) Declare(set *flags.Set) {
-	f.alpha = 0.05
 	set.Operands(1, 2)
 	declareJSON(set, &f.json)
 	set.Flag("csv", "print one row for each figure").Toggle(&f.csv)
@@ -47,6 +49,10 @@ func (f *analyzeFlags) Declare(set *flags.Set) {
 }
 
 func (f *analyzeFlags) Run(_ context.Context, operands []string) error {
+	if f.alpha != 0 && len(operands) == 1 {
+		warnIgnored("--alpha", "it is for comparing two images")
+	}
+	f.alpha = cmp.Or(f.alpha, usualAlpha)
 	all, err := f.measure(operands)
 	switch {
 	case err != nil:

@@ -65,11 +65,11 @@ func (f *attackFlags) readImages(operands []string) (victim *imgio.Image, others
 }
 
 // writeResult saves the restored victim, and says what was achieved.
-func (f *attackFlags) writeResult(victim string, restored *imgio.Image, achieved string) error {
-	name := f.outputName(victim)
-	if err := writeImage(&f.guard, name, restored); err != nil {
+func (f *attackFlags) writeResult(operands []string, restored *imgio.Image, achieved string) error {
+	name := f.outputName(operands[0])
+	if err := writeImage(&f.guard, name, restored, operands...); err != nil {
 		return err
 	}
-	f.reporter.Say("%s → %s", achieved, name)
+	f.reporter.Say("%s → %s", achieved, files.OutputName(name))
 	return nil
 }

@@ -42,5 +42,5 @@ func (f *attackChosenFlags) Run(_ context.Context, operands []string) error {
 		return failure.WithHint(err, "give the victim first, and then the scrambled probes in order")
 	}
 	achieved := fmt.Sprintf("restored all %d pixels", restored.Width*restored.Height)
-	return f.writeResult(operands[0], restored, achieved)
+	return f.writeResult(operands, restored, achieved)
 }

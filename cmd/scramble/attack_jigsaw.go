@@ -49,7 +49,7 @@ func (f *attackJigsawFlags) Run(ctx context.Context, operands []string) error {
 		return failure.WithHint(err, "give the block size that the image was scrambled with as --block N")
 	}
 	achieved := fmt.Sprintf("reassembled %d pieces of %d×%d", len(order), block, block)
-	return f.writeResult(operands[0], restored, achieved)
+	return f.writeResult(operands, restored, achieved)
 }
 
 // blockOf takes the side of a piece from --block, the header or the default scheme.

@@ -58,7 +58,7 @@ func (f *attackKnownFlags) Run(_ context.Context, operands []string) error {
 	pixels := restored.Width * restored.Height
 	const format = "restored %d of %d pixels (%.2f%%) for certain, and guessed any others"
 	achieved := fmt.Sprintf(format, certain, pixels, percentRoundedDown(certain, pixels))
-	if err := f.writeResult(operands[0], restored, achieved); err != nil {
+	if err := f.writeResult(operands, restored, achieved); err != nil {
 		return err
 	}
 	if !f.json {

@@ -132,17 +132,15 @@ func (c *conversion) run(ctx context.Context, operands []string, way direction, 
 		Recursive: c.recursive,
 		OutDir:    c.outDir,
 	}
-	tasks, isBatch, err := lister.List(&c.guard, operands)
+	found, err := lister.List(&c.guard, operands)
 	if err != nil {
 		return err
 	}
-	if isBatch && c.output != "" {
-		return failure.Usagef("-o names one file; for several files or a folder use --out-dir DIR")
+	if err := c.checkOutputs(found, way, opts.Format); err != nil {
+		return err
 	}
-	if !isBatch {
-		if err := c.checkOutput(tasks[0], way, opts.Format); err != nil {
-			return err
-		}
+	if c.recursive && !found.HasFolder {
+		warnIgnored("--recursive", "no folder is named")
 	}
 
 	c.source.IsNew = !way.restoring
@@ -155,17 +153,33 @@ func (c *conversion) run(ctx context.Context, operands []string, way direction, 
 	}
 
 	converter := converter{conversion: c, direction: way, key: key}
-	if isBatch {
-		return converter.runBatch(ctx, tasks, opts)
+	if found.IsBatch {
+		return converter.runBatch(ctx, found, opts)
 	}
-	return converter.runOne(ctx, tasks[0], opts)
+	return converter.runOne(ctx, found.Tasks[0], opts)
+}
+
+// checkOutputs refuses a batch as a whole only if its outputs collide. An output that
+// exists fails in its turn.
+func (c *conversion) checkOutputs(found *batch.Listing, way direction, format imgio.Format) error {
+	if !found.IsBatch {
+		return c.checkOutput(found.Tasks[0], way, format)
+	}
+	if c.output != "" {
+		return failure.Usagef("-o names one file; for several files or a folder use --out-dir DIR")
+	}
+	var names []string
+	for _, task := range found.Tasks {
+		names = append(names, c.outputName(task, string(format)))
+	}
+	return files.CheckDistinct(names...)
 }
 
 // checkOutput refuses the output of a single file, if its name is known already.
 func (c *conversion) checkOutput(task batch.Task, way direction, format imgio.Format) error {
 	name := c.outputName(task, string(format))
 	if way.restoring && c.output == "" && name != files.Stdio {
-		return nil // The input may prove to be sealed, and bring another extension.
+		return files.CheckDistinct(name) // The input may prove to be sealed, and bring another extension.
 	}
 	if err := files.CheckNotTerminal(name); err != nil {
 		return err

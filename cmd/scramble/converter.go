@@ -19,7 +19,7 @@ type converter struct {
 	key permute.Key
 }
 
-func (c converter) runBatch(ctx context.Context, tasks []batch.Task, opts envelope.Options) error {
+func (c converter) runBatch(ctx context.Context, found *batch.Listing, opts envelope.Options) error {
 	runner := batch.Runner{
 		Convert: func(task batch.Task, opts envelope.Options) error {
 			_, _, err := c.convertFile(ctx, task, opts)
@@ -30,7 +30,7 @@ func (c converter) runBatch(ctx context.Context, tasks []batch.Task, opts envelo
 		Verb:       c.verb,
 		Reporter:   c.reporter,
 	}
-	return runner.Run(tasks)
+	return runner.Run(found)
 }
 
 func (c converter) runOne(ctx context.Context, task batch.Task, opts envelope.Options) error {
@@ -64,7 +64,7 @@ func (c converter) convertFile(
 			return "", envelope.Result{}, err
 		}
 	}
-	out := c.guard.NewOutput(name)
+	out := c.guard.NewOutput(name, task.Input)
 	out.MakeFolder = c.outDir != ""
 	defer out.Discard()
 
@@ -83,8 +83,30 @@ func (c converter) convertFile(
 	if err := out.Commit(name); err != nil {
 		return "", envelope.Result{}, err
 	}
+	if c.restoring && result.Sealed {
+		notes = append(notes, c.ignoredByUnsealing(opts)...)
+	}
 	for _, note := range notes {
 		console.Warn("%s: %s", files.InputName(task.Input), note)
 	}
 	return name, result, nil
+}
+
+// ignoredByUnsealing has a note for each flag given that acts only on pictures.
+func (c converter) ignoredByUnsealing(opts envelope.Options) []string {
+	var notes []string
+	noteIf := func(given bool, flag string) {
+		if given {
+			notes = append(notes, flag+" is ignored: a sealed file comes back byte for byte")
+		}
+	}
+	noteIf(c.scheme.stages != "", "--scheme")
+	noteIf(c.scheme.block != "", "--block")
+	noteIf(c.scheme.sameTour, "--same-tour")
+	noteIf(c.format != "", "--format")
+	noteIf(opts.Quality != 0, "--quality")
+	noteIf(opts.Strip, "--strip")
+	noteIf(opts.Frame != 0, "--frame")
+	noteIf(opts.OriginalSize.X != 0, "--original-size")
+	return notes
 }

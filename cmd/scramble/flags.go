@@ -33,7 +33,7 @@ func (w *workspace) declareForceAndQuietAs(set *flags.Set, forceUsage string) {
 }
 
 func declareOutput(set *flags.Set, output *string, usage string) {
-	set.Flag("output", usage).Short("o").Text(output)
+	flags.Parsed(set.Flag("output", usage).Short("o"), output, files.ParseOutput)
 }
 
 func declareOutDir(set *flags.Set, folder *string) {
@@ -60,6 +60,11 @@ func declareMaxPixels(set *flags.Set, maxPixels *int64) {
 	*maxPixels = imgio.DefaultMaxPixels
 	usage := fmt.Sprintf("refuse an image of more than `N` pixels over all frames (default: %d)", *maxPixels)
 	set.Flag("max-pixels", usage).ReadFirst().Int64(maxPixels, 1, 1<<50)
+}
+
+// warnIgnored tells of a flag that was given and has no effect on this run.
+func warnIgnored(flag, why string) {
+	console.Warn("%s is ignored: %s", flag, why)
 }
 
 // imageFlags say how to read an image.

@@ -29,7 +29,7 @@ func readStill(guard *files.Guard, name string, how imageFlags) (*imgio.Image, e
 }
 
 // writeImage picks the format by the extension. A name without one gets PNG.
-func writeImage(guard *files.Guard, name string, m *imgio.Image) error {
+func writeImage(guard *files.Guard, name string, m *imgio.Image, sources ...string) error {
 	format, err := imgio.ParseFormat(cmp.Or(filepath.Ext(name), string(imgio.PNG)))
 	if err != nil {
 		return failure.Usagef("%v", err)
@@ -42,5 +42,5 @@ func writeImage(guard *files.Guard, name string, m *imgio.Image) error {
 		Lossy:  true,
 		Note:   func(note string) { console.Warn("%s", note) },
 	}
-	return guard.Write(name, func(w io.Writer) error { return imgio.Encode(w, m, opts) })
+	return guard.Write(name, func(w io.Writer) error { return imgio.Encode(w, m, opts) }, sources...)
 }

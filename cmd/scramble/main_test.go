@@ -4,6 +4,7 @@ import (
 	"flag"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -19,6 +20,14 @@ import (
 var update = flag.Bool("update", false, "rewrite the golden text in the scripts")
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"scramble": main}) }
+
+// hearInterrupts lets the programs that tests start be interrupted. If the tests run in
+// a script's background, those programs would inherit that interrupts are ignored.
+func hearInterrupts() {
+	if signal.Ignored(os.Interrupt) {
+		signal.Notify(make(chan os.Signal, 1), os.Interrupt)
+	}
+}
 
 func readFile(t *testing.T, name string) string {
 	t.Helper()
@@ -40,6 +49,7 @@ func copySample(folder string) error {
 
 // TestScripts runs testdata/*.txtar, each in a folder that holds the sample as img.png.
 func TestScripts(t *testing.T) {
+	hearInterrupts()
 	root, err := filepath.Abs("../..")
 	if err != nil {
 		t.Fatal(err)

@@ -61,6 +61,9 @@ func (f *permutationFlags) Run(context.Context, []string) error {
 	if err := f.check(scheme); err != nil {
 		return err
 	}
+	for _, option := range scheme.IgnoredBy(scheme) {
+		warnIgnored(option, "no stage of this scheme reads it")
+	}
 	key, err := f.source.Key(&f.guard, nil)
 	if err != nil {
 		return err
@@ -73,11 +76,12 @@ func (f *permutationFlags) Run(context.Context, []string) error {
 	if err != nil {
 		return err
 	}
-	err = f.guard.Write(f.output, func(w io.Writer) error { return f.writeIndexes(w, indexes) })
+	// The permutation does all that the seed does, so it is as private as the seed's file.
+	err = f.guard.Write(f.output, func(w io.Writer) error { return f.writeIndexes(w, indexes) }, f.source.SeedFile)
 	if err != nil {
 		return err
 	}
-	f.reporter.Say("wrote the permutation of %v pixels to %s (%v)", f.size, f.output, scheme)
+	f.reporter.Say("wrote the permutation of %v pixels to %s (%v)", f.size, files.OutputName(f.output), scheme)
 	return nil
 }
 

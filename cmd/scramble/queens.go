@@ -11,6 +11,7 @@ import (
 
 	"example.com/scramble/cmd/internal/draw"
 	"example.com/scramble/cmd/internal/failure"
+	"example.com/scramble/cmd/internal/files"
 	"example.com/scramble/cmd/internal/flags"
 	"example.com/scramble/cmd/internal/seed"
 	"example.com/scramble/queens"
@@ -76,7 +77,7 @@ func (f *queensFlags) Declare(set *flags.Set) {
 	set.Flag("cooling", "multiply the temperature by `C` at each step (default: to a fifth over a trial)").
 		Positive(&solver.Cooling, 1)
 	set.Flag("runs", "table the success rate and steps of `K` runs").Int(&f.runs, 1, 1e9)
-	set.Flag("trace", "record each step in `FILE`, as CSV").Text(&f.traceName)
+	flags.Parsed(set.Flag("trace", "record each step in `FILE`, as CSV"), &f.traceName, files.ParseOutput)
 	set.Flag("diagrams", "draw eight diagrams of the run into `DIR`, as SVG and PNG").Text(&f.diagramsDir)
 	f.drawings.declare(set, "draw the final board in `FILE` (.svg, .png), or the search (.gif)")
 	declareJSON(set, &f.json)

@@ -62,14 +62,14 @@ func (f *reportFlags) Run(ctx context.Context, operands []string) error {
 		return files.About(input, err)
 	}
 	if f.figuresDir != "" {
-		if err := f.writeFigures(page); err != nil {
+		if err := f.writeFigures(page, input, output); err != nil {
 			return err
 		}
 	}
-	if err := f.guard.Write(output, page.WriteHTML); err != nil {
+	if err := f.guard.Write(output, page.WriteHTML, input); err != nil {
 		return err
 	}
-	f.reporter.Say("wrote the report on %s to %s", files.InputName(input), output)
+	f.reporter.Say("wrote the report on %s to %s", files.InputName(input), files.OutputName(output))
 	return nil
 }
 
@@ -83,21 +83,22 @@ func (f *reportFlags) outputName(input string) string {
 	return files.Stem(input) + ".report.html"
 }
 
-// writeFigures writes none of the figures if one of them may not be written.
-func (f *reportFlags) writeFigures(page *report.Report) error {
+// writeFigures writes none of the figures if one of them may not be written, or is
+// the page's own file.
+func (f *reportFlags) writeFigures(page *report.Report, input, pageName string) error {
 	figures := page.Files()
 	var names []string
 	for _, figure := range figures {
 		names = append(names, filepath.Join(f.figuresDir, figure.Name))
 	}
-	if err := f.guard.CheckOutputs(names...); err != nil {
+	if err := f.guard.CheckOutputs(append(names, pageName)...); err != nil {
 		return err
 	}
 	if err := files.MakeFolder(f.figuresDir); err != nil {
 		return err
 	}
 	for i, figure := range figures {
-		if err := f.guard.Write(names[i], figure.Write); err != nil {
+		if err := f.guard.Write(names[i], figure.Write, input); err != nil {
 			return err
 		}
 	}

@@ -21,6 +21,7 @@ var scriptCommands = map[string]func(ts *testscript.TestScript, negated bool, ar
 	"status":   status,
 	"same":     same,
 	"only":     only,
+	"mode":     mode,
 	"respell":  respell,
 	"damage":   damage,
 	"permutes": permutes,
@@ -76,6 +77,17 @@ func only(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	if !slices.Equal(names, want) {
 		ts.Fatalf("%s holds %q", folder, names)
+	}
+}
+
+// mode OCTAL FILES... demands that files have those permissions.
+func mode(ts *testscript.TestScript, _ bool, args []string) {
+	for _, name := range args[1:] {
+		info, err := os.Stat(ts.MkAbs(name))
+		ts.Check(err)
+		if got := strconv.FormatUint(uint64(info.Mode().Perm()), 8); got != args[0] {
+			ts.Fatalf("%s has the mode %s", name, got)
+		}
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -13,6 +12,7 @@ import (
 	"example.com/scramble/cmd/internal/console"
 	"example.com/scramble/cmd/internal/draw"
 	"example.com/scramble/cmd/internal/failure"
+	"example.com/scramble/cmd/internal/files"
 	"example.com/scramble/cmd/internal/flags"
 	"example.com/scramble/cmd/internal/seed"
 	"example.com/scramble/cmd/internal/shutdown"
@@ -72,7 +72,7 @@ func (f *tourFlags) Declare(set *flags.Set) {
 	set.Flag("mix", "blur a tiled tour's pattern with `N` passes of swaps").Int(&search.Mix, 0, 100)
 	set.Flag("max-iterations", "give up after `N` walks").Int64(&search.MaxIterations, 1, 1e18)
 	set.Flag("timeout", "give up after `TIME`, such as 30s or 5m").Duration(&f.timeout)
-	set.Flag("log", "log to `FILE` (default: KnightsTour.txt)").Text(&f.logName)
+	flags.Parsed(set.Flag("log", "log to `FILE` (default: KnightsTour.txt)"), &f.logName, files.ParseOutput)
 	f.drawings.declare(set, "draw the last tour in `FILE`: .svg, .png, or .gif for an animation")
 	declareJSON(set, &f.json)
 	declareJobs(set, &search.Jobs)
@@ -113,6 +113,9 @@ func (f *tourFlags) Run(ctx context.Context, _ []string) error {
 
 	// A search that stops early may have found something, so that is reported too.
 	found, searchErr := f.runSearch(ctx, log)
+	if f.search.MinMoves != 0 && found.Method != knight.MethodRandom {
+		warnIgnored("--min-moves", "only --method random logs walks that are not complete")
+	}
 	reportErr := f.report(found)
 	var drawErr error
 	if !errors.Is(searchErr, context.Canceled) {
@@ -130,8 +133,8 @@ func (f *tourFlags) check() error {
 	if err := f.drawings.check(); err != nil {
 		return err
 	}
-	if slices.Contains(f.drawings.files(), f.logName) {
-		return failure.Usagef("--log and --draw both name %s", f.logName)
+	if err := files.CheckDistinct(append(f.drawings.files(), f.logName)...); err != nil {
+		return err
 	}
 	err := f.search.Check()
 	if errors.Is(err, knight.ErrNoTour) {

@@ -48,40 +48,53 @@ type Lister struct {
 	OutDir    string // "" puts each output beside its input
 }
 
-// List returns at least one task, and has guard protect their inputs. A folder makes
-// a batch even if it holds just one file.
-func (l Lister) List(guard *files.Guard, operands []string) (tasks []Task, isBatch bool, err error) {
-	isBatch = len(operands) > 1
+// A Listing is what the operands of a command come to.
+type Listing struct {
+	Tasks     []Task // There is at least one.
+	IsBatch   bool   // A folder makes a batch even if it holds just one file.
+	HasFolder bool
+
+	skipped skips
+}
+
+// List finds the tasks, and has guard protect their inputs.
+func (l Lister) List(guard *files.Guard, operands []string) (*Listing, error) {
+	found := &Listing{IsBatch: len(operands) > 1}
 	for _, name := range operands {
-		if name == files.Stdio {
-			if isBatch {
-				return nil, false, failure.Usagef("standard input cannot be one of several files")
-			}
-			tasks = append(tasks, l.newTask(name, "stdin"))
-			continue
+		if err := l.listOperand(found, name); err != nil {
+			return nil, err
 		}
-		info, err := os.Stat(name)
-		if err != nil && !isBatch { // In a batch, a missing file fails in its turn.
-			return nil, false, failure.Cannot("read", name, err)
-		}
-		if err != nil || !info.IsDir() {
-			tasks = append(tasks, l.newTask(name, filepath.Base(name)))
-			continue
-		}
-		found, err := l.listFolder(name)
-		if err != nil {
-			return nil, false, err
-		}
-		tasks = append(tasks, found...)
-		isBatch = true
 	}
-	if len(tasks) == 0 {
-		return nil, false, l.errNothingFound()
+	if len(found.Tasks) == 0 {
+		return nil, l.errNothingFound(found.skipped)
 	}
-	tasks = withoutRepeats(tasks)
-	protectInputs(guard, tasks)
-	l.nameOutputs(tasks)
-	return tasks, isBatch, nil
+	unique := withoutRepeats(found.Tasks)
+	found.skipped[repeatedFile] = len(found.Tasks) - len(unique)
+	found.Tasks = unique
+	protectInputs(guard, found.Tasks)
+	l.nameOutputs(found.Tasks)
+	return found, nil
+}
+
+func (l Lister) listOperand(found *Listing, name string) error {
+	if name == files.Stdio {
+		if found.IsBatch {
+			return failure.Usagef("standard input cannot be one of several files")
+		}
+		found.Tasks = append(found.Tasks, l.newTask(name, "stdin"))
+		return nil
+	}
+	info, err := os.Stat(name)
+	if err != nil && !found.IsBatch { // In a batch, a missing file fails in its turn.
+		return failure.Cannot("read", name, err)
+	}
+	if err != nil || !info.IsDir() {
+		found.Tasks = append(found.Tasks, l.newTask(name, filepath.Base(name)))
+		return nil
+	}
+	found.IsBatch = true
+	found.HasFolder = true
+	return l.listFolder(found, name)
 }
 
 // newTask is given an input, and the path that it would have under OutDir.
@@ -92,18 +105,19 @@ func (l Lister) newTask(input, relative string) Task {
 	return Task{Input: input, place: filepath.Join(l.OutDir, relative)}
 }
 
-func (l Lister) listFolder(root string) ([]Task, error) {
+func (l Lister) listFolder(found *Listing, root string) error {
 	root += string(filepath.Separator) // With this, a link to a folder is followed.
-	var tasks []Task
-	err := filepath.WalkDir(root, func(name string, entry fs.DirEntry, err error) error {
+	return filepath.WalkDir(root, func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 			return failure.Cannot("read", name, err)
 		case name == root:
 			return nil
 		case entry.IsDir():
-			return l.enterFolder(name)
-		case !l.wantsFile(name):
+			return l.enterFolder(found, name)
+		}
+		if why, skip := l.skipsFile(name); skip {
+			found.skipped[why]++
 			return nil
 		}
 		relative, err := filepath.Rel(root, name)
@@ -112,40 +126,56 @@ func (l Lister) listFolder(root string) ([]Task, error) {
 		}
 		task := l.newTask(name, relative)
 		task.inFolder = true
-		tasks = append(tasks, task)
+		found.Tasks = append(found.Tasks, task)
 		return nil
 	})
-	return tasks, err
 }
 
 // enterFolder returns fs.SkipDir for an inner folder that is to be left out.
-func (l Lister) enterFolder(name string) error {
-	if isHidden(name) || sameFolder(name, l.OutDir) {
-		return fs.SkipDir
-	}
-	if !l.Recursive {
+func (l Lister) enterFolder(found *Listing, name string) error {
+	switch {
+	case isHidden(name):
+		found.skipped[hiddenFolder]++
+	case sameFolder(name, l.OutDir):
+		found.skipped[outputFolder]++
+	case !l.Recursive:
 		console.Warn("skipped the folder %s; pass --recursive to take it", name)
-		return fs.SkipDir
+		found.skipped[innerFolder]++
+	default:
+		return nil
 	}
-	return nil
+	return fs.SkipDir
 }
 
-func (l Lister) wantsFile(name string) bool {
+// skipsFile lets a broken link pass, so that it is reported.
+func (l Lister) skipsFile(name string) (why reason, skip bool) {
 	isScrambled := strings.Contains(filepath.Base(name), scrambledMark+".")
-	if isHidden(name) || isScrambled != l.Restoring {
-		return false
-	}
-	// A broken link is taken, so that it is reported. A pipe would block the batch.
 	info, err := os.Stat(name)
-	return err != nil || info.Mode().IsRegular()
+	switch {
+	case isHidden(name):
+		return hiddenFile, true
+	case err == nil && info.IsDir():
+		return linkedFolder, true
+	case err == nil && !info.Mode().IsRegular(): // A pipe would block the batch.
+		return specialFile, true
+	case isScrambled && !l.Restoring:
+		return alreadyScrambled, true
+	case !isScrambled && l.Restoring:
+		return notScrambled, true
+	}
+	return 0, false
 }
 
-func (l Lister) errNothingFound() error {
-	err := errors.New("found no files to scramble")
+func (l Lister) errNothingFound(skipped skips) error {
+	message := "found no files to scramble"
 	if l.Restoring {
-		err = errors.New("found no files named *.scrambled.*")
+		message = "found no files named *.scrambled.*"
 	}
-	return failure.WithHint(err, "name the files themselves, or pass --recursive to look in inner folders")
+	hint := "name the files themselves"
+	if skipped[innerFolder] > 0 {
+		hint += ", or pass --recursive to look in inner folders"
+	}
+	return failure.WithHint(errors.New(message+skipped.clause()), "%s", hint)
 }
 
 func isHidden(name string) bool { return strings.HasPrefix(filepath.Base(name), ".") }
@@ -174,7 +204,7 @@ func withoutRepeats(tasks []Task) []Task {
 func protectInputs(guard *files.Guard, tasks []Task) {
 	for _, task := range tasks {
 		if info, err := os.Stat(task.Input); err == nil && task.Input != files.Stdio {
-			guard.Protect(info)
+			guard.Protect(task.Input, info)
 		}
 	}
 }

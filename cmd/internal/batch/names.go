@@ -5,8 +5,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
 	"example.com/scramble/cmd/internal/files"
 )
 
@@ -57,11 +55,8 @@ func (l Lister) nameOutputs(tasks []Task) {
 	}
 }
 
-// identity is equal for two names that some disk takes for one file, because it
-// ignores case or the way an accent is encoded.
-func identity(name string) string {
-	return strings.ToLower(norm.NFC.String(absolute(name)))
-}
+// identity is equal for two names that some disk takes for one file.
+func identity(name string) string { return files.Fold(absolute(name)) }
 
 func absolute(name string) string {
 	path, err := filepath.Abs(name)

@@ -38,7 +38,8 @@ type Runner struct {
 
 // Run converts all files, and reports each failure as it happens. The error that it
 // returns sums them up.
-func (r Runner) Run(tasks []Task) error {
+func (r Runner) Run(found *Listing) error {
+	tasks := found.Tasks
 	jobs := cmp.Or(r.Options.Jobs, runtime.GOMAXPROCS(0))
 	workers := min(jobs, len(tasks))
 	if r.MeetsSeals {
@@ -50,7 +51,7 @@ func (r Runner) Run(tasks []Task) error {
 	budget.share.Jobs = jobs / workers
 	budget.share.MaxPixels = min(budget.whole.MaxPixels, totalMemory/bytesPerPixel/int64(workers))
 
-	var tally tally
+	tally := tally{skipped: found.skipped}
 	var group errgroup.Group
 	group.SetLimit(workers)
 	for _, task := range tasks {
@@ -86,21 +87,22 @@ func (b *budget) run(convert func(envelope.Options) error) error {
 
 // A tally counts the tasks by how they ended.
 type tally struct {
-	mu                    sync.Mutex
-	done, skipped, failed int
-	wrongSeed             int // of those that failed
+	mu                     sync.Mutex
+	finished, done, failed int
+	wrongSeed              int // of those that failed
+	skipped                skips
 }
 
 // add reports a failure at once, and returns how many tasks have finished.
 func (t *tally) add(task Task, err error) int {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	notAnImage := errors.Is(err, imgio.ErrUnsupported) || errors.Is(err, imgio.ErrMalformed)
+	isUnreadable := errors.Is(err, imgio.ErrUnsupported) || errors.Is(err, imgio.ErrMalformed)
 	switch {
 	case err == nil:
 		t.done++
-	case notAnImage && task.isStray():
-		t.skipped++
+	case isUnreadable && task.isStray():
+		t.skipped[notAnImage]++
 	default:
 		console.Error(err)
 		t.failed++
@@ -108,14 +110,13 @@ func (t *tally) add(task Task, err error) int {
 			t.wrongSeed++
 		}
 	}
-	return t.done + t.skipped + t.failed
+	t.finished++
+	return t.finished
 }
 
 func (r Runner) summarize(t *tally) error {
 	summary := fmt.Sprintf("%s %d of %s", r.Verb, t.done, english.Count(t.done+t.failed, "file"))
-	if t.skipped > 0 {
-		summary += "; skipped " + english.Count(t.skipped, "non-image")
-	}
+	summary += t.skipped.clause()
 	if t.failed > 0 {
 		err := fmt.Errorf("%s; %d failed", summary, t.failed)
 		if t.wrongSeed == t.failed {
@@ -124,7 +125,7 @@ func (r Runner) summarize(t *tally) error {
 		return err
 	}
 	if t.done == 0 {
-		const hint = "name a folder of images, or pass --seal to hide files of any kind"
+		const hint = "name a folder of images, or give encrypt the flag --seal to hide files of any kind"
 		return failure.WithHint(errors.New(summary), hint)
 	}
 	r.Reporter.Say("%s", summary)

@@ -54,16 +54,16 @@ func Warn(format string, args ...any) {
 	showLine("scramble: warning: ", fmt.Sprintf(format, args...))
 }
 
-// Error prints one line for an error's cause and one for the next step.
+// Error prints one line for an error's cause and one for each next step.
 func Error(err error) {
 	text := "scramble: error: " + Printable(err.Error()) + "\n"
 	if errors.Is(err, context.Canceled) {
 		text = "scramble: interrupted\n"
 	}
-	if hint := failure.Hint(err); hint != "" {
-		text += "scramble: hint: " + Printable(hint) + "\n"
+	for hint := range strings.Lines(failure.Hint(err)) {
+		text += "scramble: hint: " + Printable(strings.TrimSuffix(hint, "\n")) + "\n"
 	}
-	Show(text) // One write keeps the two lines together in a batch.
+	Show(text) // One write keeps the lines together in a batch.
 }
 
 // A Reporter prints what --quiet leaves out.

@@ -27,7 +27,7 @@ var usualHints = []struct {
 	{cause: envelope.ErrVersion, hint: "install a newer scramble"},
 	{
 		cause: envelope.ErrNoHeader,
-		hint:  "if it is scrambled, the header was stripped; 'scramble decrypt' can still restore it",
+		hint:  "if it is scrambled, the header was stripped; decrypt can still restore it",
 	},
 	{cause: imgio.ErrTooLarge, hint: "raise the limit with --max-pixels if you trust the file and have the memory"},
 	{cause: imgio.ErrFrame, hint: "choose one with --frame N, counting from 1"},
@@ -41,10 +41,14 @@ var usualHints = []struct {
 	{cause: syscall.EPIPE, hint: "the program reading the output closed it early"},
 }
 
-// Hint returns the user's next step after an error, or "" if none is known.
+// Hint returns the user's next step after an error, or "" if none is known. Several
+// ways on have a line each.
 func Hint(err error) string {
 	if own, ok := errors.AsType[Error](err); ok && own.Hint != "" {
 		return own.Hint
+	}
+	if late, ok := errors.AsType[lateHintError](err); ok {
+		return late.hint()
 	}
 	if usage, ok := errors.AsType[*usageError](err); ok {
 		return usage.hint()

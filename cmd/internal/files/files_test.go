@@ -83,3 +83,19 @@ func TestEarlierLogsAreKept(t *testing.T) {
 	}
 	demandFolder(t, map[string]string{"log.1.txt": "first\n", "log.2.txt": "second\n", "log.txt": "third\n"})
 }
+
+func TestARunDoesNotReplaceItsOwnOutput(t *testing.T) {
+	t.Chdir(t.TempDir())
+	guard := files.Guard{Force: true}
+	write := func(name string) error {
+		return guard.Write(name, func(w io.Writer) error {
+			_, err := io.WriteString(w, name)
+			return err
+		})
+	}
+	check(t, write("out"))
+	if err := write("./out"); err == nil {
+		t.Error("the second output was not refused")
+	}
+	demandFolder(t, map[string]string{"out": "out"})
+}

@@ -1,13 +1,12 @@
 // Package files reads and writes the command's files so that nothing is lost. An
 // output appears whole or not at all, replaces another file only when asked to, and
-// never replaces an input.
+// never replaces an input. It is no more readable than the inputs that it is made from.
 package files
 
 import (
 	"fmt"
 	"io/fs"
 	"os"
-	"slices"
 	"sync"
 
 	"example.com/scramble/cmd/internal/console"
@@ -20,30 +19,68 @@ type Guard struct {
 	// Force lets an output replace a file that is not an input.
 	Force bool
 
-	mu     sync.Mutex
-	inputs []fs.FileInfo
+	mu          sync.Mutex
+	inputs      fileSet
+	inputByName map[string]fs.FileInfo
+	written     fileSet
 }
 
 // Protect marks a file as an input. [Guard.Read] does so itself; this is for a file
 // that will be read only after outputs have been written.
-func (g *Guard) Protect(input fs.FileInfo) {
+func (g *Guard) Protect(name string, input fs.FileInfo) {
 	if !input.Mode().IsRegular() {
 		return // A device, such as /dev/null, may be both read and written.
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.inputs = append(g.inputs, input)
+	g.inputs.add(name, input)
+	if g.inputByName == nil {
+		g.inputByName = map[string]fs.FileInfo{}
+	}
+	g.inputByName[name] = input
 }
 
 func (g *Guard) isInput(file fs.FileInfo) bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	return slices.ContainsFunc(g.inputs, func(input fs.FileInfo) bool { return os.SameFile(input, file) })
+	_, found := g.inputs.find(file)
+	return found
 }
 
-// CheckOutputs refuses the first output that would destroy something. Writing checks
-// again, so this serves to refuse before the work and not after it.
+// inputsNamed leaves out a name that was not read, or was no regular file.
+func (g *Guard) inputsNamed(names []string) []fs.FileInfo {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	var inputs []fs.FileInfo
+	for _, name := range names {
+		if input, ok := g.inputByName[name]; ok {
+			inputs = append(inputs, input)
+		}
+	}
+	return inputs
+}
+
+// markWritten keeps a later output of the run from replacing this one. [CheckDistinct]
+// cannot foresee all, since a sealed file brings its own extension.
+func (g *Guard) markWritten(name string, output fs.FileInfo) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.written.add(name, output)
+}
+
+func (g *Guard) writtenAs(file fs.FileInfo) (name string, found bool) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.written.find(file)
+}
+
+// CheckOutputs refuses the first output that would destroy something, be it another of
+// the outputs. Writing checks again, so this serves to refuse before the work and not
+// after it.
 func (g *Guard) CheckOutputs(names ...string) error {
+	if err := CheckDistinct(names...); err != nil {
+		return err
+	}
 	for _, name := range names {
 		if err := g.checkOutput(name); err != nil {
 			return err
@@ -67,6 +104,9 @@ func (g *Guard) checkOutput(name string) error {
 			return errExists(name)
 		}
 		return nil
+	}
+	if earlier, found := g.writtenAs(existing); found {
+		return errOneFile(earlier, name)
 	}
 	switch {
 	case g.isInput(existing):

@@ -1,15 +1,11 @@
 package files
 
 import (
-	"errors"
-	"fmt"
 	"io"
 	"os"
-	"strings"
 
 	"example.com/scramble/cmd/internal/console"
 	"example.com/scramble/cmd/internal/failure"
-	"example.com/scramble/imgio"
 )
 
 // Read hands a file or standard input to use, and names it in any error. From then
@@ -26,7 +22,7 @@ func (g *Guard) Read(name string, use func(io.Reader) error) error {
 		if info.IsDir() {
 			return errIsFolder(name, "name a file in it")
 		}
-		g.Protect(info)
+		g.Protect(name, info)
 	}
 	return About(name, use(file))
 }
@@ -53,22 +49,4 @@ func open(name string) (*os.File, error) {
 		return nil, failure.Cannot("read", name, err)
 	}
 	return file, nil
-}
-
-// About puts an input's name before an error that a library found in it.
-func About(name string, err error) error {
-	if err == nil || failure.IsWorded(err) {
-		return err
-	}
-	err = fmt.Errorf("%s: %w", InputName(name), err)
-	if errors.Is(err, imgio.ErrUnsupported) {
-		const hint = "convert it first, as with: magick %s out.png; " +
-			"or hide the file as it is with 'scramble encrypt --seal'"
-		return failure.WithHint(err, hint, quoteForShell(name))
-	}
-	return err
-}
-
-func quoteForShell(word string) string {
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }

@@ -21,6 +21,7 @@ type Log struct {
 
 // CreateLog begins a log. Without Force, an earlier log of that name is renamed.
 func (g *Guard) CreateLog(name string) (*Log, error) {
+	mode := fileMode
 	earlier, err := os.Stat(name)
 	worthKeeping := err == nil && earlier.Mode().IsRegular() && earlier.Size() > 0
 	if worthKeeping && !g.Force {
@@ -28,9 +29,10 @@ func (g *Guard) CreateLog(name string) (*Log, error) {
 		if err != nil {
 			return nil, failure.Cannot("rename the earlier", name, err)
 		}
+		mode &= allowedMode(unknownGroup, []fs.FileInfo{earlier})
 		console.Warn("renamed the earlier %s to %s, as it may be someone's key", name, kept)
 	}
-	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, fileMode)
+	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, mode)
 	if err != nil {
 		return nil, failure.Cannot("write", name, err)
 	}

@@ -13,18 +13,13 @@ import (
 	"example.com/scramble/cmd/internal/shutdown"
 )
 
-// The modes of new files and folders, before the umask.
-const (
-	fileMode   fs.FileMode = 0o666
-	folderMode fs.FileMode = 0o777
-)
-
-// Write makes a whole file from what fill writes, or no file.
-func (g *Guard) Write(name string, fill func(io.Writer) error) error {
+// Write makes a whole file from what fill writes, or no file. The sources are as for
+// [Guard.NewOutput].
+func (g *Guard) Write(name string, fill func(io.Writer) error, sources ...string) error {
 	if err := g.checkOutput(name); err != nil {
 		return err
 	}
-	out := g.NewOutput(name)
+	out := g.NewOutput(name, sources...)
 	defer out.Discard()
 	if err := fill(out); err != nil {
 		return err
@@ -47,17 +42,20 @@ type Output struct {
 	// MakeFolder creates the output's folder along with the output.
 	MakeFolder bool
 
-	guard *Guard
-	name  string
-	file  *os.File
+	guard   *Guard
+	name    string
+	sources []string
+	file    *os.File
 
 	// forgetCleanup is set while there is a temporary file to remove at the exit.
 	forgetCleanup func()
 }
 
-// NewOutput begins an output. The caller must defer [Output.Discard].
-func (g *Guard) NewOutput(name string) *Output {
-	return &Output{guard: g, name: name}
+// NewOutput begins an output, which will be no more readable than its sources. Those
+// are names that [Guard.Read] is given before the first byte is written. The caller
+// must defer [Output.Discard].
+func (g *Guard) NewOutput(name string, sources ...string) *Output {
+	return &Output{guard: g, name: name, sources: sources}
 }
 
 func (o *Output) Write(data []byte) (int, error) {
@@ -79,13 +77,14 @@ func (o *Output) open() error {
 	if o.file != nil {
 		return nil
 	}
-	mode := fileMode
+	models := o.guard.inputsNamed(o.sources)
 	if existing, err := os.Stat(o.name); err == nil {
 		if !existing.Mode().IsRegular() && !existing.IsDir() {
 			return o.openDevice()
 		}
-		mode = existing.Mode().Perm() // A private file stays private.
+		models = append(models, existing) // What replaces a private file is private throughout.
 	}
+	mode := fileMode & allowedMode(unknownGroup, models)
 	if o.MakeFolder {
 		if err := os.MkdirAll(filepath.Dir(o.name), folderMode); err != nil {
 			return err
@@ -133,25 +132,57 @@ func (o *Output) Discard() {
 // Commit gives the finished file its name. That may differ in its extension from
 // the name it was begun with, because a sealed file brings its own.
 func (o *Output) Commit(name string) error {
+	sources := o.guard.inputsNamed(o.sources)
 	if o.name == Stdio {
+		if target, err := os.Stdout.Stat(); err == nil {
+			warnIfMoreReadable(Stdio, target, sources)
+		}
 		return nil
 	}
 	if err := o.open(); err != nil { // An empty file has not been created yet.
 		return failure.Cannot("write", o.name, err)
 	}
+	if !o.hasTemporary() {
+		return o.close(name)
+	}
+	return shutdown.Uninterrupted(func() error { return o.commitTemporary(name, sources) })
+}
+
+func (o *Output) close(name string) error {
 	if err := o.file.Close(); err != nil {
 		return failure.Cannot("write", name, err)
 	}
-	if !o.hasTemporary() {
-		return nil
-	}
-	return shutdown.Uninterrupted(func() error { return o.moveTo(name) })
+	return nil
 }
 
-func (o *Output) moveTo(name string) error {
+func (o *Output) commitTemporary(name string, sources []fs.FileInfo) error {
 	if err := o.guard.checkOutput(name); err != nil {
 		return err
 	}
+	replaced, err := os.Stat(name)
+	isReplacing := err == nil
+	if isReplacing {
+		keepAccess(o.file, replaced)
+	} else {
+		shareWithGroup(o.file, sources)
+	}
+	if err := o.close(name); err != nil {
+		return err
+	}
+	if err := o.moveTo(name); err != nil {
+		return err
+	}
+
+	if written, err := os.Stat(name); err == nil {
+		o.guard.markWritten(name, written)
+		if isReplacing {
+			warnIfMoreReadable(name, written, sources)
+		}
+	}
+	return nil
+}
+
+func (o *Output) moveTo(name string) error {
 	if !o.guard.Force {
 		// A hard link fails if the name has been taken since the check, where a
 		// rename would replace the newcomer.

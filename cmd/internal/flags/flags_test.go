@@ -26,6 +26,7 @@ type sample struct {
 	ask      bool
 	draw     []string
 	force    bool
+	quiet    bool
 	operands []string
 }
 
@@ -39,9 +40,10 @@ func (s *sample) Declare(set *flags.Set) {
 	set.Flag("share", "").Positive(&s.share, 1)
 	set.Flag("timeout", "").Duration(&s.timeout)
 	flags.OneOf(set.Flag("method", ""), &s.method, "fast", "slow")
-	set.Flag("seed", "").OptionalText(&s.seed, &s.ask)
+	set.Flag("seed", "").Short("s").OptionalText(&s.seed, &s.ask)
 	set.Flag("draw", "").Texts(&s.draw)
 	set.Flag("force", "").Short("f").Toggle(&s.force)
+	set.Flag("quiet", "").Short("q").Toggle(&s.quiet)
 	set.Exclusive(&s.share, &s.timeout)
 }
 
@@ -69,6 +71,12 @@ func TestFieldsAreFilled(t *testing.T) {
 		"work":                       {},
 		"work a -f b":                {force: true, operands: []string{"a", "b"}},
 		"--jobs 3 work":              {jobs: 3},
+		"work -qf":                   {quiet: true, force: true},
+		"-qfs x work a":              {quiet: true, force: true, seed: "x", operands: []string{"a"}},
+		"work -fj4":                  {force: true, jobs: 4},
+		"work -fs=qf":                {force: true, seed: "qf"},
+		"work -s -qf":                {seed: "-qf"},
+		"work -seed 42 -force":       {force: true, seed: "42"},
 		"work -j4":                   {jobs: 4},
 		"work --jobs 010":            {jobs: 10},
 		"work --jobs=5e2":            {jobs: 500},
@@ -102,6 +110,9 @@ func TestMistakesAreNamed(t *testing.T) {
 	tests := map[string]string{
 		"work a b c":                 `unexpected argument "c"`,
 		"work --sede 1":              "unknown flag --sede; did you mean --seed?",
+		"work -sede 1":               "unknown flag -sede; did you mean --seed?",
+		"work -qx":                   "unknown flag -qx",
+		"work -qj":                   "-j needs a value that is not empty",
 		"work --verbose":             "unknown flag --verbose",
 		"work --jobs":                "--jobs needs a value that is not empty",
 		"work --seed=":               "--seed needs a value that is not empty",

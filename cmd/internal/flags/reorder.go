@@ -109,7 +109,9 @@ func (l *commandLine) sort(args []string) error {
 			l.operands = append(l.operands, args...)
 			return nil
 		case isFlag(arg):
-			given := splitFlag(arg)
+			toggles, last := l.unbundle(arg)
+			l.flags = append(l.flags, toggles...)
+			given := splitFlag(last)
 			if !given.hasValue && len(args) > 0 && TakesValue(l.app, given.spelling) {
 				if err := l.checkNotFlag(given.spelling, args[0]); err != nil {
 					return err
@@ -129,6 +131,37 @@ func (l *commandLine) sort(args []string) error {
 		}
 	}
 	return nil
+}
+
+// unbundle splits "-qfo" into the flags -q and -f, which take no value, and the last
+// one, "-o". Any other argument comes back whole: "-seed" is a long flag with one dash.
+//
+// Only a digit or "=" begins a value inside a bundle. If a letter could, the misspelt
+// "-sede" would silently mean the seed "ede".
+func (l *commandLine) unbundle(arg string) (toggles []givenFlag, last string) {
+	letters := arg[1:]
+	if end := strings.IndexAny(letters, "=0123456789"); end >= 0 {
+		letters = letters[:end]
+	}
+	if len(letters) < 2 || findAnywhere(l.app, letters) != nil {
+		return nil, arg
+	}
+	lastIndex := len(letters) - 1
+	for i, letter := range letters {
+		spelling := "-" + string(letter)
+		flag := findAnywhere(l.app, spelling)
+		if flag == nil {
+			return nil, arg
+		}
+		if i == lastIndex {
+			break
+		}
+		if flag.TakesValue() {
+			return nil, arg
+		}
+		toggles = append(toggles, givenFlag{spelling: spelling})
+	}
+	return toggles, "-" + arg[1+lastIndex:]
 }
 
 // checkNotFlag catches a forgotten value, as in "--seed --force".
@@ -189,12 +222,18 @@ func (g givenFlag) valueFor(flag cli.DocGenerationFlag) (string, error) {
 // TakesValue reports whether a flag, such as "--seed", takes a value in any command.
 // It is asked before the command is known, so a name must have one kind in all.
 func TakesValue(app *cli.App, spelling string) bool {
+	flag := findAnywhere(app, spelling)
+	return flag != nil && flag.TakesValue()
+}
+
+// findAnywhere returns nil if no command has such a flag.
+func findAnywhere(app *cli.App, spelling string) cli.DocGenerationFlag {
 	for _, command := range Commands(app) {
 		if flag := findFlag(command.Flags, spelling); flag != nil {
-			return flag.TakesValue()
+			return flag
 		}
 	}
-	return false
+	return findFlag([]cli.Flag{cli.HelpFlag}, spelling)
 }
 
 // findFlag returns nil if there is no such flag.

@@ -12,6 +12,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -37,9 +38,13 @@ func Bind(command Command, help *cli.Command) *cli.Command {
 		help.Flags = append(help.Flags, flag.declared)
 	}
 	help.Action = func(line *cli.Context) error {
-		err := set.read(line)
+		operands := line.Args().Slice()
+		if runtime.GOOS == "windows" {
+			operands = expandWildcards(operands)
+		}
+		err := set.read(line, operands)
 		if err == nil {
-			err = command.Run(line.Context, line.Args().Slice())
+			err = command.Run(line.Context, operands)
 		}
 		return failure.InCommand(line.Command.HelpName, err)
 	}
@@ -92,13 +97,13 @@ func (s *Set) boundTo(field any) *Flag {
 }
 
 // read checks a parsed command line and fills in the fields.
-func (s *Set) read(line *cli.Context) error {
-	if line.NArg() < s.leastOperands {
+func (s *Set) read(line *cli.Context, operands []string) error {
+	if len(operands) < s.leastOperands {
 		synopsis, _, _ := strings.Cut(line.Command.UsageText, "\n")
 		return failure.Usagef("an argument is missing: %s", synopsis)
 	}
-	if line.NArg() > s.mostOperands {
-		return failure.Usagef("unexpected argument %q", line.Args().Get(s.mostOperands))
+	if len(operands) > s.mostOperands {
+		return failure.Usagef("unexpected argument %q", operands[s.mostOperands])
 	}
 	for _, c := range s.conflicts {
 		if line.IsSet(c.first.name) && line.IsSet(c.second.name) {

@@ -60,7 +60,11 @@ func Gracefully(work func() error) error {
 func WatchSignals() context.Context {
 	signal.Ignore(syscall.SIGPIPE) // A closed pipe is then an error, with a message.
 	signals := make(chan os.Signal, 2)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	for _, ending := range []os.Signal{os.Interrupt, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGHUP} {
+		if !signal.Ignored(ending) { // Watching a signal would undo nohup.
+			signal.Notify(signals, ending)
+		}
+	}
 
 	ctx, cancel := context.WithCancel(context.Background())
 	go func() {
