@@ -14,7 +14,6 @@ import (
 
 // refused lists the corpus's files that are not read, with the name that the error gives.
 var refused = map[string]string{
-	"iss634.webp":              "animated WebP",
 	"hopper_bigtiff.tif":       "BigTIFF",
 	"hopper_lzma.tif":          "LZMA",
 	"hopper.Lab.tif":           "Lab",
@@ -119,7 +118,7 @@ func compareWithImageMagick(t *testing.T, name string) {
 	var options []string
 	extension := filepath.Ext(name)
 	switch {
-	case extension == ".gif":
+	case extension == ".gif", extension == ".webp" && len(m.Frames) > 1:
 		options = []string{"-coalesce"}
 	case extension == ".png":
 		m = m.still(0) // all that ImageMagick reads of an animated PNG

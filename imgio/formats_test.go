@@ -71,7 +71,6 @@ func TestRefusalsNameTheFormat(t *testing.T) {
 		"BigTIFF":            "II+\x00\x08",
 		"Photoshop's format": "8BPS",
 		"PDF":                "%PDF-1.7",
-		"animated WebP":      "RIFF\x0c\x00\x00\x00WEBPANIM\x00\x00\x00\x00",
 	}
 	for name, head := range heads {
 		checkRefused(t, []byte(head), ErrUnsupported, name+" is not supported")
@@ -128,7 +127,7 @@ func TestEncodeHeedsTheTraits(t *testing.T) {
 	}
 }
 
-func TestEveryTruncationIsAnError(t *testing.T) {
+func TestEveryTruncationThatLosesPixelsIsAnError(t *testing.T) {
 	m := pattern(9, 7, gray8, noise)
 	for _, format := range allFormats {
 		file := encoded(t, m, &EncodeOptions{Format: format, Lossy: true})
@@ -137,8 +136,9 @@ func TestEveryTruncationIsAnError(t *testing.T) {
 			if err != nil {
 				continue
 			}
-			// A TIFF can spare the pointer to a next page.
-			if format != TIFF || !sameColours(got, m) {
+			// A TIFF can spare the pointer to a next page, and a PNG or GIF its last bytes.
+			canSpare := format == TIFF || format == PNG || format == GIF
+			if !canSpare || !sameColours(got, m) {
 				t.Errorf("%s cut to %d of %d bytes was read", format, n, len(file))
 			}
 		}

@@ -51,6 +51,9 @@ func FuzzPNG(f *testing.F) {
 		oneBand := appendChunk(nil, bandChunk, uint32s(4))
 		f.Add(slices.Concat(file[:afterIHDR], oneBand, file[afterIHDR:]), true)
 	}
+	for _, test := range flawedPNGs() {
+		f.Add(test.file, false)
+	}
 	f.Fuzz(func(t *testing.T, file []byte, salvage bool) {
 		checkDecode(t, withRightCRCs(file), salvage)
 	})
@@ -74,7 +77,15 @@ func FuzzEXIF(f *testing.F) {
 	})
 }
 
-// FuzzOtherFormats covers the TIFF, BMP and PNM readers, and the outlines of JPEG, GIF and WebP.
+func FuzzGIFAndWebP(f *testing.F) {
+	for _, test := range slices.Concat(flawedGIFs(), flawedWebPs()) {
+		f.Add(test.file)
+	}
+	f.Add(animatedWebP())
+	f.Fuzz(func(t *testing.T, file []byte) { checkDecode(t, file, false) })
+}
+
+// FuzzOtherFormats begins with a file of each format but PNG.
 func FuzzOtherFormats(f *testing.F) {
 	for i, l := range allLayouts {
 		m := pattern(5, 4, l, i)

@@ -2,166 +2,166 @@ package imgio
 
 import (
 	"bytes"
+	"compress/lzw"
 	"image"
 	"image/color"
-	"image/gif"
+	"io"
+	"slices"
 )
 
-// The sections cited for GIF are those of its specification, version 89a.
-const (
-	gifScreenSize     = 13 // the header and the logical screen descriptor (sections 17 and 18)
-	gifDescriptorSize = 9  // an image descriptor, after its separator (section 20)
-
-	gifImageSeparator = 0x2c
-	gifExtension      = 0x21
-	gifCommentLabel   = 0xfe // section 24
-	gifMaxSubBlock    = 255  // bytes (section 15)
-
-	// These are in the flags of both descriptors.
-	gifHasTable      = 0x80
-	gifTableBitsMask = 0x07
-)
-
-// gifOutline is what image/gif does not tell, or tells only after allocating.
-type gifOutline struct {
-	width, height int
-	tables        [][]byte // each frame's colours; image/gif blanks the transparent one
-	pixels        int64    // in all the frames as stored
-	meta          Metadata
-}
-
-// A gifScanner steps over a file's blocks. Past the end it gives zeros, and sets err.
-type gifScanner struct {
-	data []byte
-	err  error
-}
-
-func (s *gifScanner) take(n int) []byte {
-	if n > len(s.data) {
-		s.data = nil
-		s.err = errTruncated
-		return make([]byte, n)
+func (d *decoder) gif(data []byte) (*Image, error) {
+	g := &gifReader{unread: data}
+	if err := g.readBlocks(); err != nil {
+		return nil, err
 	}
-	taken := s.data[:n]
-	s.data = s.data[n:]
-	return taken
-}
-
-func (s *gifScanner) takeByte() byte { return s.take(1)[0] }
-
-// colourTable takes the table that a descriptor's flags announce, or returns nil.
-func (s *gifScanner) colourTable(flags byte) []byte {
-	if flags&gifHasTable == 0 {
-		return nil
+	if len(g.frames) == 0 {
+		return nil, malformed("it has no frame")
 	}
-	entries := 2 << (flags & gifTableBitsMask)
-	return s.take(3 * entries)
-}
+	g.fitScreen()
+	m := &Image{Width: g.screen.Dx(), Height: g.screen.Dy(), Meta: g.meta}
+	if err := d.admit(int64(m.Width), int64(m.Height), int64(len(g.frames))); err != nil {
+		return nil, err
+	}
 
-// subBlocks takes a series of sub-blocks, and returns their data if keep is set.
-func (s *gifScanner) subBlocks(keep bool) []byte {
-	var joined []byte
-	for {
-		size := int(s.takeByte())
-		if size == 0 {
-			return joined
+	over := !g.framesStandAlone()
+	patches := make([]patch, len(g.frames))
+	for i, f := range g.frames {
+		visible := f.bounds.Intersect(g.screen)
+		pixels, err := g.readPixels(f, visible)
+		if err != nil {
+			return nil, err
 		}
-		block := s.take(size)
-		if keep {
-			joined = append(joined, block...)
+		patches[i].image = pixels
+		patches[i].placement = placement{
+			bounds:  visible,
+			delay:   [2]uint16{f.delay, hundredths},
+			dispose: f.dispose,
+			over:    over,
 		}
 	}
+	m.Layout = patches[0].image.Layout
+	if len(patches) > 1 {
+		m.Plays = g.plays
+	}
+	g.flaws.tell(d)
+	return compose(m, patches), nil
 }
 
-func outlineGIF(data []byte) (gifOutline, error) {
-	s := &gifScanner{data: data}
-	screen := s.take(gifScreenSize)
-	o := gifOutline{width: int(le.Uint16(screen[6:8])), height: int(le.Uint16(screen[8:10]))}
-	globalTable := s.colourTable(screen[10])
-	for s.err == nil {
-		switch s.takeByte() {
-		case gifExtension:
-			isComment := s.takeByte() == gifCommentLabel
-			o.meta.addText(commentKeyword, s.subBlocks(isComment))
-		case gifImageSeparator:
-			descriptor := s.take(gifDescriptorSize)
-			width := int64(le.Uint16(descriptor[4:6]))
-			height := int64(le.Uint16(descriptor[6:8]))
-			o.pixels += width * height
+// fitScreen makes room for the first frame, as browsers do. Later ones are clipped.
+func (g *gifReader) fitScreen() {
+	first := g.frames[0].bounds
+	if first.In(g.screen) {
+		return
+	}
+	declared := g.screen.Max
+	g.screen.Max = image.Pt(max(declared.X, first.Max.X), max(declared.Y, first.Max.Y))
+	g.flaws.add("the GIF declares %d×%d pixels; enlarged it to %d×%d to hold its first frame",
+		declared.X, declared.Y, g.screen.Dx(), g.screen.Dy())
+}
 
-			table := s.colourTable(descriptor[8])
-			if table == nil {
-				table = globalTable
-			}
-			o.tables = append(o.tables, table)
-			s.takeByte() // LZW's code size (section 22)
-			s.subBlocks(false)
-		default: // the trailer, or damage that image/gif will name
-			return o, s.err
+// framesStandAlone reports whether each frame fills a screen that is empty, as in
+// the files that Encode writes.
+//
+// Such frames are taken as they are, with the colour of their transparent pixels.
+// Any others are drawn over the screen, where all that is transparent is black.
+// Either way a frame has only one transparent colour, so a GIF can hold it again.
+func (g *gifReader) framesStandAlone() bool {
+	for i, f := range g.frames {
+		screenIsEmpty := i == 0 || g.frames[i-1].dispose == disposeBackground
+		if !screenIsEmpty || f.bounds != g.screen {
+			return false
 		}
 	}
-	return o, s.err
+	return true
 }
 
 // maxLZWRatio is more than the bytes that any byte of LZW stands for.
 const maxLZWRatio = 4096
 
-func (d *decoder) gif(data []byte) (*Image, error) {
-	o, err := outlineGIF(data)
-	if err != nil {
-		return nil, err
+// readPixels returns the visible part of a frame.
+func (g *gifReader) readPixels(f gifFrame, visible image.Rectangle) (*Image, error) {
+	const (
+		minCodeSize = 2 // section 22, and appendix F
+		maxCodeSize = 8
+	)
+	layout := Layout{Color: Paletted, Depth: 8, Palette: g.palette(f)}
+	if f.bounds.Empty() { // it draws nothing, and still takes its time
+		return New(0, 0, layout), nil
 	}
-	if err := d.admit(int64(o.width), int64(o.height), int64(len(o.tables))); err != nil {
-		return nil, err
-	}
-	if o.pixels > maxLZWRatio*int64(len(data)) {
+	if int64(f.bounds.Dx())*int64(f.bounds.Dy()) > maxLZWRatio*int64(len(f.compressed)) {
 		return nil, errTruncated
 	}
-	g, err := gif.DecodeAll(bytes.NewReader(data))
-	if err != nil {
-		return nil, fromLibrary(err)
+	if f.codeSize < minCodeSize || f.codeSize > maxCodeSize {
+		return nil, unsupported("GIF with an LZW code size of %d", f.codeSize)
 	}
 
-	patches := make([]patch, len(g.Image))
-	for i, src := range g.Image {
-		patches[i].image = fromGIFFrame(src, o.tables[i])
-		patches[i].placement = placement{
-			bounds:  src.Rect,
-			delay:   [2]uint16{uint16(g.Delay[i]), hundredths},
-			dispose: fromGIFDisposal(g.Disposal[i]),
-			over:    i > 0,
+	m := New(visible.Dx(), visible.Dy(), layout)
+	indexes := lzw.NewReader(bytes.NewReader(f.compressed), lzw.LSB, f.codeSize)
+	row := make([]byte, f.bounds.Dx())
+	for _, l := range f.rowOrder() {
+		for y := l.y; y < f.bounds.Dy(); y += l.dy {
+			if _, err := io.ReadFull(indexes, row); err != nil {
+				return nil, fromLibrary(err)
+			}
+			if y < m.Height { // a frame can be clipped only on the right and below
+				copy(m.row(y), row)
+			}
 		}
 	}
-	m := &Image{Width: o.width, Height: o.height, Layout: patches[0].image.Layout, Meta: o.meta}
-	if g.LoopCount != 0 && len(patches) > 1 { // it counts repeats, and is -1 for none
-		m.Plays = max(g.LoopCount, 0) + 1
+
+	// After the last pixel, it does not matter how or whether the codes end.
+	if surplus, _ := indexes.Read(row); surplus > 0 {
+		g.flaws.add(flawSurplus)
 	}
-	return compose(m, patches), nil
+	if visible != f.bounds {
+		g.flaws.add("a frame reaches past the edge of the GIF; left out that part")
+	}
+	if !visible.Empty() {
+		g.coverIndexes(m)
+	}
+	return m, nil
 }
 
-// fromGIFFrame takes the pixels and alpha from src, and the colours from the
-// file's own table.
-func fromGIFFrame(src *image.Paletted, table []byte) *Image {
-	palette := make([]color.NRGBA, len(src.Palette))
-	for i := range min(len(palette), len(table)/3) {
-		_, _, _, alpha := src.Palette[i].RGBA()
-		rgb := table[3*i:]
-		palette[i] = color.NRGBA{R: rgb[0], G: rgb[1], B: rgb[2], A: uint8(alpha)}
+// rowOrder returns the lattices in which a frame's rows are stored (appendix E).
+func (f gifFrame) rowOrder() []lattice {
+	if f.interlaced {
+		return []lattice{{y: 0, dy: 8}, {y: 4, dy: 8}, {y: 2, dy: 4}, {y: 1, dy: 2}}
 	}
-	return &Image{
-		Width:  src.Rect.Dx(),
-		Height: src.Rect.Dy(),
-		Layout: Layout{Color: Paletted, Depth: 8, Palette: palette},
-		Frames: []Frame{{Pix: src.Pix}},
-	}
+	return []lattice{{y: 0, dy: 1}}
 }
 
-func fromGIFDisposal(method byte) disposal {
-	switch method {
-	case gif.DisposalBackground:
-		return disposeBackground
-	case gif.DisposalPrevious:
-		return disposePrevious
+// palette returns a frame's colours, with the transparent one.
+func (g *gifReader) palette(f gifFrame) []color.NRGBA {
+	var palette []color.NRGBA
+	for rgb := range slices.Chunk(f.table[:len(f.table)/3*3], 3) {
+		palette = append(palette, color.NRGBA{R: rgb[0], G: rgb[1], B: rgb[2], A: opaque8})
 	}
-	return disposeNone
+	if palette == nil {
+		g.flaws.add("the GIF has no colour table; used black, white and greys")
+		palette = defaultGIFPalette()
+	}
+	if f.hasTransparent {
+		palette = padPalette(palette, f.transparent)
+		palette[f.transparent].A = 0
+	}
+	return palette
+}
+
+// defaultGIFPalette begins with black and white, as section 11 advises. Its greys
+// all differ, so that no pixel's value is lost.
+func defaultGIFPalette() []color.NRGBA {
+	palette := []color.NRGBA{{A: opaque8}, {R: 255, G: 255, B: 255, A: opaque8}}
+	for grey := uint8(1); grey < 255; grey++ {
+		palette = append(palette, color.NRGBA{R: grey, G: grey, B: grey, A: opaque8})
+	}
+	return palette
+}
+
+// coverIndexes gives a colour to each pixel that has none in the palette.
+func (g *gifReader) coverIndexes(m *Image) {
+	highest := slices.Max(m.Pix())
+	if int(highest) >= len(m.Palette) {
+		g.flaws.add(flawPastPalette)
+		m.Palette = padPalette(m.Palette, highest)
+	}
 }

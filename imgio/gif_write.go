@@ -20,10 +20,9 @@ func (e *encoder) gif(w io.Writer, m *Image) error {
 			losses = append(losses, "a still picture beside the animation")
 			continue
 		}
-		frame, exact := paletted(m.still(i))
-		if !exact {
-			frame = dithered(m.still(i))
-			losses = append(losses, "more than 256 colours a frame, 16 bits or partial transparency")
+		frame, loss := gifPixels(m.still(i))
+		if loss != "" {
+			losses = append(losses, loss)
 		}
 		delay, exact := gifDelay(f)
 		if !exact {
@@ -82,26 +81,29 @@ func gifComments(meta Metadata) []byte {
 	return out
 }
 
-// paletted returns a still image in its own colours, if GIF holds them: at most
-// 256, of 8 bits, all opaque but for one that is wholly transparent.
-func paletted(m *Image) (out *image.Paletted, ok bool) {
+// gifPixels returns a still image as GIF can best hold it, and what that loses, or "".
+func gifPixels(m *Image) (out *image.Paletted, loss string) {
 	const maxColours = 256
 	out = image.NewPaletted(m.bounds(), nil)
 	indexOf := map[color.NRGBA64]byte{}
-	hasTransparent := false
+	var transparent *color.NRGBA64 // the first such colour, which stands for them all
 	pix := m.Pix()
 	for i := range out.Pix {
 		c := m.at(pix, i)
+		if c.A == 0 {
+			if transparent == nil {
+				transparent = new(c)
+			}
+			if c != *transparent {
+				loss = "several colours under wholly transparent pixels, which do not show"
+				c = *transparent
+			}
+		}
 		index, known := indexOf[c]
 		if !known {
-			if len(indexOf) == maxColours || !fitsBytes(c) {
-				return nil, false
-			}
-			if c.A != opaque {
-				if c.A != 0 || hasTransparent {
-					return nil, false
-				}
-				hasTransparent = true
+			partlyTransparent := c.A != 0 && c.A != opaque
+			if len(indexOf) == maxColours || !fitsBytes(c) || partlyTransparent {
+				return dithered(m), "more than 256 colours a frame, 16 bits or partial transparency"
 			}
 			index = byte(len(indexOf))
 			indexOf[c] = index
@@ -112,7 +114,7 @@ func paletted(m *Image) (out *image.Paletted, ok bool) {
 		}
 		out.Pix[i] = index
 	}
-	return out, true
+	return out, loss
 }
 
 // dithered returns a still image in the web-safe colours and one transparent one.

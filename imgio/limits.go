@@ -19,13 +19,15 @@ const (
 	maxFramePixels = min(math.MaxInt32, math.MaxInt/maxPixelSize)
 )
 
+var errFrameCount = unsupported("an animation of more than %d frames", maxFrames)
+
 // admit checks a declared size before anything is allocated for it.
 func (d *decoder) admit(width, height, frames int64) error {
 	if width < 1 || height < 1 || frames < 1 {
 		return malformed("it declares %d frames of %d×%d pixels", frames, width, height)
 	}
 	if frames > maxFrames {
-		return unsupported("an animation of more than %d frames", maxFrames)
+		return errFrameCount
 	}
 	limit := min(cmp.Or(d.MaxPixels, DefaultMaxPixels), maxFramePixels*frames)
 	if width > limit/frames/height { // the product of the three could overflow
@@ -58,7 +60,8 @@ func (d *decoder) checkCredible(width, height int64) error {
 	pixels := width * height
 	fileSize := d.file.Size()
 	if pixels > hugeImage && pixels/maxPixelsPerByte > fileSize {
-		return errorOfKind(ErrTooLarge, "the file has only %d bytes and declares %d×%d pixels", fileSize, width, height)
+		size := fmt.Sprintf("%d×%d", width, height)
+		return errorOfKind(ErrTooLarge, "the file has only %d bytes and declares %s pixels", fileSize, size)
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package imgio
 
 import (
+	"bytes"
 	"cmp"
 	"image"
 	"image/color"
@@ -40,11 +41,12 @@ func (p *pngReader) readChunks() error {
 		case isFirst != isHeader:
 			return malformed("it does not begin with one IHDR chunk")
 		case c.chunkType == "IEND":
+			p.flaws.addTrailing(p.file.Size() - offset)
 			_, err = p.read(c.offset, chunkCRCSize)
 			return err
 		case c.chunkType == "IDAT" || c.chunkType == "fdAT":
 			c.length = min(c.length, p.file.Size()-c.offset) // what is there may be salvaged
-			err = p.addPixelChunk(c)
+			p.addPixelChunk(c)
 		default:
 			err = p.readChunk(c)
 		}
@@ -54,31 +56,33 @@ func (p *pngReader) readChunks() error {
 	}
 }
 
-// addPixelChunk gives a chunk to the latest frame. The first frame is in IDAT
-// chunks, and the others are in fdAT chunks.
-func (p *pngReader) addPixelChunk(c chunkRef) error {
-	var inPlace bool
-	if c.chunkType == "IDAT" {
+// addPixelChunk gives a chunk to its frame. The first frame is in IDAT chunks, and
+// the others are in fdAT chunks.
+func (p *pngReader) addPixelChunk(c chunkRef) {
+	switch {
+	case c.chunkType == "IDAT":
 		if len(p.frames) == 0 {
 			// No fcTL chunk came first, so this picture is no part of an animation.
 			whole := placement{bounds: p.image.bounds()}
 			p.frames = []pngFrame{{placement: whole}}
 			p.image.Poster = p.animated
 		}
-		inPlace = len(p.frames) == 1
-	} else {
-		if !p.animated {
-			return nil
+		if len(p.frames) > 1 {
+			p.broken = true
 		}
-		inPlace = len(p.frames) > 1 && c.length >= sequenceSize
+		p.frames[0].chunks = append(p.frames[0].chunks, c)
+	case !p.animated:
+		p.flaws.add(flawBrokenAnimation)
+	case p.broken || len(p.frames) < 2 || c.length < sequenceSize:
+		p.broken = true
+	default:
+		latest := &p.frames[len(p.frames)-1]
+		latest.chunks = append(latest.chunks, c)
 	}
-	if !inPlace {
-		return malformed("its %s chunk is out of place", c.chunkType)
-	}
-	latest := &p.frames[len(p.frames)-1]
-	latest.chunks = append(latest.chunks, c)
-	return nil
 }
+
+// afterPixels reports whether an IDAT chunk has been met.
+func (p *pngReader) afterPixels() bool { return len(p.frames) > 0 && len(p.frames[0].chunks) > 0 }
 
 // readChunk reads, checks and parses a chunk that holds no pixels.
 func (p *pngReader) readChunk(c chunkRef) error {
@@ -92,24 +96,36 @@ func (p *pngReader) readChunk(c chunkRef) error {
 		return err
 	}
 	data, intact := checkChunk(chunk)
-	if !intact && p.canSpare(c.chunkType) {
-		p.note("left out the PNG's %q chunk, which is corrupt", c.chunkType)
-		return nil
-	}
 	size, fixed := fixedSizes[c.chunkType]
 	if !intact || (fixed && len(data) != size) {
-		return malformed("its %q chunk is corrupt", c.chunkType)
+		return p.spareCorrupt(c.chunkType, data)
 	}
 	return p.parseChunk(c.chunkType, data)
 }
 
-// canSpare reports whether a corrupt chunk may be passed over, as viewers do.
-// Text is spared only in salvage, as it may be needed to make sense of the pixels.
-func (p *pngReader) canSpare(chunkType string) bool {
-	if chunkType == "PLTE" || !portable(chunkType) {
-		return false
+var errHeaderCorrupt = malformed("the tEXt chunk with its header is corrupt")
+
+// spareCorrupt passes over a corrupt chunk if the pixels do not need it, as viewers do.
+func (p *pngReader) spareCorrupt(chunkType string, data []byte) error {
+	isSuggestion := chunkType == "PLTE" && p.image.Color != Paletted
+	switch {
+	case isScrambleHeader(data) && !p.Salvage:
+		return errHeaderCorrupt
+	case chunkType == "fcTL":
+		p.broken = true
+	case isAncillary(chunkType) || isSuggestion:
+		p.flaws.add("left out the PNG's %q chunk, which is corrupt", chunkType)
+	default:
+		return malformed("its %q chunk is corrupt", chunkType)
 	}
-	return p.Salvage || !isTextChunk(chunkType)
+	return nil
+}
+
+// isScrambleHeader tells the text without which scrambled pixels would be restored
+// unchecked. Damage may have hit its keyword or its first word, so either will do.
+func isScrambleHeader(data []byte) bool {
+	_, text, _ := bytes.Cut(data, []byte{0})
+	return bytes.HasPrefix(data, []byte("scramble")) || bytes.HasPrefix(text, []byte("scramble/"))
 }
 
 func (p *pngReader) parseChunk(chunkType string, data []byte) error {
@@ -119,19 +135,27 @@ func (p *pngReader) parseChunk(chunkType string, data []byte) error {
 	case chunkType == "PLTE" && p.image.Color == Paletted: // otherwise it is only a suggestion
 		p.parsePLTE(data)
 	case chunkType == "tRNS":
-		return p.parseTRNS(data)
+		p.parseTRNS(data)
 	case chunkType == "acTL":
 		p.parseACTL(data)
 	case chunkType == "fcTL":
-		return p.parseFCTL(data)
+		p.parseFCTL(data)
 	case chunkType == bandChunk:
 		p.bandRows = uint31(data)
 	case portable(chunkType):
 		p.image.Meta = append(p.image.Meta, Chunk{Type: chunkType, Data: data})
-	case !isAncillary(chunkType):
+	case isAncillary(chunkType):
+	case p.afterPixels(): // it comes too late to change what they mean
+		p.leaveOut(chunkType)
+	default:
 		return unsupported("PNG with a %q chunk", chunkType)
 	}
 	return nil
+}
+
+// leaveOut notes a chunk that is intact and that browsers pass over.
+func (p *pngReader) leaveOut(chunkType string) {
+	p.flaws.add("left out a %q chunk that is misplaced, repeated or of the wrong size", chunkType)
 }
 
 // uint31 reads one of PNG's four-byte numbers, which have 31 bits (section 7.1).
@@ -159,46 +183,56 @@ func (p *pngReader) parseIHDR(data []byte) error {
 func (p *pngReader) parsePLTE(data []byte) {
 	const entrySize = 3
 	m := p.image
+	if m.Palette != nil {
+		p.leaveOut("PLTE")
+		return
+	}
 	entries := min(len(data)/entrySize, 1<<m.Depth)
-	m.Palette = nil
 	for rgb := range slices.Chunk(data[:entries*entrySize], entrySize) {
 		m.Palette = append(m.Palette, color.NRGBA{R: rgb[0], G: rgb[1], B: rgb[2], A: opaque8})
 	}
 }
 
 // parseTRNS reads a palette's alpha, or a colour key (section 11.3.1.1).
-func (p *pngReader) parseTRNS(data []byte) error {
+func (p *pngReader) parseTRNS(data []byte) {
 	m := p.image
+	keySize := 2 * m.Color.Channels()
 	switch {
 	case m.Color.HasAlpha():
 		// The chunk is not allowed here, and has no meaning.
+	case p.hasTRNS || p.afterPixels():
+		p.leaveOut("tRNS")
 	case m.Color == Paletted && m.Palette != nil:
+		p.hasTRNS = true
 		for i := range min(len(data), len(m.Palette)) {
 			m.Palette[i].A = data[i]
 		}
-	case m.Color != Paletted && len(data) == 2*m.Color.Channels():
-		m.Key = nil
-		for sample := range slices.Chunk(data, 2) {
+	case m.Color != Paletted && len(data) >= keySize:
+		p.hasTRNS = true
+		for sample := range slices.Chunk(data[:keySize], 2) {
 			m.Key = append(m.Key, be.Uint16(sample)&uint16(m.maxSample()))
 		}
 	default:
-		return malformed("its tRNS chunk does not fit its colour type")
+		p.leaveOut("tRNS")
 	}
-	return nil
 }
 
 // parseACTL reads the animation control, which counts only if it comes before
 // the pixels (section 11.3.6.1).
 func (p *pngReader) parseACTL(data []byte) {
-	p.animated = len(p.frames) == 0
-	p.declaredFrames = int(be.Uint32(data[0:4]))
+	if p.animated || p.afterPixels() {
+		p.leaveOut("acTL")
+		return
+	}
+	p.animated = true
+	p.declaredFrames = uint31(data[0:4])
 	p.image.Plays = uint31(data[4:8])
 }
 
 // parseFCTL reads a frame control, which begins a frame (section 11.3.6.2).
-func (p *pngReader) parseFCTL(data []byte) error {
-	if !p.animated {
-		return nil
+func (p *pngReader) parseFCTL(data []byte) {
+	if !p.animated || p.broken {
+		return
 	}
 	// Lengths are capped so that the sum of two fits a 32-bit int.
 	length := func(field []byte) int { return int(min(be.Uint32(field), math.MaxInt32/2)) }
@@ -221,8 +255,8 @@ func (p *pngReader) parseFCTL(data []byte) error {
 		fits = f.bounds == canvas
 	}
 	if !fits {
-		return malformed("frame %d does not fit the image", len(p.frames)+1)
+		p.broken = true
+		return
 	}
 	p.frames = append(p.frames, pngFrame{placement: f})
-	return nil
 }

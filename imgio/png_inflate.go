@@ -91,10 +91,11 @@ func (p *pngReader) readStream(m *Image, chunks []chunkRef) error {
 	for range buffers {
 		empty <- nil
 	}
+	inflater := flate.NewReader(compressed)
 	var inflateErr error
 	go func() {
 		defer close(full)
-		inflateErr = p.inflateRows(m, flate.NewReader(compressed), empty, full)
+		inflateErr = p.inflateRows(m, inflater, empty, full)
 	}()
 
 	var filterErr error
@@ -112,20 +113,46 @@ func (p *pngReader) readStream(m *Image, chunks []chunkRef) error {
 		empty <- batch.data
 	}
 
-	var storedSum [4]byte
-	if inflateErr == nil {
-		_, inflateErr = io.ReadFull(compressed, storedSum[:])
-	}
 	// An earlier cause here explains the later ones.
-	switch {
-	case source.err != nil:
+	if inflateErr != nil {
+		return cmp.Or(source.err, fromLibrary(inflateErr))
+	}
+	flaw := streamEndFlaw(inflater, compressed, sum)
+
+	// A chunk that has lost its CRC is believed only if nothing speaks against it.
+	onlyCut := errors.Is(source.err, errTruncated) && (flaw == "" || flaw == flawNoSum)
+	if source.err != nil && !onlyCut {
 		return source.err
-	case inflateErr != nil:
-		return fromLibrary(inflateErr)
-	case adler(be.Uint32(storedSum[:])) != sum:
-		return malformed("its pixels fail their checksum")
+	}
+	if flaw != "" {
+		p.flaws.add("%s", flaw)
 	}
 	return filterErr
+}
+
+const (
+	flawNoSum    = "the PNG's pixel data is whole, but lacks its final checksum"
+	flawWrongSum = "the PNG's pixel data fails its final checksum, so some pixels may be wrong"
+)
+
+// streamEndFlaw reads what follows a frame's last row, and returns what is wrong
+// with it, or "". Browsers stop at that row, so writers get away with anything here.
+func streamEndFlaw(inflater, compressed io.Reader, sum adler) string {
+	err := expectEnd(inflater)
+	if errors.Is(err, errSurplus) {
+		return flawSurplus
+	}
+	if err != nil {
+		return flawNoSum
+	}
+	var stored [4]byte
+	if _, err := io.ReadFull(compressed, stored[:]); err != nil {
+		return flawNoSum
+	}
+	if adler(be.Uint32(stored[:])) != sum {
+		return flawWrongSum
+	}
+	return ""
 }
 
 // inflateRows fills buffers from empty with m's rows and sends them to full. It
@@ -145,15 +172,17 @@ func (p *pngReader) inflateRows(m *Image, inflater io.Reader, empty <-chan []byt
 			}
 		}
 	}
-	return expectEnd(inflater)
+	return nil
 }
+
+var errSurplus = errors.New("there is more to inflate")
 
 // expectEnd returns an error unless the inflater has nothing more to give.
 func expectEnd(inflater io.Reader) error {
 	n, err := io.ReadFull(inflater, make([]byte, 1))
 	switch {
 	case n > 0:
-		return errors.New("it holds more pixels than it declares")
+		return errSurplus
 	case errors.Is(err, io.EOF):
 		return nil
 	}

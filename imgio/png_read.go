@@ -1,6 +1,9 @@
 package imgio
 
-import "errors"
+import (
+	"errors"
+	"slices"
+)
 
 // A pngReader first reads the chunks, of which it only locates those with pixel
 // data, and then inflates each frame.
@@ -12,10 +15,13 @@ type pngReader struct {
 	frames     []pngFrame
 
 	animated       bool
-	declaredFrames int // by the acTL chunk, which does not count a poster
+	declaredFrames int  // by the acTL chunk, which does not count a poster
+	broken         bool // the animation's chunks stopped making sense
+	hasTRNS        bool
 
 	metadataSize int64 // bytes in the chunks read so far
 	salvaged     bool  // some damage was forgiven
+	flaws        flaws
 }
 
 // A pngFrame is a frame whose pixels have not been read.
@@ -26,13 +32,10 @@ type pngFrame struct {
 
 func (d *decoder) png() (*Image, error) {
 	p := &pngReader{decoder: d}
-	err := p.readChunks()
-	if len(p.frames) > 0 { // there is something to salvage
-		err = p.forgive(err)
-	}
-	if err != nil {
+	if err := p.checkEnd(p.readChunks()); err != nil {
 		return nil, err
 	}
+	p.settleAnimation()
 	if err := p.checkFrames(); err != nil {
 		return nil, err
 	}
@@ -48,10 +51,80 @@ func (d *decoder) png() (*Image, error) {
 		}
 		patches[i] = patch{placement: f.placement, image: pixels}
 	}
+	if m.Color == Paletted {
+		p.coverIndexes(patches)
+	}
 	if p.salvaged {
 		d.note("the file is damaged or truncated; what could not be read is black")
+		p.flaws.remove(flawCutShort) // the end did not come after the last pixel
 	}
+	p.flaws.tell(d)
 	return compose(m, patches), nil
+}
+
+// checkEnd takes the error that ended the chunks, and lets it pass if every frame
+// came before it. Whether the last of them is whole shows when it is inflated.
+func (p *pngReader) checkEnd(err error) error {
+	if !errors.Is(err, ErrMalformed) || len(p.frames) == 0 {
+		return err
+	}
+	lastHasData := len(p.frames[len(p.frames)-1].chunks) > 0
+	framesMissing := p.broken || !lastHasData || p.shownFrames() < p.declaredFrames
+	if framesMissing || errors.Is(err, errHeaderCorrupt) {
+		return p.forgive(err)
+	}
+	p.flaws.add(flawCutShort)
+	return nil
+}
+
+// shownFrames counts the frames so far, without a poster.
+func (p *pngReader) shownFrames() int {
+	if p.image.Poster {
+		return len(p.frames) - 1
+	}
+	return len(p.frames)
+}
+
+// settleAnimation leaves only the still image of a broken animation, as section
+// 13.1 advises. Salvage keeps the frames that came before the break.
+func (p *pngReader) settleAnimation() {
+	if !p.animated || len(p.frames) == 0 {
+		return
+	}
+	lacksData := func(f pngFrame) bool { return len(f.chunks) == 0 }
+	broken := p.broken || p.shownFrames() == 0 || slices.ContainsFunc(p.frames, lacksData)
+	switch {
+	case broken && p.Salvage && len(p.frames) > 1:
+		p.salvaged = true
+	case broken:
+		p.flaws.add(flawBrokenAnimation)
+		p.frames = p.frames[:1]
+		p.frames[0].placement = placement{bounds: p.image.bounds()}
+		p.image.Poster = false
+		p.image.Plays = 0
+	case p.shownFrames() != p.declaredFrames:
+		p.flaws.add("the PNG declares %d frames and holds %d", p.declaredFrames, p.shownFrames())
+	}
+}
+
+const flawBrokenAnimation = "the PNG's animation is broken; kept only its still image"
+
+// coverIndexes gives a colour to each pixel that has none in the palette.
+func (p *pngReader) coverIndexes(patches []patch) {
+	m := p.image
+	var highest byte
+	for _, f := range patches {
+		highest = max(highest, slices.Max(f.image.Pix()))
+	}
+	if int(highest) < len(m.Palette) {
+		return
+	}
+	p.flaws.add(flawPastPalette)
+	m.Palette = padPalette(m.Palette, highest)
+	m.Meta = m.Meta.without("hIST") // it has a count for each entry
+	for _, f := range patches {
+		f.image.Palette = m.Palette
+	}
 }
 
 // forgive lets damage pass when the caller asked to salvage.
@@ -68,16 +141,6 @@ func (p *pngReader) checkFrames() error {
 	m := p.image
 	if len(p.frames) == 0 || !m.valid() {
 		return malformed("it has no pixel data or no palette")
-	}
-	shown := len(p.frames)
-	if m.Poster {
-		shown--
-	}
-	if p.animated && shown != p.declaredFrames {
-		err := malformed("it does not hold the %d frames that it declares", p.declaredFrames)
-		if p.forgive(err) != nil {
-			return err
-		}
 	}
 	if err := p.admit(int64(m.Width), int64(m.Height), int64(len(p.frames))); err != nil {
 		return err
@@ -102,18 +165,13 @@ func (p *pngReader) hasDataEnough(f pngFrame) bool {
 
 // readPixels fills m from a frame's chunks.
 func (p *pngReader) readPixels(m *Image, chunks []chunkRef) error {
-	var err error
-	if p.isBanded(m, chunks) {
-		err = p.readBands(m, chunks)
-		if err != nil && !p.Salvage {
-			// A program may have kept the band chunk and rewritten the data.
-			err = p.readStream(m, chunks)
-		}
-	} else {
-		err = p.readStream(m, chunks)
+	if !p.isBanded(m, chunks) {
+		return p.readStream(m, chunks)
 	}
-	if err != nil {
-		return err
+	err := p.readBands(m, chunks)
+	if err != nil && !p.Salvage {
+		// A program may have kept the band chunk and rewritten the data.
+		return p.readStream(m, chunks)
 	}
-	return m.checkIndexes()
+	return err
 }

@@ -32,6 +32,17 @@ func idat(filteredRows ...byte) Chunk {
 	return Chunk{Type: "IDAT", Data: deflate(filteredRows)}
 }
 
+// fctl begins a frame that is one row high.
+func fctl(sequence, width, left uint32, blend byte) Chunk {
+	data := uint32s(sequence, width, 1, left, 0)
+	data = append(data, 0, 7, 0, 0) // 7 over the default denominator
+	return Chunk{Type: "fcTL", Data: append(data, byte(disposeNone), blend)}
+}
+
+func fdat(sequence uint32, filteredRows ...byte) Chunk {
+	return Chunk{Type: "fdAT", Data: append(uint32s(sequence), deflate(filteredRows)...)}
+}
+
 func checkAgainstStandardLibrary(t fataler, m *Image) {
 	file := encoded(t, m, nil)
 	if !reflect.DeepEqual(decoded(t, file), m) {
@@ -92,25 +103,6 @@ func TestSalvageKeepsTheOtherBands(t *testing.T) {
 	}
 }
 
-func TestCorruptMetadata(t *testing.T) {
-	m := pattern(4, 4, rgb8, noise)
-	withCorrupt := func(chunkType string) []byte {
-		m.Meta = Metadata{{Type: chunkType, Data: []byte("a\x00fragile")}}
-		return bytes.Replace(encoded(t, m, nil), []byte("fragile"), []byte("Fragile"), 1)
-	}
-	checkLeftOut := func(chunkType string, salvage bool) {
-		var notes noteList
-		got := decodedWith(t, withCorrupt(chunkType), &DecodeOptions{Salvage: salvage, Note: notes.add})
-		if len(notes) != 1 || got.Meta != nil || !sameColours(got, m) {
-			t.Errorf("%s, salvage %v: notes %q, metadata %v", chunkType, salvage, notes, got.Meta)
-		}
-	}
-	checkLeftOut("pHYs", false)
-	checkLeftOut("pHYs", true)
-	checkLeftOut("tEXt", true)
-	checkRefused(t, withCorrupt("tEXt"), ErrMalformed, "tEXt")
-}
-
 func TestInterlacedPNG(t *testing.T) {
 	// Pixel (x, y) of this 5×5 image is 10y + x. Each line here is one pass.
 	const f = filterNone
@@ -133,14 +125,6 @@ func TestInterlacedPNG(t *testing.T) {
 }
 
 func TestAnimatedPNGBlendsOverItsCanvas(t *testing.T) {
-	fctl := func(sequence, width, left uint32, blend byte) Chunk {
-		data := uint32s(sequence, width, 1, left, 0)
-		data = append(data, 0, 7, 0, 0) // 7 over the default denominator
-		return Chunk{Type: "fcTL", Data: append(data, byte(disposeNone), blend)}
-	}
-	fdat := func(sequence uint32, filteredRows ...byte) Chunk {
-		return Chunk{Type: "fdAT", Data: append(uint32s(sequence), deflate(filteredRows)...)}
-	}
 	m := decoded(t, pngFile(
 		ihdr(2, 1, GrayAlpha, interlaceNone),
 		Chunk{Type: "acTL", Data: uint32s(2, 0)},
@@ -178,21 +162,16 @@ func TestPNGChunksAreWrittenInOrder(t *testing.T) {
 func TestPNGRefusals(t *testing.T) {
 	grey := ihdr(1, 1, Gray, interlaceNone)
 	pixel := idat(filterNone, 1)
-	wrongSum := idat(filterNone, 1)
-	wrongSum.Data[len(wrongSum.Data)-1]++
-	oneColour := Chunk{Type: "PLTE", Data: []byte{1, 2, 3}}
 	twoFrames := Chunk{Type: "acTL", Data: uint32s(2, 0)}
 
 	damaged := map[string][]byte{
-		"one IHDR":            pngFile(pixel),
-		"colour type, depth":  pngFile(ihdr(1, 1, 5, interlaceNone), pixel),
-		"no palette":          pngFile(ihdr(1, 1, Paletted, interlaceNone), pixel),
-		"names a colour":      pngFile(ihdr(1, 1, Paletted, interlaceNone), oneColour, pixel),
-		"tRNS":                pngFile(grey, Chunk{Type: "tRNS", Data: []byte{1}}, pixel),
-		"names a filter":      pngFile(grey, idat(5, 1)),
-		"more pixels":         pngFile(grey, idat(filterNone, 1, 2)),
-		"fail their checksum": pngFile(grey, wrongSum),
-		"the 2 frames":        pngFile(grey, twoFrames, pixel),
+		"one IHDR":           pngFile(pixel),
+		"colour type, depth": pngFile(ihdr(1, 1, 5, interlaceNone), pixel),
+		"no palette":         pngFile(ihdr(1, 1, Paletted, interlaceNone), pixel),
+		"names a filter":     pngFile(grey, idat(5, 1)),
+		"fails its checksum": withWrongCRC(pngFile(grey, pixel), pixel),
+		"truncated":          pngFile(ihdr(1, 2, Gray, interlaceNone), pixel),
+		"ends before":        withoutIEND(pngFile(grey, twoFrames, fctl(0, 1, 0, blendSource), pixel)),
 	}
 	for words, file := range damaged {
 		checkRefused(t, file, ErrMalformed, words)

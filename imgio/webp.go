@@ -3,37 +3,116 @@ package imgio
 import (
 	"bytes"
 	"image"
+	"io"
 
 	"golang.org/x/image/webp"
 )
 
-// A WebP file is one RIFF chunk, whose body is "WEBP" and further chunks. A chunk
-// is a name, the size of its body, and the body padded to an even size (RFC 9649,
-// sections 2.3 and 2.4).
-const (
-	riffHeadSize = 8
-	webpHeadSize = riffHeadSize + 4
-)
-
 func (d *decoder) webp(data []byte) (*Image, error) {
-	meta, err := webpMetadata(data)
+	w := &webpReader{}
+	if err := w.readChunks(data); err != nil {
+		return nil, err
+	}
+	if len(w.frames) == 0 {
+		if err := w.useStill(); err != nil {
+			return nil, err
+		}
+	}
+	m := &Image{Width: w.canvas.Dx(), Height: w.canvas.Dy(), Meta: w.meta}
+	if err := d.admit(int64(m.Width), int64(m.Height), int64(len(w.frames))); err != nil {
+		return nil, err
+	}
+
+	d.Tiled = false // WebP's own filter has crossed the tiles' edges already
+	patches := make([]patch, len(w.frames))
+	for i, f := range w.frames {
+		pixels, err := d.webpPixels(f)
+		if err != nil {
+			return nil, err
+		}
+		if f.hasAlphaPlane() && !w.alphaFlag {
+			w.flaws.add("the WebP has transparency and does not declare it; kept it, though browsers may not show it")
+		}
+		if pixels.Lossy {
+			m.Lossy = true
+		}
+		f.over = f.over && pixels.Color.HasAlpha() // an opaque frame needs no blending
+		patches[i] = patch{placement: f.placement, image: pixels}
+	}
+	m.Layout = patches[0].image.Layout
+	if len(patches) > 1 {
+		m.Plays = w.plays
+	}
+	w.flaws.tell(d)
+	return compose(m, patches), nil
+}
+
+// useStill makes the picture of a file that is not animated its only frame.
+func (w *webpReader) useStill() error {
+	if !w.still.hasPixels() {
+		return errTruncated
+	}
+	if w.canvas.Empty() {
+		size, err := w.still.storedSize()
+		if err != nil {
+			return err
+		}
+		w.canvas = image.Rectangle{Max: size}
+	}
+	w.still.bounds = w.canvas
+	w.frames = []webpFrame{w.still}
+	return nil
+}
+
+// hasAlphaPlane reports whether alpha is stored apart. A lossless picture holds its own.
+func (f *webpFrame) hasAlphaPlane() bool { return f.alpha != nil && f.pixels.name == "VP8 " }
+
+// storedSize returns the size that the compressed pixels declare.
+func (f *webpFrame) storedSize() (image.Point, error) {
+	config, err := webp.DecodeConfig(webpOf(f.pixels))
+	if err != nil {
+		return image.Point{}, fromLibrary(err)
+	}
+	return image.Pt(config.Width, config.Height), nil
+}
+
+// asFile returns the frame as a flawless still picture, which x/image/webp reads.
+func (f *webpFrame) asFile() io.Reader {
+	if !f.hasAlphaPlane() {
+		return webpOf(f.pixels)
+	}
+	header := le.AppendUint32(nil, vp8xHasAlpha)
+	header = appendUint24(header, f.bounds.Dx()-1)
+	header = appendUint24(header, f.bounds.Dy()-1)
+	return webpOf(webpChunk{name: "VP8X", body: header}, webpChunk{name: "ALPH", body: f.alpha}, f.pixels)
+}
+
+// webpOf returns a file that holds the chunks.
+func webpOf(chunks ...webpChunk) io.Reader {
+	file := []byte("RIFF....WEBP")
+	for _, c := range chunks {
+		file = appendWebPChunk(file, c)
+	}
+	le.PutUint32(file[riffNameSize:], uint32(len(file)-riffHeadSize))
+	return bytes.NewReader(file)
+}
+
+// webpPixels decompresses a frame.
+func (d *decoder) webpPixels(f webpFrame) (*Image, error) {
+	size, err := f.storedSize()
 	if err != nil {
 		return nil, err
 	}
-	config, err := webp.DecodeConfig(bytes.NewReader(data))
-	if err != nil {
-		return nil, fromLibrary(err)
+	declared := f.bounds.Size()
+	if size != declared { // only the second has been admitted
+		return nil, malformed("it declares %d×%d pixels and holds %d×%d", declared.X, declared.Y, size.X, size.Y)
 	}
-	if err := d.admit(int64(config.Width), int64(config.Height), 1); err != nil {
-		return nil, err
-	}
-	src, err := webp.Decode(bytes.NewReader(data))
+	src, err := webp.Decode(f.asFile())
 	if err != nil {
 		return nil, fromLibrary(err)
 	}
 
 	var m *Image
-	d.Tiled = false // WebP's own filter has crossed the tiles' edges already
 	switch src := src.(type) {
 	case *image.YCbCr:
 		m = d.fromYCbCr(src, studioRange)
@@ -46,40 +125,7 @@ func (d *decoder) webp(data []byte) (*Image, error) {
 		usesAlpha := m.narrowest().Color.HasAlpha()
 		m, _ = m.Convert(direct(true, usesAlpha, 8))
 	}
-	m.Meta = meta
 	return m, nil
-}
-
-// webpMetadata reads the chunks that x/image/webp passes over (section 2.7).
-func webpMetadata(data []byte) (Metadata, error) {
-	end := riffHeadSize + int64(le.Uint32(data[4:8]))
-	if end > int64(len(data)) || end < webpHeadSize {
-		return nil, errTruncated
-	}
-	var meta Metadata
-	rest := data[webpHeadSize:end]
-	for len(rest) >= riffHeadSize {
-		name := string(rest[0:4])
-		size := int64(le.Uint32(rest[4:8]))
-		rest = rest[riffHeadSize:]
-		if size > int64(len(rest)) {
-			return nil, errTruncated
-		}
-		body := rest[:size]
-		switch name {
-		case "ANIM", "ANMF":
-			return nil, unsupported("animated WebP")
-		case "ICCP":
-			meta.addProfile(body)
-		case "EXIF":
-			meta.add("eXIf", bytes.TrimPrefix(body, []byte(exifPrefix)))
-		case "XMP ":
-			meta.addText(xmpKeyword, body)
-		}
-		padded := len(body) + len(body)%2
-		rest = rest[min(padded, len(rest)):]
-	}
-	return meta, nil
 }
 
 // withAlphaPlane joins 8-bit RGB to alpha that is stored apart.

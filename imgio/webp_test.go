@@ -2,6 +2,7 @@ package imgio
 
 import (
 	"bytes"
+	"reflect"
 	"testing"
 )
 
@@ -60,5 +61,89 @@ func TestWebPWithAlphaAndMetadata(t *testing.T) {
 	}
 	if got := m.Meta.text(xmpKeyword); got != "<xmp/>" {
 		t.Errorf("the XMP is %q", got)
+	}
+}
+
+// vp8x begins the extended format, for a canvas of one row.
+func vp8x(flags byte, width int) string {
+	body := appendUint24([]byte{flags, 0, 0, 0}, width-1)
+	return riffChunk("VP8X", string(appendUint24(body, 0)))
+}
+
+// anmf returns a frame of 2×1 pixels.
+func anmf(left, milliseconds int, flags byte, chunks string) string {
+	var head []byte
+	for _, n := range []int{left / 2, 0, 2 - 1, 1 - 1, milliseconds} {
+		head = appendUint24(head, n)
+	}
+	return riffChunk("ANMF", string(append(head, flags))+chunks)
+}
+
+// leftPixelClear is an alpha plane that is not compressed.
+var leftPixelClear = riffChunk("ALPH", "\x00"+"\x00\xff")
+
+func animatedWebP() []byte {
+	const animationFlag = 0x02
+	return webpFile(vp8x(animationFlag|vp8xHasAlpha, 4) +
+		riffChunk("ANIM", "\x00\x00\x00\x00"+"\x03\x00") +
+		anmf(0, 40, 0, losslessPixels) +
+		anmf(0, 50, anmfDispose, leftPixelClear+lossyPixels) +
+		anmf(2, 70_000, anmfNoBlend, losslessPixels))
+}
+
+func TestAnimatedWebP(t *testing.T) {
+	m := decoded(t, animatedWebP())
+	want := []Frame{
+		{Pix: []byte{200, 100, 50, 255, 200, 100, 50, 255, 0, 0, 0, 0, 0, 0, 0, 0}, Delay: [2]uint16{40, 1000}},
+		{Pix: []byte{200, 100, 50, 255, 201, 100, 50, 255, 0, 0, 0, 0, 0, 0, 0, 0}, Delay: [2]uint16{50, 1000}},
+		{Pix: []byte{0, 0, 0, 0, 0, 0, 0, 0, 200, 100, 50, 255, 200, 100, 50, 255}, Delay: [2]uint16{7000, 100}},
+	}
+	if m.Plays != 3 || !m.Lossy || !reflect.DeepEqual(m.Frames, want) {
+		t.Errorf("lossy %v, %d plays of %v", m.Lossy, m.Plays, m.Frames)
+	}
+}
+
+func flawedWebPs() []flawedFile {
+	control := webpFile(lossyPixels)
+	sizeOffBy := func(file []byte, change int) []byte {
+		file = bytes.Clone(file)
+		le.PutUint32(file[riffNameSize:], uint32(len(file)-riffHeadSize+change))
+		return file
+	}
+	withXMP := webpFile(vp8x(0, 2) + lossyPixels + riffChunk("XMP ", "<xmp/>"))
+	lossless := webpFile(losslessPixels)
+	return []flawedFile{
+		{name: "alpha flag without alpha", file: webpFile(vp8x(vp8xHasAlpha, 2) + lossyPixels), like: control},
+		{
+			name: "alpha without its flag",
+			file: webpFile(vp8x(0, 2) + leftPixelClear + lossyPixels),
+			like: webpFile(vp8x(vp8xHasAlpha, 2) + leftPixelClear + lossyPixels),
+			note: "does not declare it",
+		},
+		{
+			name: "alpha beside lossless",
+			file: webpFile(vp8x(vp8xHasAlpha, 2) + leftPixelClear + losslessPixels),
+			like: lossless,
+		},
+		{name: "size too small", file: sizeOffBy(control, -8), like: control},
+		{name: "size too large", file: sizeOffBy(control, 8), like: control, note: "end is missing"},
+		{name: "animation's size too large", file: sizeOffBy(animatedWebP(), 8), like: animatedWebP(), note: "end is"},
+		{name: "no padding", file: lossless[:len(lossless)-1], like: lossless, note: "end is missing"},
+		{name: "cut metadata", file: withXMP[:len(withXMP)-2], like: control, note: "end is missing"},
+		{name: "junk after the end", file: append(bytes.Clone(control), "more bytes"...), like: control, note: "(10 B)"},
+	}
+}
+
+func TestFlawedWebPsAreRead(t *testing.T) { checkFlawed(t, flawedWebPs()) }
+
+func TestWebPRefusals(t *testing.T) {
+	damaged := map[string]string{
+		"truncated":            vp8x(0, 2),
+		"holds 2×1":            vp8x(0, 3) + lossyPixels,
+		"frame 1 has no":       vp8x(0, 2) + anmf(0, 0, 0, ""),
+		"frame 1 does not fit": vp8x(0, 2) + anmf(2, 0, 0, lossyPixels),
+	}
+	for words, chunks := range damaged {
+		checkRefused(t, webpFile(chunks), ErrMalformed, words)
 	}
 }
