@@ -8,6 +8,7 @@ import (
 	"encoding/hex"
 	"hash/crc32"
 	"runtime"
+	"slices"
 	"sync"
 
 	"example.com/scramble/imgio"
@@ -24,7 +25,6 @@ func checksum(m *imgio.Image, jobs int) string {
 	if jobs < 1 {
 		jobs = runtime.GOMAXPROCS(0)
 	}
-	m = m.Expand()
 	rowsPerJob := min(max(m.Height/jobs+1, leastRows), mostRows)
 	stride := m.Width * m.PixelSize()
 
@@ -36,7 +36,7 @@ func checksum(m *imgio.Image, jobs int) string {
 			for job := range summaries {
 				rows := rest[:min(rowsPerJob, len(rest)/stride)*stride]
 				rest = rest[len(rows):]
-				summing.Go(func() { summaries[job] = summarize(summaries[job][:0], rows, stride, m.Layout) })
+				summing.Go(func() { summaries[job] = summarize(summaries[job][:0], rows, m) })
 			}
 			summing.Wait()
 			for _, part := range summaries {
@@ -48,14 +48,24 @@ func checksum(m *imgio.Image, jobs int) string {
 }
 
 // summarize appends, for each row of pix, a byte for its form and four for its CRC.
-func summarize(dst, pix []byte, stride int, layout imgio.Layout) []byte {
-	scratch := make([]byte, min(stride, len(pix)))
-	for ; len(pix) > 0; pix = pix[stride:] {
-		r := row{pix: pix[:stride], sampleSize: layout.Depth / 8, channels: layout.Color.Channels()}
-		reduced := r.reduce(scratch)
+// The rows are those of m, and are expanded a few at a time to save memory.
+func summarize(dst, pix []byte, m *imgio.Image) []byte {
+	const bytesAtATime = 1 << 16
+	stride := m.Width * m.PixelSize()
+	var scratch []byte
+	for rows := range slices.Chunk(pix, max(bytesAtATime/stride, 1)*stride) {
+		part := &imgio.Image{Width: m.Width, Height: len(rows) / stride, Layout: m.Layout}
+		part.Frames = []imgio.Frame{{Pix: rows}}
+		part = part.Expand()
 
-		dst = append(dst, byte(16*reduced.sampleSize+reduced.channels))
-		dst = binary.BigEndian.AppendUint32(dst, crc32.ChecksumIEEE(reduced.pix))
+		for samples := range slices.Chunk(part.Pix(), m.Width*part.PixelSize()) {
+			scratch = slices.Grow(scratch, len(samples))
+			r := row{pix: samples, sampleSize: part.Depth / 8, channels: part.Color.Channels()}
+			reduced := r.reduce(scratch[:len(samples)])
+
+			dst = append(dst, byte(16*reduced.sampleSize+reduced.channels))
+			dst = binary.BigEndian.AppendUint32(dst, crc32.ChecksumIEEE(reduced.pix))
+		}
 	}
 	return dst
 }

@@ -6,14 +6,12 @@ import (
 	"slices"
 
 	"example.com/scramble/imgio"
-	"example.com/scramble/permute/internal/picture"
 )
 
 // wasCut reports whether an image of tiles came to differ from its original size
 // by being cropped or framed, and not by being scaled. The seams between its
 // tiles tell: cutting leaves them 16 pixels apart, and scaling does not.
 func wasCut(m *imgio.Image, original image.Point) bool {
-	m = picture.First(m)
 	across := m.Width != original.X && seamsKeptTheirPitch(edgeProfile(m, image.Pt(1, 0)), original.X)
 	down := m.Height != original.Y && seamsKeptTheirPitch(edgeProfile(m, image.Pt(0, 1)), original.Y)
 	return across || down

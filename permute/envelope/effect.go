@@ -62,7 +62,7 @@ func (o Options) noteLittleHidden(before glimpse, scrambled *imgio.Image) {
 	after := glimpseOf(scrambled)
 	pixels := before.size.X * before.size.Y
 
-	var change, changeByShuffle int
+	var change, changeByShuffle float64
 	for i, was := range before.colours {
 		unrelated := before.colours[(i+1)%len(before.colours)]
 		change += distance(was, after.colours[i])
@@ -77,12 +77,11 @@ func (o Options) noteLittleHidden(before glimpse, scrambled *imgio.Image) {
 	case before.crc == after.crc && change == 0:
 		o.note("nothing moved: the scheme %v leaves this %d×%d picture as it was; use the default scheme",
 			o.Scheme, before.size.X, before.size.Y)
-	case float64(change) < leastChange*float64(changeByShuffle):
+	case change < leastChange*changeByShuffle:
 		o.note("the scheme %v leaves this picture nearly as it was; use the default scheme to hide it", o.Scheme)
 	}
 }
 
-func distance(a, b color.NRGBA64) int {
-	apart := func(x, y uint16) int { return int(max(x, y) - min(x, y)) }
+func distance(a, b color.NRGBA64) float64 {
 	return apart(a.R, b.R) + apart(a.G, b.G) + apart(a.B, b.B) + apart(a.A, b.A)
 }

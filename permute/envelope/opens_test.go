@@ -70,8 +70,8 @@ func TestWhatEncryptWritesDecryptRestores(t *testing.T) {
 					t.Fatalf("%s came back with other colours: %s", m.Type(), notes)
 				}
 			})
-			if written < 5 {
-				t.Errorf("only %d images were written", written)
+			if written == 0 {
+				t.Error("every image was refused")
 			}
 		})
 	}

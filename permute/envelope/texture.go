@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 
 	"example.com/scramble/imgio"
-	"example.com/scramble/permute/internal/picture"
 )
 
 // A texture tells a picture from noise and from a patchwork of tiles. Its
@@ -23,7 +22,6 @@ type texture struct {
 // judge gets the zero texture, which is a picture's.
 func measureTexture(m *imgio.Image) texture {
 	const samples, leastPixels = 20_000, 64
-	m = picture.First(m)
 	pixels := m.Width * m.Height
 
 	var far, inner, seams mean
@@ -98,12 +96,20 @@ func difference(m *imgio.Image, a, b image.Point) float64 {
 	first := m.Pix()[(a.Y*m.Width+a.X)*size:]
 	second := m.Pix()[(b.Y*m.Width+b.X)*size:]
 
+	if m.Color == imgio.Paletted {
+		p, q := m.Palette[first[0]], m.Palette[second[0]]
+		return apart(p.R, q.R) + apart(p.G, q.G) + apart(p.B, q.B) + apart(p.A, q.A)
+	}
+
 	var sum float64
-	for i := 0; i < size; i += m.Depth / 8 {
-		sum += math.Abs(float64(first[i]) - float64(second[i]))
+	sampleSize := size / m.Color.Channels()
+	for i := 0; i < size; i += sampleSize {
+		sum += apart(first[i], second[i])
 	}
 	return sum
 }
+
+func apart[Sample uint8 | uint16](a, b Sample) float64 { return float64(max(a, b) - min(a, b)) }
 
 // A mean is an average that is being added up.
 type mean struct{ sum, count float64 }

@@ -27,6 +27,7 @@ var tables = []table{
 	{name: "peers", print: printPeers},
 	{name: "scale", print: printScale},
 	{name: "sizes", print: printSizes},
+	{name: "memory", print: printMemory},
 	{name: "thin", print: printThin},
 	{name: "seal", print: printSeal},
 }
