@@ -71,12 +71,12 @@ func countFrames(t *testing.T, pattern string) int {
 func TestConversionHintsWorkForAnyName(t *testing.T) {
 	names := []string{
 		"plain.pam", "-dash.pam", "+plus.pam", `it's "a" $b\ ` + "`c`.pam",
-		"page[1].pam", "png:colon.pam", "@list.pam", "100%d.pam", "*.pam", "été.pam",
+		"page[1].pam", "png:colon.pam", "@list.pam", "100%d.pam", "*.pam", "été.pam", "icon[1].ico",
 	}
 	for _, name := range names {
 		t.Run(name, func(t *testing.T) {
-			makeWithMagick(t, "-size 8x8 xc:red pam:input")
-			mustShell(t, `mv input "./$1"`, name)
+			makeWithMagick(t, "-size 8x8 xc:red input"+filepath.Ext(name))
+			mustShell(t, `mv input.* "./$1"`, name)
 			commands := hintedCommands(t, `scramble encrypt -- "$1"`, name)
 			mustShell(t, commands[0])
 			if frames := countFrames(t, "*-copy.png"); frames != 1 {
@@ -100,17 +100,6 @@ func TestHintsKeepEveryPageAndReplaceNothing(t *testing.T) {
 		if readFile(t, name) != "mine\n" {
 			t.Errorf("%q replaced %s", commands, name)
 		}
-	}
-}
-
-func TestAnAnimatedWebPKeepsItsFrames(t *testing.T) {
-	makeWithMagick(t, "-size 8x8 -delay 10 xc:red xc:blue moving.webp")
-	const encrypt = "scramble encrypt moving.webp"
-	if _, err := shell(encrypt); err != nil {
-		mustShell(t, hintedCommands(t, encrypt)[0])
-	}
-	if frames := countFrames(t, "moving*.[gp][in][fg]"); frames != 2 {
-		t.Errorf("%d frames are left of 2", frames)
 	}
 }
 

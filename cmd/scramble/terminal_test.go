@@ -163,6 +163,16 @@ func TestAPromptCanBeSuspended(t *testing.T) {
 	s.demandEcho(true)
 }
 
+func TestAPromptFromTheBackgroundRestoresTheRightMode(t *testing.T) {
+	// The echo is off while the job starts, as it is under a shell's line editor.
+	const awaitStop = "until grep -q stopped /proc/$!/status; do sleep 0.05; done"
+	s := startSession(t, "stty -echo; scramble encrypt img.png & "+awaitStop+"; stty echo; fg")
+	s.await("Seed")
+	s.press("\x04")
+	s.await("status 2")
+	s.demandEcho(true)
+}
+
 func TestAScriptOnATerminalIsNotAsked(t *testing.T) {
 	s := startSession(t, "scramble encrypt img.png </dev/null")
 	s.await("no seed: give --seed")

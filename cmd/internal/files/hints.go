@@ -60,20 +60,25 @@ func unsupportedHint(name string, cause error) string {
 // a page, a pattern or a list of files.
 const magickSyntax = ":[]{}*?%@~"
 
+// knownByExtension lists the formats that ImageMagick does not tell by their first bytes.
+var knownByExtension = []string{".ico", ".cur", ".tga", ".dng"}
+
 // convertCommand returns a command that keeps every frame or page, and replaces no file.
 func convertCommand(name, word string, cause error) (command string, ok bool) {
-	if strings.Contains(cause.Error(), "PDF") {
-		return "", false // Most systems forbid ImageMagick to read one.
+	if strings.Contains(cause.Error(), "PDF") || strings.Contains(cause.Error(), "SVG") {
+		return "", false // ImageMagick needs another program for these, or is forbidden to read them.
 	}
 	output := freeStem(name) + ".png" // Pages become NAME-0.png, NAME-1.png and so on.
-	if strings.Contains(cause.Error(), "animated") {
-		output = "-coalesce " + Stem(output) + ".gif"
-	}
 	if !strings.ContainsAny(name[len(filepath.VolumeName(name)):], magickSyntax) {
 		return fmt.Sprintf("%s %s %s", magickProgram(), word, output), true
 	}
+	// On standard input, the name means nothing to ImageMagick.
+	input := "-"
+	if extension := Extension(name); slices.Contains(knownByExtension, extension) {
+		input = extension[1:] + ":-"
+	}
 	hasRedirection := runtime.GOOS != "windows" // PowerShell has none for input.
-	return fmt.Sprintf("%s - %s < %s", magickProgram(), output, word), hasRedirection
+	return fmt.Sprintf("%s %s %s < %s", magickProgram(), input, output, word), hasRedirection
 }
 
 // magickProgram is "convert" up to ImageMagick 6. On Windows, that name belongs to a

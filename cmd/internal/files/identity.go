@@ -116,7 +116,7 @@ func realPath(name string, linksLeft int) string {
 		return existing
 	}
 	// The name is not cleaned, because "link/.." is not the folder that holds the link.
-	folder, base := filepath.Split(strings.TrimRight(name, "/"+separator))
+	folder, base := filepath.Split(strings.TrimRight(filepath.FromSlash(name), separator))
 	if base == "" {
 		return name // It is a drive that does not exist.
 	}

@@ -29,7 +29,7 @@ func glob(pattern string) []string {
 		return []string{pattern}
 	}
 	const separator = string(filepath.Separator)
-	folders, last := filepath.Split(strings.TrimRight(pattern, "/"+separator))
+	folders, last := filepath.Split(strings.TrimRight(filepath.FromSlash(pattern), separator))
 	last = strings.ReplaceAll(strings.ToLower(last), "[", "[[]")
 
 	var names []string

@@ -45,6 +45,7 @@ func openTerminal() (*terminal, error) {
 		return nil, err
 	}
 	t := &terminal{keyboard: keyboard, screen: screen}
+	t.awaitForeground() // Until then, the mode is that of the shell's own line editor.
 	t.usualMode, err = term.GetState(int(keyboard.Fd()))
 	if err != nil {
 		return nil, err

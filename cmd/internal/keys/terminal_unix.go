@@ -43,6 +43,14 @@ func (t *terminal) raiseSignal(key byte) error {
 	return nil
 }
 
+// awaitForeground stops a job that was started in the background, as any read of the
+// terminal does, until fg continues it.
+func (t *terminal) awaitForeground() {
+	if t.isInBackground() {
+		_, _ = unix.Read(int(t.keyboard.Fd()), nil) // A fault will show at the next read.
+	}
+}
+
 func (t *terminal) isInBackground() bool {
 	foreground, err := unix.IoctlGetInt(int(t.keyboard.Fd()), unix.TIOCGPGRP)
 	if err != nil {

@@ -21,3 +21,5 @@ func openDevices() (keyboard, screen *os.File, err error) {
 
 // raiseSignal ends the run, since Windows has no job control.
 func (*terminal) raiseSignal(byte) error { return context.Canceled }
+
+func (*terminal) awaitForeground() {}
