@@ -26,7 +26,8 @@ type EncodeOptions struct {
 // An encoder writes one file. Each format adds its own method.
 type encoder struct {
 	EncodeOptions
-	codec codec
+	codec   codec
+	leftOut []string // the metadata that the file does not hold, each named once
 }
 
 // Encode writes an image. An error that wraps [ErrInexact] comes before any
@@ -58,7 +59,22 @@ func Encode(w io.Writer, m *Image, opts *EncodeOptions) error {
 	if len(m.Frames) > 1 && !codec.animates {
 		return e.cannotHold(fmt.Sprintf("the %d frames of an animation", len(m.Frames)))
 	}
-	return codec.encode(e, w, m)
+
+	if err := codec.encode(e, w, m.withMeta(e.tidyMetadata(m))); err != nil {
+		return err
+	}
+	if len(e.leftOut) > 0 {
+		list := strings.Join(e.leftOut, ", ")
+		e.Note(fmt.Sprintf("the %s file leaves out this metadata: %s", e.formatName(), list))
+	}
+	return nil
+}
+
+// withMeta returns an image that shares m's pixels and has other metadata.
+func (m *Image) withMeta(meta Metadata) *Image {
+	out := *m
+	out.Meta = meta
+	return &out
 }
 
 // formatName names the format in messages. Of a family such as PGM/PPM, it names
@@ -117,16 +133,18 @@ func (e *encoder) fit(m *Image, nearest func(Layout) Layout) (*Image, error) {
 // those that its format always keeps, and those in alsoKept.
 func (e *encoder) noteLostMetadata(meta Metadata, alsoKept ...metadataKind) {
 	kept := slices.Concat(e.codec.keeps, alsoKept)
-	var lost []string
 	for _, c := range meta {
 		kind := c.kind()
-		if kind == kindMinor || slices.Contains(kept, kind) || slices.Contains(lost, string(kind)) {
-			continue
+		if kind != kindMinor && !slices.Contains(kept, kind) {
+			e.leaveOut(string(kind))
 		}
-		lost = append(lost, string(kind))
 	}
-	if len(lost) > 0 {
-		e.Note(fmt.Sprintf("the %s file leaves out this metadata: %s", e.formatName(), strings.Join(lost, ", ")))
+}
+
+// leaveOut adds to the note of metadata that the file does not hold.
+func (e *encoder) leaveOut(what string) {
+	if !slices.Contains(e.leftOut, what) {
+		e.leftOut = append(e.leftOut, what)
 	}
 }
 

@@ -1,6 +1,7 @@
 package imgio
 
 import (
+	"bytes"
 	"math"
 	"slices"
 )
@@ -35,7 +36,8 @@ const (
 const (
 	jfifPrefix        = "JFIF\x00"
 	xmpPrefix         = "http://ns.adobe.com/xap/1.0/\x00"
-	extendedXMPPrefix = "http://ns.adobe.com/xmp/extension/"
+	extendedXMPPrefix = "http://ns.adobe.com/xmp/extension/\x00"
+	photoshopPrefix   = "Photoshop 3.0\x00"
 	profilePrefix     = "ICC_PROFILE\x00" // then the part's number from 1, and the count of parts
 	picturesPrefix    = "MPF\x00"
 )
@@ -47,9 +49,18 @@ const (
 	jfifCentimetre = 2
 )
 
-// segmentChunk holds the marker and body of a segment that only JPEG has a place
-// for: IPTC captions, or XMP too long for one segment.
+// segmentChunk holds the marker and body of a segment for which PNG has no chunk:
+// IPTC captions, or XMP too long for one segment. It is never written as a chunk.
 const segmentChunk = "jpSg"
+
+// segmentAfter returns the rest of the body, if c holds a segment that has this
+// marker and begins with prefix.
+func (c Chunk) segmentAfter(marker byte, prefix string) (rest []byte, found bool) {
+	if c.Type != segmentChunk {
+		return nil, false
+	}
+	return bytes.CutPrefix(c.Data, append([]byte{marker}, prefix...))
+}
 
 type segment struct {
 	marker byte

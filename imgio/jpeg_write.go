@@ -35,7 +35,7 @@ func (e *encoder) jpeg(w io.Writer, m *Image) error {
 
 	// image/jpeg writes no metadata, so ours goes in after its first marker.
 	file := buf.Bytes()
-	return writeAll(w, file[:markerSize], e.jpegMetadata(m.Meta), file[markerSize:])
+	return writeAll(w, file[:markerSize], e.jpegMetadata(m), file[markerSize:])
 }
 
 // appendSegment appends a segment whose body is the parts joined.
@@ -46,20 +46,60 @@ func appendSegment(dst []byte, marker byte, parts ...[]byte) []byte {
 	return append(dst, body...)
 }
 
-// jpegMetadata returns the segments that hold meta, and notes what they cannot.
-func (e *encoder) jpegMetadata(meta Metadata) []byte {
+// jpegMetadata returns the segments that hold m's metadata, and notes what they cannot.
+func (e *encoder) jpegMetadata(m *Image) []byte {
+	resources, meta := e.suitProfile(m.Meta, m.Layout).cutResources()
 	out := appendSegment(nil, markerJFIF, jfifBody(meta))
-
-	// These kinds are kept only if they fit one segment.
-	var kept []metadataKind
-	addIfItFits := func(kind metadataKind, prefix string, data []byte) {
-		if len(data) > 0 && len(prefix)+len(data) <= maxSegment {
-			out = appendSegment(out, markerExif, []byte(prefix), data)
-			kept = append(kept, kind)
+	out = e.appendEXIF(out, m)
+	out = appendXMP(out, meta.text(xmpKeyword))
+	out = e.appendOtherSegments(out, meta)
+	out = e.appendProfile(out, meta.profile())
+	for part := range slices.Chunk(resources, maxSegment-len(photoshopPrefix)) {
+		out = appendSegment(out, markerIPTC, []byte(photoshopPrefix), part)
+	}
+	for comment := range meta.texts(commentKeyword) {
+		for part := range slices.Chunk([]byte(comment), maxSegment) {
+			out = appendSegment(out, markerComment, part)
 		}
 	}
-	addIfItFits(kindEXIF, exifPrefix, meta.find("eXIf"))
-	addIfItFits(kindXMP, xmpPrefix, []byte(meta.text(xmpKeyword)))
+	e.noteLostMetadata(meta.without(segmentChunk), kindEXIF, kindXMP)
+	return out
+}
+
+// appendEXIF appends the one segment that EXIF may take.
+func (e *encoder) appendEXIF(dst []byte, m *Image) []byte {
+	const maxSize = maxSegment - len(exifPrefix)
+	exif := exifForJPEG(m)
+	if len(exif) > maxSize {
+		exif = m.Meta.find("eXIf") // it is better kept without the required tags than lost
+	}
+	switch {
+	case len(exif) == 0:
+		return dst
+	case len(exif) > maxSize:
+		e.leaveOut("EXIF of more than 64 KiB")
+		return dst
+	}
+	return appendSegment(dst, markerExif, []byte(exifPrefix), exif)
+}
+
+func appendXMP(dst []byte, xmp string) []byte {
+	if xmp == "" {
+		return dst
+	}
+	var extension [][]byte
+	if len(xmpPrefix)+len(xmp) > maxSegment {
+		xmp, extension = splitXMP(xmp)
+	}
+	dst = appendSegment(dst, markerExif, []byte(xmpPrefix+xmp))
+	for _, body := range extension {
+		dst = appendSegment(dst, markerExif, body)
+	}
+	return dst
+}
+
+// appendOtherSegments appends those that came from a JPEG and go back unchanged.
+func (e *encoder) appendOtherSegments(dst []byte, meta Metadata) []byte {
 	for _, c := range meta {
 		if c.Type != segmentChunk || len(c.Data) == 0 {
 			continue
@@ -67,25 +107,27 @@ func (e *encoder) jpegMetadata(meta Metadata) []byte {
 		marker := c.Data[0]
 		body := c.Data[1:]
 		if len(body) <= maxSegment && (marker == markerIPTC || marker == markerExif) {
-			out = appendSegment(out, marker, body)
-			kept = append(kept, kindSegment)
+			dst = appendSegment(dst, marker, body)
+		} else {
+			e.leaveOut(string(c.kind()))
 		}
 	}
+	return dst
+}
 
-	// These take as many segments as they need.
-	const maxProfilePart = maxSegment - len(profilePrefix) - 2
-	parts := slices.Collect(slices.Chunk(meta.profile(), maxProfilePart))
+// appendProfile appends a colour profile in numbered parts (ICC.1, annex B.4).
+func (e *encoder) appendProfile(dst, icc []byte) []byte {
+	const maxPart = maxSegment - len(profilePrefix) - 2
+	parts := slices.Collect(slices.Chunk(icc, maxPart))
+	if len(parts) > math.MaxUint8 {
+		e.leaveOut(string(kindProfile))
+		return dst
+	}
 	for i, part := range parts {
 		numberAndCount := []byte{byte(i + 1), byte(len(parts))}
-		out = appendSegment(out, markerProfile, []byte(profilePrefix), numberAndCount, part)
+		dst = appendSegment(dst, markerProfile, []byte(profilePrefix), numberAndCount, part)
 	}
-	for comment := range meta.texts(commentKeyword) {
-		for part := range slices.Chunk([]byte(comment), maxSegment) {
-			out = appendSegment(out, markerComment, part)
-		}
-	}
-	e.noteLostMetadata(meta, kept...)
-	return out
+	return dst
 }
 
 // jfifBody returns the body of the segment that gives the resolution (ITU-T T.871,
@@ -96,20 +138,19 @@ func jfifBody(meta Metadata) []byte {
 		noThumbnail = "\x00\x00"
 	)
 	unit := byte(jfifNoUnit)
-	var across, down uint16 = 1, 1 // square pixels
+	across, down := meta.pixelShape()
+	for max(across, down) > math.MaxUint16 { // only their ratio counts
+		across -= across / 2
+		down -= down / 2
+	}
 	x, y := meta.resolution()
 	if x > 0 {
 		unit = jfifInch
-		across = perInch(x)
-		down = perInch(y)
+		across = max(uint32(perInch(x)), 1)
+		down = max(uint32(perInch(y)), 1)
 	}
 	body := append([]byte(jfifPrefix+version), unit)
-	body = be.AppendUint16(body, across)
-	body = be.AppendUint16(body, down)
+	body = be.AppendUint16(body, uint16(across))
+	body = be.AppendUint16(body, uint16(down))
 	return append(body, noThumbnail...)
-}
-
-func perInch(perMetre uint32) uint16 {
-	rounded := math.Round(float64(perMetre) / inchesPerMetre)
-	return uint16(min(rounded, math.MaxUint16))
 }

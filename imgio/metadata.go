@@ -60,12 +60,10 @@ func (m *Metadata) add(chunkType string, data []byte) {
 	}
 }
 
-// addProfile adds an ICC colour profile. Its chunk holds a name that ends in a
-// zero, the compression method, and the compressed profile (PNG, section 11.3.2.3).
+// addProfile adds an ICC colour profile.
 func (m *Metadata) addProfile(icc []byte) {
-	const nameAndMethod = "ICC profile\x00\x00"
 	if len(icc) > 0 {
-		m.add("iCCP", append([]byte(nameAndMethod), deflate(icc)...))
+		m.add("iCCP", append([]byte(profileHead), deflate(icc)...))
 	}
 }
 
@@ -87,8 +85,9 @@ const (
 // A pHYs chunk holds the pixels to a unit across and down, in four bytes each,
 // and then the unit (PNG, section 11.3.4.3).
 const (
-	physSize  = 9
-	physMetre = 1
+	physSize   = 9
+	physNoUnit = 0
+	physMetre  = 1
 )
 
 // addResolution takes pixels to the metre, and passes over a senseless value.
@@ -110,6 +109,16 @@ func (m Metadata) resolution() (x, y uint32) {
 	return be.Uint32(data[0:4]), be.Uint32(data[4:8])
 }
 
+// pixelShape returns the pixels across and down to a length that is not named.
+// They are 1 and 1 unless the metadata says otherwise.
+func (m Metadata) pixelShape() (x, y uint32) {
+	data := m.find("pHYs")
+	if len(data) != physSize {
+		return 1, 1
+	}
+	return max(be.Uint32(data[0:4]), 1), max(be.Uint32(data[4:8]), 1)
+}
+
 // A metadataKind names a chunk for a person, who is told when it is left out.
 type metadataKind string
 
@@ -123,7 +132,9 @@ const (
 	kindXMP         metadataKind = "XMP"
 	kindComment     metadataKind = "comment"
 	kindText        metadataKind = "text"
-	kindSegment     metadataKind = "IPTC or extended XMP"
+	kindIPTC        metadataKind = "IPTC"
+	kindExtendedXMP metadataKind = "extended XMP"
+	kindSegment     metadataKind = "a JPEG's APP13 segment"
 )
 
 var chunkKinds = map[string]metadataKind{
@@ -140,7 +151,13 @@ var chunkKinds = map[string]metadataKind{
 }
 
 func (c Chunk) kind() metadataKind {
+	_, isResources := c.segmentAfter(markerIPTC, photoshopPrefix)
+	_, isExtension := c.segmentAfter(markerExif, "")
 	switch {
+	case isResources, c.hasKeyword(iptcKeyword), c.hasKeyword(resourcesKeyword):
+		return kindIPTC
+	case isExtension:
+		return kindExtendedXMP
 	case c.hasKeyword(xmpKeyword):
 		return kindXMP
 	case c.hasKeyword(commentKeyword):

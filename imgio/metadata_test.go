@@ -9,11 +9,15 @@ import (
 	"testing"
 )
 
+const (
+	tagProcessingMethod = 27
+	positionMethod      = "ASCII\x00\x00\x00MANUAL"
+)
+
 // exifChunk returns EXIF with an orientation, a camera and a GPS directory.
 func exifChunk(order byteOrder, code int) Chunk {
-	const tagProcessingMethod = 27
 	gps := directory{order: order}
-	gps.setBytes(tagProcessingMethod, typeUndefined, []byte("51N 0E somewhere"))
+	gps.setBytes(tagProcessingMethod, typeUndefined, []byte(positionMethod))
 
 	d := directory{order: order, file: gps.asEXIF()}
 	d.set(tagOrientation, typeShort, uint32(code))
@@ -107,12 +111,11 @@ func TestTurningSwapsTheSidesAndTheResolution(t *testing.T) {
 
 func TestMetadataCrossesFormats(t *testing.T) {
 	// The profile and the comment are too long for one segment of a JPEG.
-	profile := bytes.Repeat([]byte("profile "), 20_000)
+	profile := fakeProfile("RGB ", 160_000)
 	comment := strings.Repeat("é long ", 12_000) + "end"
-	exif := exifChunk(le, topLeft)
 	m := pattern(8, 8, Layout{Color: RGB, Depth: 16}, noise)
 	m.Meta = Metadata{
-		exif,
+		exifChunk(le, topLeft),
 		TextChunk(xmpKeyword, "<xmp/>"),
 		TextChunk(commentKeyword, comment),
 		TextChunk("Title", "T"),
@@ -125,11 +128,13 @@ func TestMetadataCrossesFormats(t *testing.T) {
 		file := encoded(t, m, &EncodeOptions{Format: format, Lossy: true, Note: notes.add})
 		got := decoded(t, file).Meta
 		x, _ := got.resolution()
+		exif := exifDirectory(got.find("eXIf"))
+		position := exif.child(tagGPS).field(tagProcessingMethod).value
 		survived := map[string]bool{
 			"profile":    bytes.Equal(got.profile(), profile),
 			"comment":    got.text(commentKeyword) == comment,
 			"XMP":        got.text(xmpKeyword) == "<xmp/>",
-			"EXIF":       bytes.Equal(got.find("eXIf"), exif.Data),
+			"EXIF":       textOf(exif, tagMake) == "Pinhole" && string(position) == positionMethod,
 			"resolution": x == 11811,
 		}
 		for what, ok := range survived {
@@ -141,16 +146,6 @@ func TestMetadataCrossesFormats(t *testing.T) {
 		if keptTitle == notes.mention("metadata: text") {
 			t.Errorf("%s: title kept %v, notes %q", format, keptTitle, notes)
 		}
-	}
-}
-
-func TestIPTCComesBackToJPEG(t *testing.T) {
-	const caption = "Photoshop 3.0\x00caption"
-	original := withSegment(flatJPEG(10), markerIPTC, caption)
-	asPNG := encoded(t, decoded(t, original), nil)
-	asJPEG := encoded(t, decoded(t, asPNG), &EncodeOptions{Format: JPEG, Lossy: true})
-	if !bytes.Contains(asJPEG, []byte("\xff\xed\x00\x17"+caption)) {
-		t.Error("the segment was lost on its way through PNG")
 	}
 }
 

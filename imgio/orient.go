@@ -2,8 +2,10 @@ package imgio
 
 import (
 	"bytes"
+	"math"
 	"regexp"
 	"slices"
+	"strings"
 )
 
 // The values of the Orientation tag (TIFF 6.0, section 8), named for the sides of
@@ -108,11 +110,17 @@ func (c Chunk) upright(transposed bool) Chunk {
 	switch {
 	case c.Type == "eXIf":
 		c.Data = uprightEXIF(c.Data)
+		if transposed {
+			c.Data = transposedEXIF(c.Data)
+		}
 	case c.Type == "pHYs" && transposed && len(c.Data) == physSize:
 		across, down, unit := c.Data[0:4], c.Data[4:8], c.Data[8:]
 		c.Data = slices.Concat(down, across, unit)
 	case c.hasKeyword(xmpKeyword):
 		_, xmp := c.Text()
+		if transposed {
+			xmp = transposedXMP(xmp)
+		}
 		if xmp != "" {
 			return TextChunk(xmpKeyword, uprightXMP(xmp))
 		}
@@ -125,17 +133,68 @@ func (c Chunk) upright(transposed bool) Chunk {
 func uprightEXIF(exif []byte) []byte {
 	exif = bytes.Clone(exif)
 	d := exifDirectory(exif)
-	f := d.field(tagOrientation)
-	if len(f.value) == 0 {
-		return exif
+	d.overwrite(tagOrientation, topLeft)
+	return exif
+}
+
+// transposedEXIF exchanges, in a copy, what is said of across and of down.
+func transposedEXIF(exif []byte) []byte {
+	exif = bytes.Clone(exif)
+	d := exifDirectory(exif)
+	settings := d.child(tagExif)
+	d.exchange(tagWidth, tagHeight)
+	d.exchange(tagXResolution, tagYResolution)
+	settings.exchange(tagExifWidth, tagExifHeight)
+	return exif
+}
+
+// exchange swaps the values of two fields within the file, if it has both.
+func (d directory) exchange(tagA, tagB uint16) {
+	a := d.field(tagA).value
+	b := d.field(tagB).value
+	if len(a) == len(b) {
+		for i := range a {
+			a[i], b[i] = b[i], a[i]
+		}
+		return
 	}
-	lowByte := 0
-	if d.bigEndian() {
-		lowByte = f.numberSize() - 1
+
+	// One is a short and the other a long.
+	numberA := d.number(tagA, 0)
+	numberB := d.number(tagB, 0)
+	if min(numberA, numberB) > 0 && max(numberA, numberB) <= math.MaxUint16 {
+		d.overwrite(tagA, uint16(numberB))
+		d.overwrite(tagB, uint16(numberA))
+	}
+}
+
+// overwrite sets a field's number within the file, whatever its size.
+func (d directory) overwrite(tag, n uint16) {
+	f := d.field(tag)
+	if len(f.value) == 0 {
+		return
 	}
 	clear(f.value)
-	f.value[lowByte] = topLeft
-	return exif
+	switch f.numberSize() {
+	case 1:
+		f.value[0] = byte(n)
+	case 2:
+		d.order.PutUint16(f.value, n)
+	default:
+		d.order.PutUint32(f.value, uint32(n))
+	}
+}
+
+// transposedXMP exchanges the names of the properties for across and down.
+func transposedXMP(xmp string) string {
+	return strings.NewReplacer(
+		"exif:PixelXDimension", "exif:PixelYDimension",
+		"exif:PixelYDimension", "exif:PixelXDimension",
+		"tiff:ImageWidth", "tiff:ImageLength",
+		"tiff:ImageLength", "tiff:ImageWidth",
+		"tiff:XResolution", "tiff:YResolution",
+		"tiff:YResolution", "tiff:XResolution",
+	).Replace(xmp)
 }
 
 // uprightXMP resets the orientation, whether it is an attribute or an element.

@@ -15,6 +15,8 @@ type pngWriter struct {
 }
 
 func (e *encoder) png(w io.Writer, m *Image) error {
+	m = suitAnimation(m)
+	m = m.withMeta(e.pngMetadata(m))
 	p := &pngWriter{w: w, image: m, jobs: e.Jobs, bandRows: bandRows(m)}
 	p.write(p.preamble())
 	for i, f := range m.Frames {

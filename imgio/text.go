@@ -27,10 +27,14 @@ func TextChunk(keyword, text string) Chunk {
 	beyondASCII := strings.ContainsFunc(text, func(c rune) bool { return c >= utf8.RuneSelf })
 	needsUTF8 := beyondASCII && utf8.ValidString(text)
 	if keyword == xmpKeyword || needsUTF8 {
-		const emptyFields = "\x00\x00\x00\x00" // not compressed, and in no named language
-		return Chunk{Type: "iTXt", Data: []byte(keyword + "\x00" + emptyFields + text)}
+		return utf8TextChunk(keyword, text)
 	}
 	return Chunk{Type: "tEXt", Data: []byte(keyword + "\x00" + text)}
+}
+
+func utf8TextChunk(keyword, text string) Chunk {
+	const emptyFields = "\x00\x00\x00\x00" // not compressed, and in no named language
+	return Chunk{Type: "iTXt", Data: []byte(keyword + "\x00" + emptyFields + text)}
 }
 
 // Text returns the keyword and text of any of PNG's three kinds of text chunk.

@@ -29,6 +29,8 @@ const (
 	tagArtist         = 315
 	tagHostComputer   = 316
 	tagPredictor      = 317
+	tagWhitePoint     = 318
+	tagPrimaries      = 319
 	tagColorMap       = 320
 	tagTileWidth      = 322
 	tagTileHeight     = 323
@@ -38,20 +40,63 @@ const (
 	tagExtraSamples   = 338
 	tagSampleFormat   = 339
 	tagJPEGTables     = 347
+	tagOldJPEGOffset  = 513
+	tagOldJPEGSize    = 514
+	tagChromaWeights  = 529
+	tagChromaSampling = 530
+	tagChromaPosition = 531
+	tagBlackAndWhite  = 532
 	tagXMP            = 700
+	tagRating         = 18246
+	tagRatingPercent  = 18249
 	tagCopyright      = 33432
 	tagIPTC           = 33723
+	tagResources      = 34377 // Photoshop's
 	tagExif           = 34665
 	tagProfile        = 34675
 	tagGPS            = 34853
-	tagInterop        = 40965
+	tagXPTitle        = 40091 // these five are what Windows shows
+	tagXPComment      = 40092
+	tagXPAuthor       = 40093
+	tagXPKeywords     = 40094
+	tagXPSubject      = 40095
+	tagPrintSettings  = 50341
+	tagPadding        = 59932 // room that Windows leaves for later edits
 )
 
-// descriptiveTags describe the picture and not its storage.
+// The tags in the directories that tagExif and tagGPS point to (CIPA DC-008,
+// sections 4.6.5 and 4.6.6).
+const (
+	tagExifVersion     = 36864
+	tagComponents      = 37121
+	tagCompressedBits  = 37122
+	tagMakerNote       = 37500
+	tagFlashpixVersion = 40960
+	tagColourSpace     = 40961
+	tagExifWidth       = 40962
+	tagExifHeight      = 40963
+	tagInterop         = 40965
+
+	tagGPSVersion = 0
+)
+
+// descriptiveTags describe the picture and not its storage. They make up the
+// EXIF of a TIFF.
 var descriptiveTags = []uint16{
-	tagDocumentName, tagPageName, tagDateTime, tagArtist, tagCopyright, tagIPTC,
+	tagDocumentName, tagPageName, tagDateTime, tagArtist, tagCopyright, tagIPTC, tagResources,
+	tagRating, tagRatingPercent, tagXPTitle, tagXPComment, tagXPAuthor, tagXPKeywords, tagXPSubject,
 	tagMake, tagModel, tagSoftware, tagHostComputer,
 	tagOrientation, tagExif, tagGPS,
+}
+
+// harmlessTags are the others that may go from EXIF into a TIFF.
+var harmlessTags = []uint16{tagDescription, tagWhitePoint, tagPrimaries, tagPrintSettings, tagPadding}
+
+// storageTags say how a TIFF stores its pixels. In EXIF they are left over from
+// another file.
+var storageTags = []uint16{
+	tagWidth, tagHeight, tagBitsPerSample, tagCompression, tagPhotometric, tagSamples, tagPlanar,
+	tagStripOffsets, tagRowsPerStrip, tagStripSizes, tagOldJPEGOffset, tagOldJPEGSize, tagChromaSampling,
 }
 
 // Values of tagCompression.
@@ -96,7 +141,8 @@ const (
 	faxTwoDimensional = 1 // bits of tagFaxOptions (section 11)
 	faxUncompressed   = 2
 
-	unitInch       = 2 // tagResolutionUnit
+	unitNone       = 1 // tagResolutionUnit
+	unitInch       = 2
 	unitCentimetre = 3
 
 	predictorNone       = 1 // tagPredictor (section 14)

@@ -1,54 +1,92 @@
 package imgio
 
 import (
-	"bytes"
 	"image/color"
 	"io"
 	"math"
 	"slices"
+	"strings"
 )
 
 // tiff writes one uncompressed strip, which every reader takes, and then the
 // directory.
 func (e *encoder) tiff(w io.Writer, m *Image) error {
-	m, err := e.fit(m, nearestTIFFLayout)
-	if err != nil {
-		return err
-	}
+	stored := *m
+	stored.Layout = tiffLayoutFor(m)
+
 	// Offsets have 32 bits, and must reach the metadata after the pixels.
 	const maxStripSize = math.MaxUint32 - 4*MaxMetadata
-	strip := m.Pix()
-	if int64(len(strip)) > maxStripSize {
+	stripSize := int64(m.Height) * int64(m.Width) * int64(stored.PixelSize())
+	if stripSize > maxStripSize {
 		return e.cannotHold("4 GiB of pixels")
 	}
+	padding := make([]byte, stripSize%wordSize)
+	gap := uint32(stripSize) + uint32(len(padding))
 
-	// The file takes the byte order of its EXIF, whose values are then copied whole.
-	dir := exifDirectory(m.Meta.find("eXIf")).descriptive()
-	if m.Depth == 16 && !dir.bigEndian() {
-		strip = bytes.Clone(strip)
-		swapBytes(strip)
-	}
-	dir.describePixels(m)
-	dir.describeMetadata(m.Meta)
-	e.noteLostMetadata(m.Meta)
-
-	padding := make([]byte, len(strip)%2) // a directory begins at an even offset
-	offset := uint32(tiffHeaderSize + len(strip) + len(padding))
-	tail := dir.appendTo(nil, offset, 0)
-	if len(tail) > MaxMetadata {
+	dir := e.tiffDirectory(&stored)
+	head := dir.head(gap)
+	dir.describePixels(&stored)
+	dir.set(tagStripOffsets, typeLong, uint32(len(head)))
+	dir.set(tagStripSizes, typeLong, uint32(stripSize))
+	headAndTail := dir.appendTo(head, gap, 0)
+	if len(headAndTail) > MaxMetadata {
 		return errMetadataSize
 	}
-	return writeAll(w, dir.header(offset), strip, padding, tail)
-}
 
-func nearestTIFFLayout(l Layout) Layout {
-	if l.Color == Paletted && !l.transparent() {
-		return Layout{Color: Paletted, Depth: 8, Palette: l.Palette}
+	if err := writeAll(w, head); err != nil {
+		return err
 	}
-	return direct(l.Color.hasColour(), l.Color.HasAlpha(), max(l.Depth, 8))
+	// The file takes the byte order of its EXIF, whose values are then copied whole.
+	swap := stored.Depth == 16 && !dir.bigEndian()
+	if err := writeStrip(w, m, stored.Layout, swap); err != nil {
+		return err
+	}
+	return writeAll(w, padding, headAndTail[len(head):])
 }
 
-// describePixels sets the fields for m's pixels as one strip after the header.
+// tiffLayoutFor returns a layout that TIFF has, and that holds m exactly.
+func tiffLayoutFor(m *Image) Layout {
+	if m.Color == Paletted && !m.transparent() {
+		return Layout{Color: Paletted, Depth: 8, Palette: m.Palette}
+	}
+	if m.transparent() && !m.Color.HasAlpha() { // by a colour key or a palette
+		needed := m.narrowest()
+		if needed.Color.HasAlpha() {
+			return needed
+		}
+	}
+	return direct(m.Color.hasColour(), m.Color.HasAlpha(), max(m.Depth, 8))
+}
+
+// writeStrip writes m's pixels in layout l, with the low byte of each sample first
+// if swap is set. It converts a few at a time, so that they are never held twice.
+func writeStrip(w io.Writer, m *Image, l Layout, swap bool) error {
+	const pixelsAtATime = 1 << 15
+	sameLayout := m.equal(l)
+	if sameLayout && !swap {
+		return writeAll(w, m.Pix())
+	}
+
+	convert := converterFor(m.Layout, l)
+	var out []byte
+	for pix := range slices.Chunk(m.Pix(), pixelsAtATime*m.PixelSize()) {
+		out = resized(out, len(pix)/m.PixelSize()*l.PixelSize())
+		if sameLayout {
+			copy(out, pix)
+		} else {
+			convert(out, pix)
+		}
+		if swap {
+			swapBytes(out)
+		}
+		if _, err := w.Write(out); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// describePixels sets the fields for pixels of m's size and layout, as one strip.
 func (d *directory) describePixels(m *Image) {
 	channels := m.Color.Channels()
 	d.set(tagWidth, typeLong, uint32(m.Width))
@@ -56,9 +94,7 @@ func (d *directory) describePixels(m *Image) {
 	d.set(tagSamples, typeShort, uint32(channels))
 	d.set(tagBitsPerSample, typeShort, slices.Repeat([]uint32{uint32(m.Depth)}, channels)...)
 	d.set(tagCompression, typeShort, tiffRaw)
-	d.set(tagStripOffsets, typeLong, tiffHeaderSize)
 	d.set(tagRowsPerStrip, typeLong, uint32(m.Height))
-	d.set(tagStripSizes, typeLong, uint32(len(m.Pix())))
 	switch m.Color {
 	case Gray, GrayAlpha:
 		d.set(tagPhotometric, typeShort, blackIsZero)
@@ -85,18 +121,32 @@ func colorMap(palette []color.NRGBA) []uint32 {
 	return slices.Concat(red[:], green[:], blue[:])
 }
 
-// describeMetadata sets the fields for the metadata that is not EXIF.
-func (d *directory) describeMetadata(meta Metadata) {
-	x, y := meta.resolution()
-	if x > 0 {
-		d.set(tagXResolution, typeRational, x, centimetresPerMetre)
-		d.set(tagYResolution, typeRational, y, centimetresPerMetre)
-		d.set(tagResolutionUnit, typeShort, unitCentimetre)
+// tiffDirectory returns the fields for m's metadata, and notes what they cannot hold.
+func (e *encoder) tiffDirectory(m *Image) directory {
+	resources, meta := e.suitProfile(m.Meta, m.Layout).joinXMP().cutResources()
+	d, lost := exifForTIFF(meta.find("eXIf"))
+	for _, what := range lost {
+		e.leaveOut(what)
 	}
-	comment := meta.text(commentKeyword)
-	if comment != "" {
-		d.setBytes(tagDescription, typeASCII, []byte(comment+"\x00"))
-	}
+	e.noteLostMetadata(meta)
+
+	d.setResolution(meta)
+	d.setResources(resources)
+	d.addComment(meta.text(commentKeyword))
 	d.setBytes(tagXMP, typeByte, []byte(meta.text(xmpKeyword)))
 	d.setBytes(tagProfile, typeUndefined, meta.profile())
+	return d
+}
+
+// addComment puts a comment into the description, below any caption from EXIF.
+// TIFF has one field for the two.
+func (d *directory) addComment(comment string) {
+	if comment == "" {
+		return
+	}
+	caption := strings.TrimRight(string(d.field(tagDescription).value), "\x00 ")
+	if caption != "" && caption != comment {
+		comment = caption + "\n" + comment
+	}
+	d.setBytes(tagDescription, typeASCII, []byte(comment+"\x00"))
 }

@@ -40,6 +40,19 @@ func asRestored(m *imgio.Image) *imgio.Image {
 		m.Plays = 0
 	}
 	m.Lossy = false
+
+	// What came from another format, or is given only in EXIF, moves to its place
+	// in a PNG. The tests of imgio check that it arrives there.
+	mayMove := func(c imgio.Chunk) bool {
+		foreignProfile := c.Type == "iCCP" && bytes.HasPrefix(c.Data, []byte("Embedded"))
+		return c.Type == "eXIf" || c.Type == "jpSg" || foreignProfile
+	}
+	var file bytes.Buffer
+	if slices.ContainsFunc(m.Meta, mayMove) && imgio.Encode(&file, m, nil) == nil {
+		if written, err := imgio.Decode(&file, nil); err == nil {
+			m.Meta = written.Meta
+		}
+	}
 	slices.SortStableFunc(m.Meta, func(a, b imgio.Chunk) int { return strings.Compare(a.Type, b.Type) })
 	return m
 }
