@@ -115,7 +115,7 @@ func (w *webpReader) readChunks(data []byte) error {
 		holdsPixels := slices.Contains(webpPixelChunks, c.name)
 		known := holdsPixels || slices.Contains(webpOtherChunks, c.name)
 		pastTheEnd := int64(len(rest)) <= trailing
-		if pastTheEnd && !(known && whole) {
+		if pastTheEnd && (!known || !whole) {
 			break
 		}
 		if !whole && holdsPixels {

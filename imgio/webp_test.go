@@ -72,10 +72,9 @@ func vp8x(flags byte, width int) string {
 
 // anmf returns a frame of 2×1 pixels.
 func anmf(left, milliseconds int, flags byte, chunks string) string {
-	var head []byte
-	for _, n := range []int{left / 2, 0, 2 - 1, 1 - 1, milliseconds} {
-		head = appendUint24(head, n)
-	}
+	const topAndSize = "\x00\x00\x00" + "\x01\x00\x00\x00\x00\x00" // 0, and 2×1, each less 1
+	head := append(appendUint24(nil, left/2), topAndSize...)
+	head = appendUint24(head, milliseconds)
 	return riffChunk("ANMF", string(append(head, flags))+chunks)
 }
 
@@ -130,7 +129,7 @@ func flawedWebPs() []flawedFile {
 		{name: "animation's size too large", file: sizeOffBy(animatedWebP(), 8), like: animatedWebP(), note: "end is"},
 		{name: "no padding", file: lossless[:len(lossless)-1], like: lossless, note: "end is missing"},
 		{name: "cut metadata", file: withXMP[:len(withXMP)-2], like: control, note: "end is missing"},
-		{name: "junk after the end", file: append(bytes.Clone(control), "more bytes"...), like: control, note: "(10 B)"},
+		{name: "junk at the end", file: append(bytes.Clone(control), "more bytes"...), like: control, note: "(10 B)"},
 	}
 }
 
