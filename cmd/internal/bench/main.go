@@ -30,6 +30,7 @@ var tables = []table{
 	{name: "memory", print: printMemory},
 	{name: "thin", print: printThin},
 	{name: "seal", print: printSeal},
+	{name: "batch", print: printBatch},
 }
 
 var (
