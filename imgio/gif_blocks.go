@@ -136,6 +136,13 @@ func (g *gifReader) readBlocks() error {
 	return nil
 }
 
+// gifMetadata lists the application extensions that hold metadata. None is read.
+var gifMetadata = []struct{ application, name string }{
+	{application: "XMP DataXMP", name: "XMP"},
+	{application: "ICCRGBG1012", name: "colour profile"},
+	{application: "MGKIPTC0000", name: "IPTC"},
+}
+
 func (g *gifReader) readExtension() {
 	g.takeByte() // the introducer
 	label := g.takeByte()
@@ -147,6 +154,11 @@ func (g *gifReader) readExtension() {
 		g.meta.addText(commentKeyword, data)
 	case gifApplicationLabel:
 		g.parseLoop(data)
+		for _, kind := range gifMetadata {
+			if matches(data, kind.application) {
+				g.flaws.add("left out the GIF's %s", kind.name)
+			}
+		}
 	}
 }
 

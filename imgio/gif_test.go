@@ -69,6 +69,7 @@ func flawedGIFs() []flawedFile {
 	return []flawedFile{
 		{name: "no screen", file: gifFile(gifHead(0, 0, fourColours), first, gifEnd), like: still, note: "enlarged"},
 		{name: "small screen", file: gifFile(gifHead(1, 1, fourColours), first, gifEnd), like: still, note: "enlarged"},
+		{name: "XMP", file: gifFile(head, "\x21\xff\x0bXMP DataXMP\x01x\x00", first, gifEnd), like: still, note: "XMP"},
 		{name: "extra pixels", file: coded(gifCodes(0, 1, 2, 3)), like: still, note: "more pixel data"},
 		{name: "bytes after the end code", file: coded(gifCodes(0, 1) + "junk"), like: still},
 

@@ -115,8 +115,7 @@ func likelyLayout(m *imgio.Image) imgio.Layout {
 
 // isGrey takes an image of 8-bit RGBA.
 func isGrey(m *imgio.Image) bool {
-	all := row{pix: m.Pix(), sampleSize: 1, channels: 4}
-	return all.channelsEqual(0, 1) && all.channelsEqual(0, 2)
+	return row{pix: m.Pix(), sampleSize: 1, channels: 4}.isGrey()
 }
 
 // checkRestorableBlind refuses to write a scrambled image without a header if

@@ -70,6 +70,8 @@ func summarize(dst, pix []byte, m *imgio.Image) []byte {
 	return dst
 }
 
+const red, green, blue = 0, 1, 2 // the channels of a colour pixel
+
 // A row is one row of pixels, with no palette.
 type row struct {
 	pix        []byte
@@ -82,14 +84,13 @@ func (r row) pixelSize() int { return r.sampleSize * r.channels }
 // reduce drops the low bytes if they repeat the high ones, green and blue if they
 // repeat red, and alpha if it is opaque. If it drops any, the result is in scratch.
 func (r row) reduce(scratch []byte) row {
-	const red, green, blue = 0, 1, 2
 	hasColour := r.channels >= 3
 	hasAlpha := r.channels%2 == 0
 	alpha := r.channels - 1
 
 	kept := make([]int, 0, 4)
 	kept = append(kept, red)
-	if hasColour && (!r.channelsEqual(red, green) || !r.channelsEqual(red, blue)) {
+	if hasColour && !r.isGrey() {
 		kept = append(kept, green, blue)
 	}
 	if hasAlpha && !r.channelFull(alpha) {
@@ -118,11 +119,13 @@ func (r row) reduce(scratch []byte) row {
 	return reduced
 }
 
-// channelsEqual reports whether two channels are equal in every pixel.
-func (r row) channelsEqual(a, b int) bool {
-	for k := range r.sampleSize {
-		if !equalInEveryGroup(r.pix, r.pixelSize(), a*r.sampleSize+k, b*r.sampleSize+k) {
-			return false
+// isGrey reports whether green and blue repeat red in every pixel.
+func (r row) isGrey() bool {
+	for _, other := range []int{green, blue} {
+		for k := range r.sampleSize {
+			if !equalInEveryGroup(r.pix, r.pixelSize(), red*r.sampleSize+k, other*r.sampleSize+k) {
+				return false
+			}
 		}
 	}
 	return true
