@@ -12,6 +12,8 @@ package imgio
 import (
 	"errors"
 	"slices"
+
+	"example.com/scramble/imgio/internal/memory"
 )
 
 // An Image is one picture, or the full frames of an animation.
@@ -33,7 +35,7 @@ type Frame struct {
 
 // New returns an image of one frame whose samples are all 0.
 func New(width, height int, l Layout) *Image {
-	pix := allocate(width * height * l.PixelSize())
+	pix := memory.Allocate[byte](width * height * l.PixelSize())
 	return &Image{Width: width, Height: height, Layout: l, Frames: []Frame{{Pix: pix}}}
 }
 
@@ -89,7 +91,7 @@ func (m *Image) mapFrames(l Layout, fill func(dst, src []byte)) *Image {
 	out.Layout = l
 	out.Frames = slices.Clone(m.Frames)
 	for i, f := range m.Frames {
-		out.Frames[i].Pix = allocate(m.Height * out.stride())
+		out.Frames[i].Pix = memory.Allocate[byte](m.Height * out.stride())
 		fill(out.Frames[i].Pix, f.Pix)
 	}
 	return &out

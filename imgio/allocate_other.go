@@ -1,5 +1,0 @@
-//go:build !linux
-
-package imgio
-
-func allocate(n int) []byte { return make([]byte, n) }
