@@ -157,7 +157,7 @@ func (d *decoder) announce(width, height int, meta Metadata) {
 	if d.Sized == nil {
 		return
 	}
-	if transposes(orientation(meta)) {
+	if transposes(meta.Orientation()) {
 		width, height = height, width
 	}
 	d.Sized(width, height, meta)

@@ -131,14 +131,15 @@ func TestEveryTruncationThatLosesPixelsIsAnError(t *testing.T) {
 	m := pattern(9, 7, gray8, noise)
 	for _, format := range allFormats {
 		file := encoded(t, m, &EncodeOptions{Format: format, Lossy: true})
+		whole := decoded(t, file)
 		for n := range len(file) {
 			got, err := Decode(bytes.NewReader(file[:n]), nil)
 			if err != nil {
 				continue
 			}
-			// A TIFF can spare the pointer to a next page, and a PNG or GIF its last bytes.
-			canSpare := format == TIFF || format == PNG || format == GIF
-			if !canSpare || !sameColours(got, m) {
+			// A TIFF can spare the pointer to a next page, and a PNG, GIF or JPEG its last bytes.
+			canSpare := format == TIFF || format == PNG || format == GIF || format == JPEG
+			if !canSpare || !sameColours(got, whole) {
 				t.Errorf("%s cut to %d of %d bytes was read", format, n, len(file))
 			}
 		}

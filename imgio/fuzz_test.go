@@ -66,7 +66,7 @@ func FuzzEXIF(f *testing.F) {
 		m := New(3, 2, gray8)
 		m.Meta.add("eXIf", exif)
 		m = m.upright()
-		if orientation(m.Meta) != topLeft {
+		if m.Meta.Orientation() != topLeft {
 			t.Fatal("the orientation was not reset")
 		}
 		var file bytes.Buffer

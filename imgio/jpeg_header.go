@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"math"
 	"slices"
+
+	"example.com/scramble/imgio/jpeg"
 )
 
 // A JPEG is a series of segments: 0xff, a marker, a length that counts its own
@@ -11,25 +13,17 @@ import (
 const (
 	markerPrefix = 0xff
 
-	markerBaseline     = 0xc0 // SOF0, the first of the frame headers
-	markerProgressive  = 0xc2 // SOF2, the last of them that is read
-	markerHuffman      = 0xc4 // DHT, which lies among them
-	markerConditioning = 0xcc // DAC, which does too
-	markerLastFrame    = 0xcf // SOF15
-	markerStart        = 0xd8 // SOI, which has no length or body
-	markerEnd          = 0xd9 // EOI, which has none either
-	markerScan         = 0xda // SOS
-	markerJFIF         = 0xe0 // APP0
-	markerExif         = 0xe1 // APP1, which also holds XMP
-	markerProfile      = 0xe2 // APP2, which also holds the index of embedded pictures
-	markerIPTC         = 0xed // APP13
-	markerAdobe        = 0xee // APP14
-	markerComment      = 0xfe // COM
+	markerStart   = 0xd8 // SOI, which has no length or body
+	markerJFIF    = 0xe0 // APP0
+	markerExif    = 0xe1 // APP1, which also holds XMP
+	markerProfile = 0xe2 // APP2, which also holds the index of embedded pictures
+	markerIPTC    = 0xed // APP13
+	markerAdobe   = 0xee // APP14
+	markerComment = 0xfe // COM
 
-	markerSize      = 2
-	lengthSize      = 2
-	segmentHeadSize = markerSize + lengthSize
-	maxSegment      = math.MaxUint16 - lengthSize // bytes in a body
+	markerSize = 2
+	lengthSize = 2
+	maxSegment = math.MaxUint16 - lengthSize // bytes in a body
 )
 
 // An application segment's body begins by saying what it is.
@@ -62,99 +56,51 @@ func (c Chunk) segmentAfter(marker byte, prefix string) (rest []byte, found bool
 	return bytes.CutPrefix(c.Data, append([]byte{marker}, prefix...))
 }
 
-type segment struct {
-	marker byte
-	body   []byte
-	offset int // of the body, in the file
-}
+// JPEGMetadata returns what a JPEG's segments say of its picture, as [Decode] finds it
+// before it turns the picture upright. It shares no memory with the file.
+func JPEGMetadata(f *jpeg.File) Metadata { return readJPEGHeader(f).meta }
 
-func (s segment) is(marker byte, prefix string) bool {
-	return s.marker == marker && matches(s.body, prefix)
-}
-
-func (s segment) isFrameHeader() bool {
-	const leastSize = 6
-	inRange := markerBaseline <= s.marker && s.marker <= markerLastFrame
-	return inRange && s.marker != markerHuffman && s.marker != markerConditioning && len(s.body) >= leastSize
-}
-
-// nextSegment returns the first segment from offset at on. It passes over fill
-// bytes and stray ones, as viewers do.
-func nextSegment(data []byte, at int) (segment, error) {
-	for ; at+segmentHeadSize <= len(data); at++ {
-		marker := data[at+1]
-		if data[at] != markerPrefix || marker == markerPrefix || marker == 0 {
-			continue
-		}
-		length := int(be.Uint16(data[at+markerSize:]))
-		start := at + segmentHeadSize
-		end := start + max(length-lengthSize, 0)
-		if end > len(data) {
-			break
-		}
-		return segment{marker: marker, body: data[start:end], offset: start}, nil
-	}
-	return segment{}, errTruncated
-}
-
-// jpegHeader is what a JPEG says before its first scan.
+// jpegHeader is what a JPEG's application segments and comments say.
 type jpegHeader struct {
-	width, height int64
-	meta          Metadata
-	pictures      []int64 // where each embedded picture begins, the main one first
+	meta     Metadata
+	pictures []int64 // where each embedded picture begins, the main one first
 
 	// These may be spread over several segments.
 	profileParts [256][]byte // by their numbers
 	comment      []byte
 }
 
-func readJPEGHeader(data []byte) (*jpegHeader, error) {
+func readJPEGHeader(f *jpeg.File) *jpegHeader {
 	h := &jpegHeader{}
-	at := markerSize // after the start of the image
-	for {
-		s, err := nextSegment(data, at)
-		if err != nil {
-			return nil, err
-		}
-		switch {
-		case s.marker == markerScan:
-			h.endComment()
-			h.meta.addProfile(slices.Concat(h.profileParts[:]...))
-			return h, nil
-		case s.isFrameHeader(): // T.81, section B.2.2
-			precision := s.body[0]
-			if s.marker > markerProgressive || precision != 8 {
-				return nil, unsupported("lossless, arithmetic-coded or 12-bit JPEG")
-			}
-			h.height = int64(be.Uint16(s.body[1:3]))
-			h.width = int64(be.Uint16(s.body[3:5]))
-		default:
-			h.readMetadata(s)
-		}
-		at = s.offset + len(s.body)
+	for _, s := range f.Segments {
+		h.readMetadata(s)
 	}
+	h.endComment()
+	h.meta.addProfile(slices.Concat(h.profileParts[:]...))
+	return h
 }
 
-func (h *jpegHeader) readMetadata(s segment) {
+func (h *jpegHeader) readMetadata(s jpeg.Segment) {
+	is := func(marker byte, prefix string) bool { return s.Marker == marker && matches(s.Data, prefix) }
 	switch {
-	case s.is(markerJFIF, jfifPrefix):
-		h.readDensity(s.body[len(jfifPrefix):])
-	case s.is(markerExif, exifPrefix) && h.meta.find("eXIf") == nil:
-		h.meta.add("eXIf", s.body[len(exifPrefix):])
-	case s.is(markerExif, xmpPrefix):
-		h.meta.addText(xmpKeyword, s.body[len(xmpPrefix):])
-	case s.is(markerExif, extendedXMPPrefix), s.marker == markerIPTC:
-		h.meta.add(segmentChunk, append([]byte{s.marker}, s.body...))
-	case s.is(markerProfile, profilePrefix+"??"):
-		part := s.body[len(profilePrefix):]
+	case is(markerJFIF, jfifPrefix):
+		h.readDensity(s.Data[len(jfifPrefix):])
+	case is(markerExif, exifPrefix) && h.meta.find("eXIf") == nil:
+		h.meta.add("eXIf", s.Data[len(exifPrefix):])
+	case is(markerExif, xmpPrefix):
+		h.meta.addText(xmpKeyword, s.Data[len(xmpPrefix):])
+	case is(markerExif, extendedXMPPrefix), s.Marker == markerIPTC:
+		h.meta.add(segmentChunk, append([]byte{s.Marker}, s.Data...))
+	case is(markerProfile, profilePrefix+"??"):
+		part := s.Data[len(profilePrefix):]
 		number := part[0]
 		h.profileParts[number] = part[2:]
-	case s.is(markerProfile, picturesPrefix):
-		indexOffset := s.offset + len(picturesPrefix)
-		h.pictures = embeddedPictures(s.body[len(picturesPrefix):], int64(indexOffset))
-	case s.marker == markerComment:
-		h.comment = append(h.comment, s.body...)
-		if len(s.body) < maxSegment { // a full segment goes on in the next
+	case is(markerProfile, picturesPrefix):
+		indexOffset := s.Offset + len(picturesPrefix)
+		h.pictures = embeddedPictures(s.Data[len(picturesPrefix):], int64(indexOffset))
+	case s.Marker == markerComment:
+		h.comment = append(h.comment, s.Data...)
+		if len(s.Data) < maxSegment { // a full segment goes on in the next
 			h.endComment()
 		}
 	}

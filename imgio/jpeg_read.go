@@ -3,79 +3,105 @@ package imgio
 import (
 	"bytes"
 	"errors"
-	"image"
-	"image/jpeg"
+	"io"
+
+	"example.com/scramble/imgio/jpeg"
 )
 
-func (d *decoder) jpeg(data []byte) (*Image, error) {
-	h, err := readJPEGHeader(data)
+// CheckJPEG parses a JPEG's markers and holds its size to the limits of [Decode],
+// with the same errors. A maxPixels of 0 stands for [DefaultMaxPixels]. Pass any later
+// error of package jpeg through [JPEGError].
+func CheckJPEG(data []byte, maxPixels int64) (*jpeg.File, error) {
+	d := &decoder{
+		DecodeOptions: DecodeOptions{MaxPixels: maxPixels},
+		file:          io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))),
+	}
+	f, err := jpeg.Parse(data)
 	if err != nil {
+		return nil, JPEGError(err)
+	}
+	if err := d.admit(int64(f.Width), int64(f.Height), 1); err != nil {
 		return nil, err
 	}
-	pictures := len(h.pictures)
-	if pictures > 1 && d.Frame == 0 {
-		d.note("took the main picture of the %d in this JPEG; the others are previews, "+
-			"gain maps or other views, and can be taken as frames 2 and up", pictures)
-	} else if pictures > 1 {
-		i, err := d.choose(pictures)
-		if err != nil {
-			return nil, err
-		}
-		data = data[min(h.pictures[i], int64(len(data))):]
-		h, err = readJPEGHeader(data)
-		if err != nil {
-			return nil, err
-		}
-	}
+	return f, nil
+}
 
-	if err := d.admit(h.width, h.height, 1); err != nil {
-		return nil, err
+// JPEGError gives an error of package jpeg the kind that [Decode] would give it,
+// [ErrMalformed] or [ErrUnsupported]. Any other error, and nil, is returned as it is.
+func JPEGError(err error) error {
+	switch {
+	case errors.Is(err, jpeg.ErrTruncated):
+		return errTruncated
+	case errors.Is(err, jpeg.ErrUnsupported):
+		return errorOfKind(ErrUnsupported, "%v", err)
+	case errors.Is(err, jpeg.ErrMalformed):
+		return errorOfKind(ErrMalformed, "%v", err)
 	}
-	const maxPixelsPerByte = 8 * 64 // each 8×8 block takes at least a bit
-	if h.width*h.height > maxPixelsPerByte*int64(len(data)) {
-		return nil, errTruncated
-	}
-	d.announce(int(h.width), int(h.height), h.meta)
-	m, wasCMYK, err := d.jpegPixels(data)
+	return err
+}
+
+func (d *decoder) jpeg(data []byte) (*Image, error) {
+	f, h, err := d.choosePicture(data)
 	if err != nil {
 		return nil, err
 	}
+	if err := d.admit(int64(f.Width), int64(f.Height), 1); err != nil {
+		return nil, err
+	}
+	d.announce(f.Width, f.Height, h.meta)
+	m, err := jpegPixels(f, jpeg.PixelOptions{Jobs: d.Jobs, Tiled: d.Tiled})
+	if err != nil {
+		return nil, err
+	}
+	flaws(f.Warnings).tell(d)
 	m.Meta = h.meta
-	if wasCMYK {
+	if f.Colour == jpeg.CMYK || f.Colour == jpeg.YCCK {
 		d.dropCMYKProfile(m)
 	}
 	return m, nil
 }
 
-// jpegPixels decodes a JPEG to grey or RGB.
-func (d *decoder) jpegPixels(data []byte) (m *Image, wasCMYK bool, err error) {
-	src, err := jpeg.Decode(bytes.NewReader(data))
+// choosePicture parses the main picture, or the embedded one that Frame names.
+func (d *decoder) choosePicture(data []byte) (*jpeg.File, *jpegHeader, error) {
+	f, err := jpeg.Parse(data)
 	if err != nil {
-		return nil, false, fromJPEGError(err, data)
+		return nil, nil, JPEGError(err)
 	}
-	switch src := src.(type) {
-	case *image.YCbCr:
-		m = d.fromYCbCr(src, fullRange)
-	case *image.CMYK:
-		m = fromCMYK(fromRows(src.Rect, rgba8, src.Pix, src.Stride))
-		wasCMYK = true
-	default:
-		m = FromStd(src)
+	h := readJPEGHeader(f)
+	pictures := len(h.pictures)
+	if pictures <= 1 {
+		return f, h, nil
 	}
-	m.Lossy = true
-	return m, wasCMYK, nil
+	if d.Frame == 0 {
+		d.note("took the main picture of the %d in this JPEG; the others are previews, "+
+			"gain maps or other views, and can be taken as frames 2 and up", pictures)
+		return f, h, nil
+	}
+
+	i, err := d.choose(pictures)
+	if err != nil {
+		return nil, nil, err
+	}
+	if h.pictures[i] >= int64(len(data)) {
+		return nil, nil, errTruncated
+	}
+	f, err = jpeg.Parse(data[h.pictures[i]:])
+	if err != nil {
+		return nil, nil, JPEGError(err)
+	}
+	return f, readJPEGHeader(f), nil
 }
 
-// fromJPEGError gives a kind to an error that image/jpeg found in data.
-func fromJPEGError(err error, data []byte) error {
-	var feature jpeg.UnsupportedError
-	if errors.As(err, &feature) {
-		return unsupported("JPEG with this feature (%s)", string(feature))
+// jpegPixels decodes a JPEG, whose size has been admitted, to grey or RGB.
+func jpegPixels(f *jpeg.File, opts jpeg.PixelOptions) (*Image, error) {
+	layout := rgb8
+	if f.Colour == jpeg.Gray {
+		layout = gray8
 	}
-	// The first half may hold the end of a thumbnail.
-	secondHalf := data[len(data)/2:]
-	if !bytes.Contains(secondHalf, []byte{markerPrefix, markerEnd}) {
-		return errTruncated
+	m := New(f.Width, f.Height, layout)
+	m.Lossy = true
+	if err := f.Pixels(m.Pix(), opts); err != nil {
+		return nil, JPEGError(err)
 	}
-	return fromLibrary(err)
+	return m, nil
 }

@@ -8,6 +8,16 @@ import (
 	"testing"
 )
 
+// The parts of a JPEG that only package jpeg reads (T.81, table B.1).
+const (
+	markerBaseline = 0xc0
+	markerHuffman  = 0xc4
+	markerEnd      = 0xd9
+	markerScan     = 0xda
+
+	segmentHeadSize = markerSize + lengthSize
+)
+
 // flatJPEG builds a baseline JPEG of one pixel, with a component for each sample.
 // A block that has only its DC coefficient decodes to that sample exactly.
 func flatJPEG(samples ...byte) []byte {
@@ -102,20 +112,23 @@ func TestJPEGRefusals(t *testing.T) {
 }
 
 func TestColourIsNotSmoothedAcrossTiles(t *testing.T) {
-	// A grey tile lies beside a blue one.
-	src := image.NewYCbCr(image.Rect(0, 0, 32, 1), image.YCbCrSubsampleRatio420)
-	copy(src.Cr, bytes.Repeat([]byte{128}, 16))
-	copy(src.Cb, bytes.Repeat([]byte{128}, 8))
-	copy(src.Cb[8:], bytes.Repeat([]byte{168}, 8))
-	blueAtSeam := func(tiled bool) [2]byte {
-		d := &decoder{DecodeOptions: DecodeOptions{Jobs: 1, Tiled: tiled}}
-		pix := d.fromYCbCr(src, fullRange).Pix()
-		return [2]byte{pix[3*15+2], pix[3*16+2]}
+	// A blue tile lies among three grey ones.
+	grey := []byte{100, 100, 100}
+	m := New(32, 32, rgb8)
+	copy(m.Pix(), bytes.Repeat(grey, 32*32))
+	for y := range 16 {
+		copy(m.row(y), bytes.Repeat([]byte{0, 0, 255}, 16))
 	}
-	if got := blueAtSeam(false); got != [2]byte{18, 53} {
-		t.Errorf("smoothed, the blues are %v", got)
-	}
-	if got := blueAtSeam(true); got != [2]byte{0, 71} {
-		t.Errorf("tiled, the blues are %v", got)
+	file := encoded(t, m, &EncodeOptions{Format: JPEG, Lossy: true, Quality: 100})
+
+	smoothed := decoded(t, file)
+	tiled := decodedWith(t, file, &DecodeOptions{Tiled: true})
+	for _, beside := range []image.Point{{X: 16, Y: 5}, {X: 5, Y: 16}, {X: 16, Y: 16}} {
+		if got := smoothed.row(beside.Y)[3*beside.X:][:3]; bytes.Equal(got, grey) {
+			t.Errorf("smoothed, the pixel at %v has no blue in it", beside)
+		}
+		if got := tiled.row(beside.Y)[3*beside.X:][:3]; !bytes.Equal(got, grey) {
+			t.Errorf("tiled, the pixel at %v is %v", beside, got)
+		}
 	}
 }

@@ -52,6 +52,9 @@ func allocatedBy(f func()) uint64 {
 func TestATinyFileCannotDemandMemory(t *testing.T) {
 	for _, format := range allFormats {
 		for side, want := range map[uint16]error{60000: ErrTooLarge, 9000: ErrMalformed} {
+			if format == JPEG {
+				want = ErrMalformed // it is seen to be too short before it is held to the limit
+			}
 			file := declaring(t, format, side)
 			var err error
 			allocated := allocatedBy(func() { _, err = Decode(bytes.NewReader(file), nil) })

@@ -84,7 +84,7 @@ func TestAllOrientationsInEveryFormat(t *testing.T) {
 			}
 			m := decoded(t, file)
 			got := readDigits(m)
-			tag := orientation(m.Meta)
+			tag := m.Meta.Orientation()
 			xmp := m.Meta.text(xmpKeyword)
 			if got != want || tag != topLeft || xmp != xmpFor(topLeft) {
 				t.Errorf("%s, orientation %d: %s, tag %d, %s", format, code, got, tag, xmp)

@@ -21,9 +21,10 @@ const (
 	leftBottom
 )
 
-// orientation returns EXIF's code for how the stored image is turned.
-func orientation(meta Metadata) int {
-	code := exifDirectory(meta.find("eXIf")).number(tagOrientation, topLeft)
+// Orientation returns EXIF's code for how the stored image is turned, from 1 to 8.
+// It is 1, which is upright, if the code is missing or senseless.
+func (m Metadata) Orientation() int {
+	code := exifDirectory(m.find("eXIf")).number(tagOrientation, topLeft)
 	if code < topLeft || code > leftBottom {
 		return topLeft
 	}
@@ -65,7 +66,7 @@ func walkFor(code, width, height int) walk {
 
 // upright turns the pixels as EXIF asks, and resets the tag.
 func (m *Image) upright() *Image {
-	code := orientation(m.Meta)
+	code := m.Meta.Orientation()
 	if code == topLeft {
 		return m
 	}

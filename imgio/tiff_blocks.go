@@ -3,6 +3,7 @@ package imgio
 import (
 	"image"
 	"io"
+	"sync"
 )
 
 // tiffBlocks describes a page's strips (TIFF 6.0, section 3) or tiles (section
@@ -21,6 +22,9 @@ type tiffBlocks struct {
 
 	across, down, planes int     // how many blocks there are each way
 	offsets, sizes       []int64 // of each block's bytes in the file
+
+	flawsLock sync.Mutex
+	flaws     flaws // of the blocks that have been read
 }
 
 // A tiffBlock is one strip or tile, or some rows of one.
@@ -45,7 +49,11 @@ func (d *decoder) tiffSamples(page directory, width, height int, l Layout) (*Ima
 		r := &blockReader{tiffBlocks: b}
 		return func(i int) error { return r.readBlock(m, i) }
 	}
-	return m, parallel(d.Jobs, b.count(), newWorker)
+	if err := parallel(d.Jobs, b.count(), newWorker); err != nil {
+		return nil, err
+	}
+	b.flaws.tell(d)
+	return m, nil
 }
 
 // readBlock reads the i-th block into its place in m, a few rows at a time, since

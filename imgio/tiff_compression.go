@@ -10,6 +10,8 @@ import (
 
 	"github.com/klauspost/compress/zlib"
 	"golang.org/x/image/ccitt"
+
+	"example.com/scramble/imgio/jpeg"
 )
 
 // refusedCompressions names the known kinds of compression that are not read.
@@ -265,17 +267,27 @@ func (b *tiffBlocks) decodeJPEG(data []byte, rows int) ([]byte, error) {
 	}
 	file = append(file, data[min(markerSize, len(data)):]...)
 
-	h, err := readJPEGHeader(file)
+	f, err := jpeg.Parse(file)
 	if err != nil {
-		return nil, err
+		return nil, JPEGError(err)
 	}
-	if h.width != int64(b.width) || h.height < int64(rows) || h.height > int64(b.height) {
+	if f.Width != b.width || f.Height < rows || f.Height > b.height {
 		return nil, malformed("a JPEG strip has the wrong size")
 	}
-	m, _, err := b.jpegPixels(file)
+	jobs := ceilDiv(b.Jobs, b.count()) // the blocks are read side by side
+	m, err := jpegPixels(f, jpeg.PixelOptions{Jobs: jobs, Tiled: b.Tiled})
 	if err != nil {
 		return nil, err
 	}
+	b.addFlaws(f.Warnings)
 	m, _ = m.Convert(b.layout)
 	return m.Pix()[:rows*m.stride()], nil
+}
+
+func (b *tiffBlocks) addFlaws(texts []string) {
+	b.flawsLock.Lock()
+	defer b.flawsLock.Unlock()
+	for _, text := range texts {
+		b.flaws.add("%s", text)
+	}
 }

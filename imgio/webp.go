@@ -23,7 +23,6 @@ func (d *decoder) webp(data []byte) (*Image, error) {
 		return nil, err
 	}
 
-	d.Tiled = false // WebP's own filter has crossed the tiles' edges already
 	patches := make([]patch, len(w.frames))
 	for i, f := range w.frames {
 		pixels, err := d.webpPixels(f)
@@ -115,10 +114,10 @@ func (d *decoder) webpPixels(f webpFrame) (*Image, error) {
 	var m *Image
 	switch src := src.(type) {
 	case *image.YCbCr:
-		m = d.fromYCbCr(src, studioRange)
+		m = d.fromYCbCr(src)
 		m.Lossy = true
 	case *image.NYCbCrA:
-		m = withAlphaPlane(d.fromYCbCr(&src.YCbCr, studioRange), src.A, src.AStride)
+		m = withAlphaPlane(d.fromYCbCr(&src.YCbCr), src.A, src.AStride)
 		m.Lossy = true
 	default: // a lossless picture has alpha whether it uses it or not
 		m = FromStd(src)

@@ -1,0 +1,73 @@
+package imgio
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+// jpegCase returns one of the small files that were made for these tests.
+func jpegCase(t *testing.T, name string) []byte {
+	file, err := os.ReadFile(filepath.Join("testdata", "jpeg", name+".jpg"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return file
+}
+
+func TestJPEGsThatViewersShow(t *testing.T) {
+	control := decoded(t, jpegCase(t, "control"))
+	tests := []struct{ name, warning string }{
+		{name: "progressive-restart"},
+		{name: "separate-scans-restart"},
+		{name: "no-huffman-tables"},
+		{name: "no-eoi"},
+		{name: "restart-misnumbered", warning: "restart"},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			var notes noteList
+			m := decodedWith(t, jpegCase(t, test.name), &DecodeOptions{Note: notes.add})
+			if !bytes.Equal(m.Pix(), control.Pix()) {
+				t.Error("the pixels are not the control's")
+			}
+			if test.warning != "" && !notes.mention(test.warning) {
+				t.Errorf("the notes are %q", notes)
+			}
+		})
+	}
+}
+
+func TestJPEGsWithUnusualSampling(t *testing.T) {
+	needImageMagick(t)
+	for _, name := range []string{"sampling-3x1-1x1-1x1", "cmyk-subsampled"} {
+		file := jpegCase(t, name)
+		theirs := magick(t, saved(t, name+".jpg", file), "-strip", "-colorspace", "sRGB")
+		if _, most := distance(decoded(t, file), theirs); most > 1 {
+			t.Errorf("%s differs from ImageMagick's pixels by up to %g", name, most)
+		}
+	}
+}
+
+func TestJPEGThatLacksPixels(t *testing.T) {
+	checkRefused(t, jpegCase(t, "cut-at-90"), ErrMalformed, "truncated")
+}
+
+func TestCheckJPEG(t *testing.T) {
+	file := withSegment(jpegCase(t, "control"), markerExif, exifPrefix+string(cameraEXIF(be, rightTop).Data))
+	f, err := CheckJPEG(file, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := JPEGMetadata(f).Orientation(); got != rightTop {
+		t.Errorf("the orientation is %d", got)
+	}
+	if _, err := CheckJPEG(file, int64(f.Width*f.Height-1)); !errors.Is(err, ErrTooLarge) {
+		t.Errorf("one pixel over the limit gives %v", err)
+	}
+	if _, err := CheckJPEG(file[:100], 0); !errors.Is(err, ErrMalformed) {
+		t.Errorf("a file that ends in its header gives %v", err)
+	}
+}
