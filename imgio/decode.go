@@ -8,6 +8,8 @@ import (
 	"io"
 	"math"
 	"runtime"
+
+	"example.com/scramble/imgio/internal/memory"
 )
 
 // DecodeOptions are the settings of [Decode]. The zero value is the default.
@@ -79,7 +81,14 @@ func Decode(r io.Reader, opts *DecodeOptions) (*Image, error) {
 	if m.Meta.size() > MaxMetadata {
 		return nil, errMetadataSize
 	}
-	return m.upright(), nil
+	if m.Meta.Orientation() == topLeft {
+		return m, nil
+	}
+	turned := m.upright(d.Jobs)
+	for _, f := range m.Frames {
+		memory.Release(f.Pix)
+	}
+	return turned, nil
 }
 
 // section gives random access to the rest of r.

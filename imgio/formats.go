@@ -67,7 +67,7 @@ var codecs = []codec{
 		name:       "JPEG",
 		extensions: []string{"jpg", "jpeg", "jpe", "mpo"},
 		signatures: []string{"\xff\xd8\xff"},
-		decode:     inMemory((*decoder).jpeg),
+		decode:     (*decoder).jpeg,
 		encode:     (*encoder).jpeg,
 		writes:     []Format{JPEG},
 		aliases:    []string{"jpeg", "jpe"},

@@ -65,7 +65,7 @@ func FuzzEXIF(f *testing.F) {
 	f.Fuzz(func(t *testing.T, exif []byte) {
 		m := New(3, 2, gray8)
 		m.Meta.add("eXIf", exif)
-		m = m.upright()
+		m = m.upright(1)
 		if m.Meta.Orientation() != topLeft {
 			t.Fatal("the orientation was not reset")
 		}

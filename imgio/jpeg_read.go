@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 
+	"example.com/scramble/imgio/internal/memory"
 	"example.com/scramble/imgio/jpeg"
 )
 
@@ -40,7 +41,13 @@ func JPEGError(err error) error {
 	return err
 }
 
-func (d *decoder) jpeg(data []byte) (*Image, error) {
+func (d *decoder) jpeg() (*Image, error) {
+	data, err := d.read(0, d.file.Size())
+	if err != nil {
+		return nil, err
+	}
+	defer memory.Release(data) // at quality 100 it can be larger than the pixels
+
 	f, h, err := d.choosePicture(data)
 	if err != nil {
 		return nil, err

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"image"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -21,15 +22,23 @@ const (
 // flatJPEG builds a baseline JPEG of one pixel, with a component for each sample.
 // A block that has only its DC coefficient decodes to that sample exactly.
 func flatJPEG(samples ...byte) []byte {
+	const notSubsampled = 0x11
+	return sampledJPEG(bytes.Repeat([]byte{notSubsampled}, len(samples)), samples)
+}
+
+// sampledJPEG is flatJPEG with a byte of sampling factors for each component.
+func sampledJPEG(factors, samples []byte) []byte {
+	const sameAgain = " 0000 0" // a block whose DC coefficient is that of the one before
 	const markerQuantisation = 0xdb
 	frame := []byte{8, 0, 1, 0, 1, byte(len(samples))}
 	scan := []byte{byte(len(samples))}
 	var bits string
 	for i, sample := range samples {
 		id := byte(i + 1)
-		frame = append(frame, id, 0x11, 0) // not subsampled, and with table 0
+		frame = append(frame, id, factors[i], 0) // with table 0
 		scan = append(scan, id, 0)
-		bits += flatBlock(int(sample) - 128)
+		blocks := int(factors[i]>>4) * int(factors[i]&0x0f)
+		bits += flatBlock(int(sample)-128) + strings.Repeat(sameAgain, blocks-1)
 	}
 	scan = append(scan, 0, 63, 0) // all the coefficients
 
@@ -68,6 +77,11 @@ func withSegment(file []byte, marker byte, body string) []byte {
 
 func TestJPEGInYCbCr(t *testing.T) {
 	checkPixels(t, decoded(t, flatJPEG(100, 148, 98)), "rgb8", []byte{58, 115, 135})
+}
+
+func TestJPEGWithFractionalSampling(t *testing.T) {
+	file := sampledJPEG([]byte{0x31, 0x21, 0x12}, []byte{100, 148, 98})
+	checkPixels(t, decoded(t, file), "rgb8", []byte{58, 115, 135})
 }
 
 func TestJPEGInCMYK(t *testing.T) {

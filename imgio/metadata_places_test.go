@@ -88,7 +88,7 @@ func exifSides(meta Metadata) string {
 
 func TestACamerasEXIFReachesEveryFormat(t *testing.T) {
 	for _, order := range []byteOrder{le, be} {
-		turned := imageWith(rgb8, cameraEXIF(order, rightTop)).upright()
+		turned := imageWith(rgb8, cameraEXIF(order, rightTop)).upright(1)
 		if got := exifSides(turned.Meta); got != "4 6" {
 			t.Errorf("the sides after the turn are %s", got)
 		}
@@ -124,7 +124,7 @@ func TestEncodeMendsSidesThatMissedTheTurn(t *testing.T) {
 
 func TestXMPSidesFollowTheTurn(t *testing.T) {
 	xmp := TextChunk(xmpKeyword, `<x exif:PixelXDimension="6" exif:PixelYDimension="4"/>`)
-	got := imageWith(rgb8, exifChunk(le, rightTop), xmp).upright().Meta.text(xmpKeyword)
+	got := imageWith(rgb8, exifChunk(le, rightTop), xmp).upright(1).Meta.text(xmpKeyword)
 	if got != `<x exif:PixelYDimension="6" exif:PixelXDimension="4"/>` {
 		t.Error(got)
 	}
@@ -372,7 +372,7 @@ func TestDamagedMetadataNeverHarmsThePixels(t *testing.T) {
 		for range 3 {
 			c.Data[rapid.IntRange(0, len(c.Data)-1).Draw(t, "at")] = rapid.Byte().Draw(t, "byte")
 		}
-		source := imageWith(rgb8, c).upright()
+		source := imageWith(rgb8, c).upright(1)
 		format := rapid.SampledFrom(richFormats).Draw(t, "format")
 		m, _ := through(t, source, format)
 		if format != JPEG && !sameColours(m, source) {

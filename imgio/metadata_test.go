@@ -175,3 +175,20 @@ func TestWithoutLayout(t *testing.T) {
 		t.Errorf("the receiver became %v", meta)
 	}
 }
+
+// A picture this tall is turned in several parts.
+func TestALargePictureIsTurnedWhole(t *testing.T) {
+	for _, l := range []Layout{gray8, rgb8, rgba16} {
+		stored := pattern(150, 70, l, noise)
+		stored.Meta = Metadata{exifChunk(le, rightTop)}
+		turned := stored.upright(3)
+		for y := range turned.Height {
+			for x := range turned.Width {
+				want := stored.at(stored.Pix(), (stored.Height-1-x)*stored.Width+y)
+				if got := turned.at(turned.Pix(), y*turned.Width+x); got != want {
+					t.Fatalf("%v: pixel (%d, %d) is %v, want %v", l, x, y, got, want)
+				}
+			}
+		}
+	}
+}

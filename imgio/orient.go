@@ -65,7 +65,7 @@ func walkFor(code, width, height int) walk {
 }
 
 // upright turns the pixels as EXIF asks, and resets the tag.
-func (m *Image) upright() *Image {
+func (m *Image) upright(jobs int) *Image {
 	code := m.Meta.Orientation()
 	if code == topLeft {
 		return m
@@ -76,13 +76,27 @@ func (m *Image) upright() *Image {
 	}
 	w := walkFor(code, m.Width, m.Height)
 	out := turned.mapFrames(m.Layout, func(dst, src []byte) {
-		w.gather(dst, src, turned.Width, turned.Height, m.PixelSize())
+		const taskRows = 64
+		_ = parallel(jobs, ceilDiv(turned.Height, taskRows), func() worker { // no task fails
+			return func(task int) error {
+				top := task * taskRows
+				rows := min(taskRows, turned.Height-top)
+				w.fromRow(top).gather(dst[top*turned.stride():], src, turned.Width, rows, m.PixelSize())
+				return nil
+			}
+		})
 	})
 	out.Meta = slices.Clone(m.Meta)
 	for i, c := range out.Meta {
 		out.Meta[i] = c.upright(transposes(code))
 	}
 	return out
+}
+
+// fromRow returns the rest of the walk, from upright row y on.
+func (w walk) fromRow(y int) walk {
+	w.start += y * w.down
+	return w
 }
 
 // gather fills dst, which is width×height pixels of size bytes, by walking over src.
@@ -94,14 +108,29 @@ func (w walk) gather(dst, src []byte, width, height, size int) {
 		for y := range height {
 			row := dst[(y*width+left)*size:][:columns*size]
 			from := (w.start + left*w.right + y*w.down) * size
-			for to := 0; to < len(row); to += size {
-				if size == 3 { // a photo's pixel, moved without a call
-					*(*[3]byte)(row[to:]) = [3]byte(src[from:])
-				} else {
-					copy(row[to:to+size], src[from:])
-				}
-				from += step
-			}
+			gatherRow(row, src, from, step, size)
+		}
+	}
+}
+
+// gatherRow fills row with the pixels that lie step bytes apart in src, from an offset
+// on. A photo's pixels, grey or RGB, are moved without a call.
+func gatherRow(row, src []byte, from, step, size int) {
+	switch size {
+	case 1:
+		for to := range row {
+			row[to] = src[from]
+			from += step
+		}
+	case 3:
+		for to := 0; to < len(row); to += 3 {
+			*(*[3]byte)(row[to : to+3]) = [3]byte(src[from : from+3])
+			from += step
+		}
+	default:
+		for to := 0; to < len(row); to += size {
+			copy(row[to:to+size], src[from:])
+			from += step
 		}
 	}
 }

@@ -97,7 +97,7 @@ func savedAs(t *testing.T, dir, name string, m *Image, format Format) string {
 func TestValidatorsPassWhatWeWrite(t *testing.T) {
 	t.Parallel()
 	images := map[string]*Image{
-		"camera":    imageWith(rgb8, cameraEXIF(be, rightTop)).upright(),
+		"camera":    imageWith(rgb8, cameraEXIF(be, rightTop)).upright(1),
 		"grey":      imageWith(gray8, profileChunk(fakeProfile("RGB ", 400))),
 		"xmp":       imageWith(rgb8, longXMP()),
 		"scrambled": imageWith(rgba16, TextChunk(commentKeyword, "scramble/1")),
