@@ -4,7 +4,7 @@
 //	go run ./cmd/internal/bench [flags] PHOTO
 //
 // It makes its large images from PHOTO. It needs hyperfine, GNU time, vips,
-// ImageMagick's convert, and Pillow with numpy in /usr/bin/python3.
+// jpegtran, ImageMagick's convert, and Pillow with numpy in /usr/bin/python3.
 package main
 
 import (
@@ -25,6 +25,7 @@ type table struct {
 
 var tables = []table{
 	{name: "peers", print: printPeers},
+	{name: "jpeg", print: printJPEG},
 	{name: "scale", print: printScale},
 	{name: "sizes", print: printSizes},
 	{name: "memory", print: printMemory},
@@ -34,9 +35,10 @@ var tables = []table{
 }
 
 var (
-	workDir = flag.String("work", "", "keep the images in `DIR`, and use those that are there")
-	only    = flag.String("only", "", "print only the tables in this comma-separated `LIST`")
-	against = flag.String("against", "", "compare with another build of scramble, `PROGRAM`, and not with peers")
+	workDir  = flag.String("work", "", "keep the images in `DIR`, and use those that are there")
+	only     = flag.String("only", "", "print only the tables in this comma-separated `LIST`")
+	against  = flag.String("against", "", "compare with another build of scramble, `PROGRAM`, and not with peers")
+	largeDir = flag.String("large", "", "find nuthatch.jpg and mountains.jpg, for the table jpeg, in `DIR`")
 )
 
 // photoFile is what the images are made from.
@@ -49,6 +51,9 @@ func main() {
 		log.Fatal("usage: go run ./cmd/internal/bench [flags] PHOTO; -help lists the flags")
 	}
 	photoFile = must(filepath.Abs(flag.Arg(0)))
+	if *largeDir != "" {
+		*largeDir = must(filepath.Abs(*largeDir))
+	}
 	chosen := chooseTables()
 
 	if *workDir == "" {
