@@ -19,16 +19,25 @@ func largePhoto(t testing.TB, name string) []byte {
 	return data
 }
 
-func decoded(t testing.TB, data []byte) (*File, *Coefficients) {
+// A fataler is what testing.T and rapid.T share.
+type fataler interface {
+	Helper()
+	Fatal(...any)
+}
+
+func check(t fataler, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func decoded(t fataler, data []byte) (*File, *Coefficients) {
 	t.Helper()
 	f, err := Parse(data)
-	if err != nil {
-		t.Fatal(err)
-	}
+	check(t, err)
 	c, err := f.Coefficients(0)
-	if err != nil {
-		t.Fatal(err)
-	}
+	check(t, err)
 	return f, c
 }
 
