@@ -74,6 +74,14 @@ func (k Key) Frame(n int) Key {
 	return k
 }
 
+// Child returns the key for one of several things that a mode scrambles apart,
+// such as the components of a JPEG. The purpose is as for [Key.Subkey]. A child
+// keeps the seed or the tours of its parent, and has streams of its own.
+func (k Key) Child(purpose string, number int) Key {
+	k.sum = k.derive(purpose, number, 0)
+	return k
+}
+
 // Subkey derives a secret for a purpose, a name of up to 16 bytes that is not a
 // stage's. It costs one hash, so it does nothing to slow a guess at the seed.
 func (k Key) Subkey(purpose string) [32]byte { return k.derive(purpose, 0, 0) }

@@ -57,6 +57,9 @@ func NewPlanContext(ctx context.Context, key Key, scheme Scheme, width, height i
 	if !key.valid() {
 		return nil, errors.New("the key was not made by NewKey or NewTourKey")
 	}
+	if scheme.Alone() {
+		return nil, fmt.Errorf("the scheme %v works on whole files, and is no rearrangement of pixels", scheme)
+	}
 	// Pixels are indexed by int32, which must also hold the sum of two coordinates.
 	if width < 1 || height < 1 || width > math.MaxInt32/height || max(width, height) >= 1<<30 {
 		return nil, fmt.Errorf("cannot permute %d×%d pixels", width, height)

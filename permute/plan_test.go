@@ -26,6 +26,11 @@ func planFor(t fixture.T, seed, scheme string, width, height int) *Plan {
 	return p
 }
 
+// pixelStages are those that a plan can be made of.
+func pixelStages() []StageInfo {
+	return slices.DeleteFunc(Stages(), func(stage StageInfo) bool { return stage.Alone })
+}
+
 func noise(n int) []byte {
 	pix := make([]byte, n)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(pix)
@@ -39,7 +44,7 @@ var (
 
 func drawScheme(t *rapid.T) string {
 	items := []string{"same-tour"}
-	for _, stage := range Stages() {
+	for _, stage := range pixelStages() {
 		items = append(items, stage.Name)
 	}
 	list := rapid.SliceOfN(rapid.SampledFrom(items), 1, 5).Draw(t, "stages")

@@ -70,6 +70,11 @@ func ParseScheme(text string) (Scheme, error) {
 		}
 	}
 	s.stages = strings.Join(stages, ",")
+	for _, row := range s.rows() {
+		if row.Alone && len(stages) > 1 {
+			return Scheme{}, fmt.Errorf("%s stands alone, and cannot be joined with other stages", row.Name)
+		}
+	}
 	return s, nil
 }
 
@@ -114,6 +119,9 @@ func (s Scheme) ChangesValues() bool {
 func (s Scheme) SurvivesJPEG() bool {
 	return !slices.ContainsFunc(s.rows(), func(row *stage) bool { return !row.SurvivesJPEG })
 }
+
+// Alone reports whether the scheme is a mode that stands alone: see [StageInfo].
+func (s Scheme) Alone() bool { return s.rows()[0].Alone }
 
 // Version returns the first file format that can express the scheme.
 func (s Scheme) Version() int {

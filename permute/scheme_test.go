@@ -23,7 +23,7 @@ func TestSchemeText(t *testing.T) {
 	}
 
 	tooMany := strings.Repeat("xor,", 32) + "xor"
-	for _, text := range []string{"", "blocks,,grid", "rook", "block=0", "block=4097", tooMany} {
+	for _, text := range []string{"", "blocks,,grid", "rook", "block=0", "block=4097", "dct,xor", "default,dct", tooMany} {
 		if _, err := ParseScheme(text); err == nil {
 			t.Errorf("%q was accepted", text)
 		}
@@ -70,7 +70,7 @@ func TestIgnoredOptions(t *testing.T) {
 		fixture.Check(t, planFor(t, "42", scheme, 64, 64).Apply(t.Context(), &r, 0))
 		return r.Pix
 	}
-	for _, stage := range Stages() {
+	for _, stage := range pixelStages() {
 		for _, option := range []string{"block=5", "same-tour"} {
 			var want []string
 			if bytes.Equal(scrambled(stage.Name), scrambled(stage.Name+","+option)) {

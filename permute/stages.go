@@ -49,6 +49,13 @@ var stageTable = []stage{
 		Version:       1,
 		ChangesValues: true,
 	}},
+	{StageInfo: StageInfo{
+		Name:          "dct",
+		Summary:       "moves a JPEG's own blocks, and gives back the very file; stands alone",
+		Version:       2,
+		ChangesValues: true,
+		Alone:         true,
+	}},
 }
 
 // A StageInfo describes a stage that a [Scheme] may name.
@@ -59,6 +66,10 @@ type StageInfo struct {
 
 	ChangesValues bool // it does more than move pixels
 	SurvivesJPEG  bool // it keeps to JPEG's own blocks
+
+	// Alone marks a whole mode, which package envelope carries out on files. It
+	// cannot be joined with other stages, and has no [Plan] of its own.
+	Alone bool
 }
 
 type stage struct {

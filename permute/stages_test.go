@@ -132,7 +132,7 @@ func TestTilesLeaveTheirNeighbours(t *testing.T) {
 // A stage's row says whether it changes values. None may change alpha.
 func TestStagesChangeValuesAsTheTableSays(t *testing.T) {
 	const pixels = 64 * 64
-	for _, stage := range Stages() {
+	for _, stage := range pixelStages() {
 		r := Raster{Pix: bytes.Repeat([]byte{1, 2, 3, 200}, pixels), PixelSize: 4, AlphaSize: 1}
 		fixture.Check(t, planFor(t, "42", stage.Name, 64, 64).Apply(t.Context(), &r, 0))
 		changed := 0

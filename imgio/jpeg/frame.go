@@ -63,6 +63,20 @@ type component struct {
 // blocks in every component.
 func (f *Frame) MCU() image.Point { return image.Pt(f.maxH, f.maxV).Mul(blockSide) }
 
+// Grids returns the blocks of each component that make up the MCUs which an area
+// of the picture touches. The area must lie within the picture.
+func (f *Frame) Grids(area image.Rectangle) []image.Rectangle {
+	mcu := f.MCU()
+	left, right := area.Min.X/mcu.X, ceilDiv(area.Max.X, mcu.X)
+	top, bottom := area.Min.Y/mcu.Y, ceilDiv(area.Max.Y, mcu.Y)
+
+	var grids []image.Rectangle
+	for _, c := range f.components {
+		grids = append(grids, image.Rect(left*c.h, top*c.v, min(right*c.h, c.columns), min(bottom*c.v, c.rows)))
+	}
+	return grids
+}
+
 // readFrame reads the body of a frame header (section B.2.2).
 func readFrame(body []byte) (Frame, error) {
 	const fixedSize, componentSize = 6, 3

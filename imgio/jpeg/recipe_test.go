@@ -57,12 +57,6 @@ func filter(t fataler, data []byte, program string, args ...string) []byte {
 	return out
 }
 
-func needLibjpeg(t *testing.T) {
-	if _, err := exec.LookPath("cjpeg"); err != nil {
-		t.Skip("needs cjpeg, djpeg and jpegtran")
-	}
-}
-
 func written(t fataler, c *Coefficients) []byte {
 	var file bytes.Buffer
 	check(t, c.Encode(0).Write(&file))

@@ -14,6 +14,7 @@ import (
 
 // Decrypt reads a scrambled image from src and writes the restored one to dst.
 // From a sealed image it writes the original file, whatever the format asked for.
+// From one scrambled by dct it does too, unless a format other than JPEG is asked for.
 // Nothing is written before the key and the pixels have been checked.
 //
 // An image that has lost its header is restored unverified, with a note.
@@ -22,6 +23,17 @@ func Decrypt(ctx context.Context, dst io.Writer, src io.Reader, key permute.Key,
 	defer stopPlanning()
 
 	r := newRestorer(key, opts.orDefault())
+	file, src, err := readIfJPEG(src)
+	if err != nil {
+		return Result{}, err
+	}
+	if file != nil {
+		result, err := r.restoreJPEG(ctx, dst, file)
+		if !errors.Is(err, errNotDCT) {
+			return result, err
+		}
+	}
+
 	m, err := r.decode(ctx, src)
 	if err != nil {
 		return Result{}, err
@@ -88,6 +100,9 @@ func (r *restorer) decode(ctx context.Context, src io.Reader) (*imgio.Image, err
 // restore overwrites m's pixels.
 func (r *restorer) restore(ctx context.Context, m *imgio.Image) (*imgio.Image, Result, error) {
 	line := findHeader(m.Meta)
+	if line == "" && isDCT(r.Scheme) {
+		return nil, Result{}, fmt.Errorf("%w, and this file is none; get the JPEG as it was written", ErrNotJPEG)
+	}
 	if line == "" {
 		return r.restoreBlind(ctx, m)
 	}
@@ -100,6 +115,8 @@ func (r *restorer) restore(ctx context.Context, m *imgio.Image) (*imgio.Image, R
 		return nil, Result{}, h.parseErr
 	case h.keyErr != nil:
 		return nil, Result{}, h.keyErr
+	case isDCT(h.Scheme):
+		return nil, Result{}, edited("converted from JPEG, and only the JPEG itself can be restored")
 	}
 	return r.restorePixels(ctx, m, h)
 }

@@ -11,10 +11,18 @@ import (
 // image, key and scheme always give the same pixels. The output format must
 // hold them exactly, except that the tiles scheme may be written as JPEG.
 //
+// The scheme dct takes a JPEG and writes a JPEG, from which [Decrypt] gives back
+// the very same bytes.
+//
 // A permutation keeps the histogram and falls to a chosen-plaintext attack.
 // For secrecy use [Seal].
 func Encrypt(ctx context.Context, dst io.Writer, src io.Reader, key permute.Key, opts *Options) (Result, error) {
 	ctx, stopPlanning := context.WithCancel(ctx) // in case the file proves unreadable
 	defer stopPlanning()
-	return opts.orDefault().scramblePixels(ctx, dst, src, key)
+
+	o := opts.orDefault()
+	if isDCT(o.Scheme) {
+		return o.scrambleJPEG(ctx, dst, src, key)
+	}
+	return o.scramblePixels(ctx, dst, src, key)
 }

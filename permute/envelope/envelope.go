@@ -26,16 +26,17 @@ var (
 	ErrEdited   = errors.New("changed since it was written")
 	ErrNoHeader = errors.New("the image has no scramble header")
 	ErrVersion  = errors.New("a newer version of scramble wrote this file")
+	ErrNotJPEG  = errors.New("the scheme dct takes only a JPEG")
 )
 
 // Options are the settings of [Encrypt], [Decrypt], [Seal] and [Inspect]. The
 // zero value, like a nil *Options, is the default.
 type Options struct {
 	// Scheme is the one to scramble with, or to restore with if the file has no
-	// header. Left zero, Decrypt then tries the default and tiles.
+	// header. Left zero, Decrypt then tries the default, tiles and dct.
 	Scheme permute.Scheme
 
-	Format    imgio.Format // of the output; default PNG
+	Format    imgio.Format // of the output; default PNG, or JPEG for dct
 	Quality   int          // of a JPEG; default 90
 	Strip     bool         // drop the metadata
 	Frame     int          // the one frame or page to scramble, from 1
@@ -60,10 +61,12 @@ type Result struct {
 	Header // as written or read; for a file without one, as assumed
 
 	// Verified says that the key and the pixels were checked against the header.
+	// With dct it says more: what was written is the original file, by its hash.
 	Verified bool
 
-	// Extension is that of a sealed file's original name, without a dot: up to
-	// 10 letters and digits, or "bin".
+	// Extension, without a dot, is set where the mode and not the options chose the
+	// kind of file: "jpg" for dct. For a sealed file it is that of the original name,
+	// which is up to 10 letters and digits, or "bin".
 	Extension string
 }
 

@@ -36,7 +36,7 @@ type Header struct {
 	Frames        int
 	Type          string // of the pixels, as in "rgb8"
 	Tours         bool   // the key is a list of tours and not a seed
-	Checksum      string // of the scrambled pixels; empty for a JPEG
+	Checksum      string // of the scrambled pixels or blocks; empty for tiles in a JPEG
 	Metadata      bool   // encrypted metadata travels with the image
 }
 

@@ -136,7 +136,9 @@ func drawImage(t *rapid.T) *imgio.Image {
 func drawScheme(t *rapid.T) permute.Scheme {
 	names := []string{"default"}
 	for _, stage := range permute.Stages() {
-		names = append(names, stage.Name)
+		if !stage.Alone {
+			names = append(names, stage.Name)
+		}
 	}
 	stages := rapid.SliceOfN(rapid.SampledFrom(names), 1, 3).Draw(t, "stages")
 	block := rapid.IntRange(1, 12).Draw(t, "block")

@@ -1,6 +1,7 @@
 package envelope
 
 import (
+	"errors"
 	"io"
 
 	"example.com/scramble/imgio"
@@ -11,6 +12,17 @@ import (
 // tell whether the header itself is genuine.
 func Inspect(src io.Reader, opts *Options) (h Header, intact bool, err error) {
 	o := opts.orDefault()
+	file, src, err := readIfJPEG(src)
+	if err != nil {
+		return Header{}, false, err
+	}
+	if file != nil {
+		h, intact, err := o.inspectJPEG(file)
+		if !errors.Is(err, errNotDCT) {
+			return h, intact, err
+		}
+	}
+
 	m, err := imgio.Decode(src, o.decoding())
 	if err != nil {
 		return Header{}, false, err

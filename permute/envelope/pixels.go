@@ -65,11 +65,7 @@ func (o Options) scramblePixels(ctx context.Context, dst io.Writer, src io.Reade
 
 // restorePixels restores an image by its header. It overwrites m's pixels.
 func (r *restorer) restorePixels(ctx context.Context, m *imgio.Image, h *openedHeader) (*imgio.Image, Result, error) {
-	schemeGiven := r.Scheme != permute.Scheme{}
-	if schemeGiven && r.Scheme.String() != h.Scheme.String() && !h.Tours {
-		r.note("used the header's scheme, %v, and not the one given", h.Scheme)
-	}
-
+	r.noteOtherScheme(h.Header)
 	wentThroughJPEG := m.Lossy || h.Checksum == ""
 	if wentThroughJPEG && h.Scheme.SurvivesJPEG() {
 		return r.restoreLossy(ctx, m, h)
@@ -89,6 +85,13 @@ func (r *restorer) restorePixels(ctx context.Context, m *imgio.Image, h *openedH
 	}
 	mendSeams(m, h.Scheme, arrived)
 	return h.hidden.restore(m), Result{Header: h.Header, Verified: verified}, nil
+}
+
+func (r *restorer) noteOtherScheme(h Header) {
+	given := r.Scheme != permute.Scheme{}
+	if given && r.Scheme.String() != h.Scheme.String() && !h.Tours {
+		r.note("used the header's scheme, %v, and not the one given", h.Scheme)
+	}
 }
 
 // accept returns an error for a changed image, unless the options allow a change.

@@ -1,0 +1,140 @@
+// This file and dct_*.go are the mode in which a JPEG stays a JPEG: its blocks of
+// coefficients move, and nothing is turned into pixels or lost.
+
+package envelope
+
+import (
+	"bufio"
+	"context"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"image"
+	"io"
+
+	"golang.org/x/sync/errgroup"
+
+	"example.com/scramble/imgio"
+	"example.com/scramble/imgio/jpeg"
+	"example.com/scramble/permute"
+)
+
+const dctName = "dct"
+
+func isDCT(s permute.Scheme) bool { return s.Stages()[0] == dctName }
+
+// errNotDCT sends a JPEG on to the modes that work on pixels.
+var errNotDCT = errors.New("the JPEG was not scrambled by dct")
+
+func (o Options) scrambleJPEG(ctx context.Context, dst io.Writer, src io.Reader, key permute.Key) (Result, error) {
+	if !o.allowsJPEG() {
+		return Result{}, fmt.Errorf("%w: the scheme dct writes only a JPEG", imgio.ErrInexact)
+	}
+	if _, seeded := key.Seed(); !seeded {
+		return Result{}, errors.New("the scheme dct needs a seed, and cannot use a key of tours")
+	}
+	file, _, err := readIfJPEG(src)
+	if err != nil {
+		return Result{}, err
+	}
+	if file == nil {
+		return Result{}, ErrNotJPEG
+	}
+	f, err := imgio.CheckJPEG(file, o.MaxPixels)
+	if err != nil {
+		return Result{}, err
+	}
+	for _, warning := range f.Warnings {
+		o.note("%s", warning)
+	}
+	o.noteIgnored(o.Scheme)
+
+	plain, shuffles, err := o.blocksAndShuffles(ctx, f, key)
+	if err != nil {
+		return Result{}, err
+	}
+	const fewBlocks = 16
+	if blocks := len(plain.Planes[0].Blocks); blocks <= fewBlocks {
+		o.note("the JPEG has only %d of its 8×8 blocks, so moving them hides little", blocks)
+	}
+
+	// Finding the recipe codes the original again, mostly on one core. The others
+	// meanwhile code the scrambled picture.
+	var hidden records
+	var hiding errgroup.Group
+	hiding.Go(func() (err error) {
+		hidden, err = o.hideJPEG(file, f, plain)
+		return err
+	})
+	scrambled := shuffleAll(plain, shuffles, blockShuffle.apply)
+	h := describeJPEG(f, o.Scheme)
+	h.Checksum = blockChecksum(scrambled, o.Jobs)
+	encoded := scrambled.Encode(o.Jobs)
+	if err := hiding.Wait(); err != nil {
+		return Result{}, err
+	}
+
+	h.Metadata = len(hidden) > 0
+	line, err := h.sign(key, hidden)
+	if err != nil {
+		return Result{}, err
+	}
+	if err := ctx.Err(); err != nil {
+		return Result{}, err
+	}
+	out := bufio.NewWriter(dst)
+	if err := encoded.Write(out, jpeg.Segment{Marker: markerComment, Data: []byte(line)}); err != nil {
+		return Result{}, err
+	}
+	return Result{Header: h, Extension: string(imgio.JPEG)}, out.Flush()
+}
+
+// allowsJPEG reports whether the options ask for a JPEG, or for no format at all.
+func (o Options) allowsJPEG() bool {
+	format, _ := imgio.ParseFormat(string(o.Format))
+	return o.Format == "" || format == imgio.JPEG
+}
+
+// blocksAndShuffles decodes a JPEG, and meanwhile plans how its blocks move.
+func (o Options) blocksAndShuffles(
+	ctx context.Context, f *jpeg.File, key permute.Key,
+) (*jpeg.Coefficients, []blockShuffle, error) {
+	planned := planShuffles(ctx, key, f.Grids(image.Rect(0, 0, f.Width, f.Height)))
+	c, err := f.Coefficients(o.Jobs)
+	if err != nil {
+		return nil, nil, imgio.JPEGError(err)
+	}
+	shuffles, err := planned()
+	return c, shuffles, err
+}
+
+func describeJPEG(f *jpeg.File, scheme permute.Scheme) Header {
+	h := Header{Scheme: scheme, Width: f.Width, Height: f.Height, Frames: 1, Type: "rgb8"}
+	if f.Colour == jpeg.Gray {
+		h.Type = "gray8"
+	}
+	h.Version = h.lowestVersion()
+	return h
+}
+
+func blockChecksum(c *jpeg.Coefficients, jobs int) string {
+	sum := c.Checksum(jobs)
+	return hex.EncodeToString(sum[:digestSize])
+}
+
+// inspectJPEG returns errNotDCT for a file that has no header of this mode.
+func (o Options) inspectJPEG(file []byte) (_ Header, intact bool, _ error) {
+	f, err := imgio.CheckJPEG(file, o.MaxPixels)
+	if err != nil {
+		return Header{}, false, err
+	}
+	h, err := parseHeader(findHeader(imgio.JPEGMetadata(f)))
+	if err != nil || !isDCT(h.Scheme) {
+		return Header{}, false, errNotDCT
+	}
+	c, err := f.Coefficients(o.Jobs)
+	if err != nil {
+		return Header{}, false, imgio.JPEGError(err)
+	}
+	return h.Header, blockChecksum(c, o.Jobs) == h.Checksum, nil
+}
