@@ -36,17 +36,17 @@ type DecodeOptions struct {
 // A decoder reads one file. Each format adds its own method.
 type decoder struct {
 	DecodeOptions
-	file *io.SectionReader
+	file  *io.SectionReader
+	piped []byte // all of the file, if it came from a reader that cannot seek
 }
 
 // Decode reads an image, telling its format by its content, and turns it
 // upright. A file, or any reader that can seek, is read in place. opts may be nil.
 func Decode(r io.Reader, opts *DecodeOptions) (*Image, error) {
-	file, err := section(r)
+	d, err := newDecoder(r)
 	if err != nil {
 		return nil, err
 	}
-	d := &decoder{file: file}
 	if opts != nil {
 		d.DecodeOptions = *opts
 	}
@@ -54,7 +54,7 @@ func Decode(r io.Reader, opts *DecodeOptions) (*Image, error) {
 		d.Jobs = runtime.GOMAXPROCS(0)
 	}
 
-	head, err := d.read(0, min(file.Size(), headSize))
+	head, err := d.read(0, min(d.file.Size(), headSize))
 	if err != nil {
 		return nil, err
 	}
@@ -91,8 +91,8 @@ func Decode(r io.Reader, opts *DecodeOptions) (*Image, error) {
 	return turned, nil
 }
 
-// section gives random access to the rest of r.
-func section(r io.Reader) (*io.SectionReader, error) {
+// newDecoder returns a decoder with random access to the rest of r.
+func newDecoder(r io.Reader) (*decoder, error) {
 	type seekable interface {
 		io.ReaderAt
 		io.Seeker
@@ -101,20 +101,32 @@ func section(r io.Reader) (*io.SectionReader, error) {
 		start, startErr := file.Seek(0, io.SeekCurrent)
 		end, endErr := file.Seek(0, io.SeekEnd)
 		if startErr == nil && endErr == nil { // a pipe has the methods, and they fail
-			return io.NewSectionReader(file, start, end-start), nil
+			return &decoder{file: io.NewSectionReader(file, start, end-start)}, nil
 		}
 	}
-	data, err := io.ReadAll(r)
+	data, err := memory.ReadAll(r)
 	if err != nil {
 		return nil, err
 	}
-	return io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), nil
+	return &decoder{file: sectionOf(data), piped: data}, nil
+}
+
+func sectionOf(data []byte) *io.SectionReader {
+	return io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data)))
+}
+
+// whole returns all of the file, in memory that belongs to the decoder.
+func (d *decoder) whole() ([]byte, error) {
+	if d.piped != nil {
+		return d.piped, nil
+	}
+	return d.read(0, d.file.Size())
 }
 
 // inMemory adapts a format's reader that wants the whole file as a slice.
 func inMemory(decode func(*decoder, []byte) (*Image, error)) func(*decoder) (*Image, error) {
 	return func(d *decoder) (*Image, error) {
-		data, err := d.read(0, d.file.Size())
+		data, err := d.whole()
 		if err != nil {
 			return nil, err
 		}

@@ -85,6 +85,16 @@ func FuzzGIFAndWebP(f *testing.F) {
 	f.Fuzz(func(t *testing.T, file []byte) { checkDecode(t, file, false) })
 }
 
+// FuzzJPEG follows a JPEG all the way to its pixels.
+func FuzzJPEG(f *testing.F) {
+	for _, name := range []string{"control", "progressive-restart", "separate-scans-restart", "sampling-3x1-1x1-1x1"} {
+		f.Add(jpegCase(f, name))
+	}
+	f.Add(sampledJPEG([]byte{0x31, 0x21, 0x12}, []byte{1, 2, 3}))
+	f.Add(sampledJPEG([]byte{0x22, 0x11, 0x11, 0x22}, []byte{1, 2, 3, 4}))
+	f.Fuzz(func(t *testing.T, file []byte) { checkDecode(t, file, false) })
+}
+
 // FuzzOtherFormats begins with a file of each format but PNG.
 func FuzzOtherFormats(f *testing.F) {
 	for i, l := range allLayouts {

@@ -9,7 +9,7 @@ import (
 )
 
 // jpegCase returns one of the small files that were made for these tests.
-func jpegCase(t *testing.T, name string) []byte {
+func jpegCase(t testing.TB, name string) []byte {
 	file, err := os.ReadFile(filepath.Join("testdata", "jpeg", name+".jpg"))
 	if err != nil {
 		t.Fatal(err)

@@ -1,9 +1,7 @@
 package imgio
 
 import (
-	"bytes"
 	"errors"
-	"io"
 
 	"example.com/scramble/imgio/internal/memory"
 	"example.com/scramble/imgio/jpeg"
@@ -15,7 +13,7 @@ import (
 func CheckJPEG(data []byte, maxPixels int64) (*jpeg.File, error) {
 	d := &decoder{
 		DecodeOptions: DecodeOptions{MaxPixels: maxPixels},
-		file:          io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))),
+		file:          sectionOf(data),
 	}
 	f, err := jpeg.Parse(data)
 	if err != nil {
@@ -42,7 +40,7 @@ func JPEGError(err error) error {
 }
 
 func (d *decoder) jpeg() (*Image, error) {
-	data, err := d.read(0, d.file.Size())
+	data, err := d.whole()
 	if err != nil {
 		return nil, err
 	}

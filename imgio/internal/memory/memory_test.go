@@ -2,8 +2,12 @@ package memory
 
 import (
 	"bytes"
+	"errors"
+	"io"
+	"math/rand/v2"
 	"runtime"
 	"testing"
+	"testing/iotest"
 )
 
 func TestReleaseKeepsToItsBuffer(t *testing.T) {
@@ -18,5 +22,19 @@ func TestReleaseKeepsToItsBuffer(t *testing.T) {
 	}
 	if runtime.GOOS == "linux" && all[large/2] != 0 {
 		t.Error("the buffer's pages were kept")
+	}
+}
+
+func TestReadAll(t *testing.T) {
+	data := make([]byte, 3*large+1)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(data) // it cannot fail
+	for _, size := range []int{0, 1, 64 << 10, len(data)} {
+		got, err := ReadAll(iotest.HalfReader(bytes.NewReader(data[:size])))
+		if err != nil || !bytes.Equal(got, data[:size]) {
+			t.Errorf("%d bytes come back as %d, with error %v", size, len(got), err)
+		}
+	}
+	if _, err := ReadAll(iotest.ErrReader(io.ErrUnexpectedEOF)); !errors.Is(err, io.ErrUnexpectedEOF) {
+		t.Errorf("a reader's error comes back as %v", err)
 	}
 }
