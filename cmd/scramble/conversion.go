@@ -43,7 +43,8 @@ func (c *conversion) declareShared(set *flags.Set) {
 	c.scheme.declare(set)
 	declareOutput(set, &c.output, "write to `FILE`, or to stdout for -; the extension picks the format")
 	declareOutDir(set, &c.outDir)
-	set.Flag("format", "write `EXT` files: "+formatsWritten()+" (default: png)").Text(&c.format)
+	set.Flag("format", "write `EXT` files: "+formatsWritten()+" (default: png, or jpg for dct)").
+		Text(&c.format)
 	set.Flag("quality", "JPEG quality, `Q` from 1 to 100 (default: 90)").Int(&c.quality, 1, 100)
 	set.Flag("recursive", "take the folders inside a folder too").Short("r").Toggle(&c.recursive)
 	set.Flag("strip", "drop the colour profile, EXIF, XMP and text").Toggle(&c.strip)
@@ -63,6 +64,11 @@ func (c *conversion) options() (envelope.Options, error) {
 	scheme, err := c.scheme.parse()
 	if err != nil {
 		return envelope.Options{}, err
+	}
+	if isDCT(scheme) {
+		if err := c.checkDCT(); err != nil {
+			return envelope.Options{}, err
+		}
 	}
 	format, err := c.outputFormat()
 	if err != nil {
@@ -84,8 +90,12 @@ func (c *conversion) options() (envelope.Options, error) {
 
 // outputFormat takes the format from the output's extension, or else from --format.
 // An unknown extension is passed on as it is, since an unsealed file may have any.
+// With neither, the format is "", and the library chooses it.
 func (c *conversion) outputFormat() (imgio.Format, error) {
-	extension := cmp.Or(filepath.Ext(c.output), c.format, string(imgio.PNG))
+	extension := cmp.Or(filepath.Ext(c.output), c.format)
+	if extension == "" {
+		return "", nil
+	}
 	format, err := imgio.ParseFormat(extension)
 	if err != nil {
 		format = imgio.Format(extension)
@@ -109,9 +119,21 @@ type direction struct {
 	restoring bool
 	sealing   bool
 
+	// extension is that of the outputs. It is "" if it depends on what an input proves
+	// to be, as when a sealed file brings its own.
+	extension string
+
+	// watchesGrowth asks for a word of advice when a JPEG grows several times as large.
+	watchesGrowth bool
+
 	// checkKey, if set, sees the key before any file is converted.
 	checkKey func(permute.Key)
 	convert  func(context.Context, transfer) (envelope.Result, error)
+}
+
+// likelyExtension names an output until the library has said what it wrote.
+func (d direction) likelyExtension(asked imgio.Format) string {
+	return cmp.Or(d.extension, string(asked), string(imgio.PNG))
 }
 
 // A transfer is one file on its way through the library.
@@ -170,16 +192,17 @@ func (c *conversion) checkOutputs(found *batch.Listing, way direction, format im
 	}
 	var names []string
 	for _, task := range found.Tasks {
-		names = append(names, c.outputName(task, string(format)))
+		names = append(names, c.outputName(task, way.likelyExtension(format)))
 	}
 	return files.CheckDistinct(names...)
 }
 
 // checkOutput refuses the output of a single file, if its name is known already.
 func (c *conversion) checkOutput(task batch.Task, way direction, format imgio.Format) error {
-	name := c.outputName(task, string(format))
-	if way.restoring && c.output == "" && name != files.Stdio {
-		return files.CheckDistinct(name) // The input may prove to be sealed, and bring another extension.
+	name := c.outputName(task, way.likelyExtension(format))
+	isKnown := way.extension != "" || c.output != "" || name == files.Stdio
+	if !isKnown {
+		return files.CheckDistinct(name)
 	}
 	if err := files.CheckNotTerminal(name); err != nil {
 		return err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"sync"
 
 	"example.com/scramble/cmd/internal/batch"
 	"example.com/scramble/cmd/internal/console"
@@ -19,10 +20,21 @@ type converter struct {
 	key permute.Key
 }
 
+// An outcome is what became of one file.
+type outcome struct {
+	envelope.Result
+	output string // its name
+	advice string // a better way to convert such a file, or ""
+}
+
 func (c converter) runBatch(ctx context.Context, found *batch.Listing, opts envelope.Options) error {
+	var adviseOnce sync.Once
 	runner := batch.Runner{
 		Convert: func(task batch.Task, opts envelope.Options) error {
-			_, _, err := c.convertFile(ctx, task, opts)
+			done, err := c.convertFile(ctx, task, opts)
+			if done.advice != "" {
+				adviseOnce.Do(func() { c.reporter.Say("%s", done.advice) })
+			}
 			return err
 		},
 		Options:    opts,
@@ -34,15 +46,20 @@ func (c converter) runBatch(ctx context.Context, found *batch.Listing, opts enve
 }
 
 func (c converter) runOne(ctx context.Context, task batch.Task, opts envelope.Options) error {
-	name, result, err := c.convertFile(ctx, task, opts)
+	done, err := c.convertFile(ctx, task, opts)
 	if err != nil {
 		return err
 	}
-	c.reporter.Say("%s %s → %s (%s)", c.verb, files.InputName(task.Input), files.OutputName(name), describe(result))
+	input := files.InputName(task.Input)
+	output := files.OutputName(done.output)
+	c.reporter.Say("%s %s → %s (%s)", c.verb, input, output, c.describe(done.Result))
+	if done.advice != "" {
+		c.reporter.Say("%s", done.advice)
+	}
 	return nil
 }
 
-func describe(result envelope.Result) string {
+func (c converter) describe(result envelope.Result) string {
 	if result.Sealed {
 		return "age, byte for byte"
 	}
@@ -50,18 +67,18 @@ func describe(result envelope.Result) string {
 	if result.Frames > 1 {
 		text += fmt.Sprintf(", %d frames", result.Frames)
 	}
+	if c.restoring && isOriginalJPEG(result) {
+		text += ", byte for byte"
+	}
 	return text
 }
 
-// convertFile converts one file, and returns the name of its output. The library's
-// notes are shown only if it succeeds.
-func (c converter) convertFile(
-	ctx context.Context, task batch.Task, opts envelope.Options,
-) (string, envelope.Result, error) {
-	name := c.outputName(task, string(opts.Format))
-	if !c.restoring { // A restored file's name is not known until it has been read.
+// convertFile converts one file. The library's notes are shown only if it succeeds.
+func (c converter) convertFile(ctx context.Context, task batch.Task, opts envelope.Options) (outcome, error) {
+	name := c.outputName(task, c.likelyExtension(opts.Format))
+	if c.extension != "" {
 		if err := c.guard.CheckOutputs(name); err != nil {
-			return "", envelope.Result{}, err
+			return outcome{}, err
 		}
 	}
 	out := c.guard.NewOutput(name, task.Input)
@@ -70,26 +87,34 @@ func (c converter) convertFile(
 
 	var notes []string
 	opts.Note = func(note string) { notes = append(notes, note) }
+	var sizes meter
 	result, err := files.Parse(&c.guard, task.Input, func(src io.Reader) (envelope.Result, error) {
-		return c.convert(ctx, transfer{dst: out, src: src, srcName: task.Input, key: c.key, opts: &opts})
+		t := transfer{dst: out, src: src, srcName: task.Input, key: c.key, opts: &opts}
+		if c.watchesGrowth {
+			sizes.watch(&t)
+		}
+		return c.convert(ctx, t)
 	})
 	if err != nil {
-		return "", envelope.Result{}, err
+		return outcome{}, err
 	}
 
-	if c.restoring && result.Extension != "" {
+	if result.Extension != "" && !c.sealing { // A seal's Extension is that of the file within.
 		name = c.outputName(task, result.Extension)
 	}
 	if err := out.Commit(name); err != nil {
-		return "", envelope.Result{}, err
+		return outcome{}, err
 	}
 	if c.restoring && result.Sealed {
 		notes = append(notes, c.ignoredByUnsealing(opts)...)
 	}
+	if c.restoring && isDCT(result.Scheme) {
+		notes = append(notes, ignoredByDCT(result, opts)...)
+	}
 	for _, note := range notes {
 		console.Warn("%s: %s", files.InputName(task.Input), note)
 	}
-	return name, result, nil
+	return outcome{Result: result, output: name, advice: sizes.growthAdvice(task.Input)}, nil
 }
 
 // ignoredByUnsealing has a note for each flag given that acts only on pictures.

@@ -20,11 +20,13 @@ func decryptCommand() *cli.Command {
 		Name:      "decrypt",
 		Usage:     "restore scrambled or sealed images",
 		UsageText: "scramble decrypt FILE|FOLDER|-... [flags]",
-		Description: `Writes NAME.restored.png, or a sealed file under its own extension. The settings
-come from the image's header; --scheme is for one that has lost it.
+		Description: `Writes NAME.restored.png, or NAME.restored.jpg for the scheme dct, or a sealed file
+under its own extension. The settings come from the image's header; --scheme is for
+one that has lost it.
 
 Examples:
   scramble decrypt img.scrambled.png --seed 42
+  scramble decrypt photo.scrambled.jpg --seed 42
   scramble decrypt img.scrambled.png --tour KnightsTour.txt
   scramble decrypt from-chat.jpg --original-size 4000x3000
   scramble decrypt hidden --recursive --out-dir photos`,

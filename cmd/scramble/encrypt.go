@@ -21,13 +21,15 @@ func encryptCommand() *cli.Command {
 		Name:      "encrypt",
 		Usage:     "scramble images from a seed",
 		UsageText: "scramble encrypt FILE|FOLDER|-... [flags]",
-		Description: "Reads " + formatsRead() + `, and writes NAME.scrambled.png.
+		Description: "Reads " + formatsRead() + `, and writes NAME.scrambled.png,
+or NAME.scrambled.jpg with --scheme dct.
 ` + honesty + `
 
 Stages:
 ` + stageTable() + `
 Examples:
   scramble encrypt img.png --seed 42
+  scramble encrypt photo.jpg --scheme dct               stays a JPEG, and loses nothing
   scramble encrypt img.png --scheme blocks --seed 42    a tour for each 8×8 block
   scramble encrypt img.png --tour KnightsTour.txt       logged tours as the key
   scramble encrypt img.png --scheme tiles -o chat.jpg   survives JPEG
@@ -53,22 +55,48 @@ func (f *encryptFlags) Run(ctx context.Context, operands []string) error {
 	if err != nil {
 		return err
 	}
-	if _, err := imgio.ParseFormat(string(opts.Format)); err != nil {
-		return failure.Usagef("%v", err)
+	if err := checkScrambledFormat(opts.Scheme, opts.Format); err != nil {
+		return err
 	}
-	if opts.Format == imgio.JPEG && !opts.Scheme.SurvivesJPEG() {
-		const why = "cannot write a JPEG: it is lossy, and this image can be restored only from its exact pixels"
-		return failure.Error{
-			Cause:  errors.New(why),
-			Hint:   "write a PNG, or use --scheme " + stagesThatSurviveJPEG() + ", which survives JPEG",
-			Status: failure.StatusUsage,
-		}
-	}
-	way := direction{verb: "scrambled", convert: scrambleFile}
+	way := direction{verb: "scrambled", watchesGrowth: !opts.Scheme.Alone(), convert: scrambleFile}
 	if f.seal {
 		way = direction{verb: "sealed", sealing: true, checkKey: warnIfWeak, convert: sealFile}
 	}
+	way.extension = scrambledExtension(opts.Scheme, opts.Format)
 	return f.run(ctx, operands, way, opts)
+}
+
+// checkScrambledFormat refuses a format from which the scheme could not be undone.
+func checkScrambledFormat(scheme permute.Scheme, format imgio.Format) error {
+	if format == "" {
+		return nil
+	}
+	if _, err := imgio.ParseFormat(string(format)); err != nil {
+		return failure.Usagef("%v", err)
+	}
+	if isDCT(scheme) {
+		return checkDCTOutput(format)
+	}
+	if format == imgio.JPEG && !scheme.SurvivesJPEG() {
+		const why = "cannot write a JPEG: it is lossy, and this image can be restored only from its exact pixels"
+		hint := "write a PNG, or use --scheme " + stagesThatSurviveJPEG() + ", which survives JPEG\n" +
+			"if the input is a JPEG, --scheme dct keeps it one and loses nothing"
+		return failure.Error{Cause: errors.New(why), Hint: hint, Status: failure.StatusUsage}
+	}
+	return nil
+}
+
+// scrambledExtension returns "" if the scheme picks the format for each input.
+func scrambledExtension(scheme permute.Scheme, asked imgio.Format) string {
+	switch {
+	case asked != "":
+		return string(asked)
+	case isDCT(scheme):
+		return string(imgio.JPEG)
+	case scheme.Alone():
+		return ""
+	}
+	return string(imgio.PNG)
 }
 
 func scrambleFile(ctx context.Context, t transfer) (envelope.Result, error) {

@@ -25,7 +25,11 @@ func allStages() string {
 }
 
 func stagesThatChangeValues() string {
-	return english.List(stageNames(func(s permute.StageInfo) bool { return s.ChangesValues }), "and")
+	return english.List(stageNames(func(s permute.StageInfo) bool { return s.ChangesValues && !s.Alone }), "and")
+}
+
+func stagesThatOnlyMovePixels() string {
+	return english.List(stageNames(func(s permute.StageInfo) bool { return !s.ChangesValues && !s.Alone }), "and")
 }
 
 func stagesThatSurviveJPEG() string {

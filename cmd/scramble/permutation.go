@@ -92,6 +92,9 @@ func (f *permutationFlags) check(scheme permute.Scheme) error {
 		return failure.Usagef("--size WxH and -o FILE are both needed")
 	case f.output != files.Stdio && extension != ".csv" && extension != ".npy":
 		return failure.Usagef("the permutation is written as .csv or .npy, not %q", f.output)
+	case scheme.Alone():
+		const format = "the scheme %v does not move single pixels, so it has no such permutation; choose from %s"
+		return failure.Usagef(format, scheme, stagesThatOnlyMovePixels())
 	case scheme.ChangesValues():
 		const format = "the scheme %v changes the values of pixels, so it is not a permutation; leave out %s"
 		return failure.Usagef(format, scheme, stagesThatChangeValues())

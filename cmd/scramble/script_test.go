@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"image/jpeg"
+	"image/png"
 	"os"
 	"os/exec"
 	"slices"
@@ -25,6 +27,8 @@ var scriptCommands = map[string]func(ts *testscript.TestScript, negated bool, ar
 	"respell":  respell,
 	"damage":   damage,
 	"permutes": permutes,
+	"tojpeg":   toJPEG,
+	"unlabel":  unlabel,
 }
 
 // status N ARGS... runs scramble and demands that exit status.
@@ -160,6 +164,36 @@ func damage(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Fatalf("unknown damage %q", how)
 	}
 	ts.Check(os.WriteFile(ts.MkAbs(to), file, 0o600))
+}
+
+// tojpeg FROM TO saves a PNG as a JPEG, by the standard library's encoder.
+func toJPEG(ts *testscript.TestScript, _ bool, args []string) {
+	picture, err := png.Decode(strings.NewReader(ts.ReadFile(args[0])))
+	ts.Check(err)
+	var file bytes.Buffer
+	ts.Check(jpeg.Encode(&file, picture, nil))
+	ts.Check(os.WriteFile(ts.MkAbs(args[1]), file.Bytes(), 0o600))
+}
+
+// unlabel FROM TO drops a JPEG's comments and application segments, as a program that
+// strips metadata would (ITU-T T.81, B.1.1.4).
+func unlabel(ts *testscript.TestScript, _ bool, args []string) {
+	const (
+		markerSize  = 2
+		firstAPP    = 0xe0
+		startOfScan = 0xda
+	)
+	file := []byte(ts.ReadFile(args[0]))
+	kept := slices.Clone(file[:markerSize])
+	rest := file[markerSize:]
+	for rest[1] != startOfScan {
+		size := markerSize + int(binary.BigEndian.Uint16(rest[markerSize:]))
+		if rest[1] < firstAPP {
+			kept = append(kept, rest[:size]...)
+		}
+		rest = rest[size:]
+	}
+	ts.Check(os.WriteFile(ts.MkAbs(args[1]), append(kept, rest...), 0o600))
 }
 
 // permutes CSV BASE PLAIN SCRAMBLED demands that out[i] = in[p[i]], where the indexes

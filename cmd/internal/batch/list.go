@@ -21,7 +21,7 @@ type Task struct {
 	Input string
 
 	// OutputStem is the output's name without its extension, which is added last
-	// because a sealed file brings its own.
+	// because it may depend on what the input proves to be.
 	OutputStem string
 
 	place    string // the input's name, moved to the folder of its output

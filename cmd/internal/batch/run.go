@@ -103,6 +103,8 @@ func (t *tally) add(task Task, err error) int {
 		t.done++
 	case isUnreadable && task.isStray():
 		t.skipped[notAnImage]++
+	case errors.Is(err, envelope.ErrNotJPEG) && task.isStray():
+		t.skipped[notAJPEG]++
 	default:
 		console.Error(err)
 		t.failed++

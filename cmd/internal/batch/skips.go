@@ -7,6 +7,7 @@ type reason int
 
 const (
 	notAnImage reason = iota
+	notAJPEG
 	alreadyScrambled
 	notScrambled
 	hiddenFile
@@ -21,6 +22,7 @@ const (
 // reasonWords has the noun for each reason, and any words that follow the noun.
 var reasonWords = [...]struct{ noun, rest string }{
 	notAnImage:       {noun: "non-image"},
+	notAJPEG:         {noun: "non-JPEG"},
 	alreadyScrambled: {noun: "file", rest: " already named *.scrambled.*"},
 	notScrambled:     {noun: "file", rest: " not named *.scrambled.*"},
 	hiddenFile:       {noun: "hidden file"},

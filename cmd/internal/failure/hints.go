@@ -24,6 +24,10 @@ var usualHints = []struct {
 		cause: envelope.ErrEdited,
 		hint:  "use the file as it was written or, unless it is sealed, pass --anyway to restore what can be",
 	},
+	{
+		cause: envelope.ErrNotJPEG,
+		hint:  "leave out --scheme dct: the default scheme restores any picture exactly, and --seal any file",
+	},
 	{cause: envelope.ErrVersion, hint: "install a newer scramble"},
 	{
 		cause: envelope.ErrNoHeader,

@@ -130,7 +130,7 @@ func (o *Output) Discard() {
 }
 
 // Commit gives the finished file its name. That may differ in its extension from
-// the name it was begun with, because a sealed file brings its own.
+// the name it was begun with, because the input may decide the format.
 func (o *Output) Commit(name string) error {
 	sources := o.guard.inputsNamed(o.sources)
 	if o.name == Stdio {

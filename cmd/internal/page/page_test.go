@@ -2,6 +2,8 @@ package page
 
 import (
 	"bytes"
+	"image"
+	"image/jpeg"
 	"slices"
 	"strings"
 	"testing"
@@ -48,6 +50,36 @@ func TestAPictureComesBack(t *testing.T) {
 	}
 }
 
+// plainJPEG returns a small JPEG of a ramp.
+func plainJPEG(t *testing.T) []byte {
+	t.Helper()
+	ramp := image.NewGray(image.Rect(0, 0, 64, 48))
+	for i := range ramp.Pix {
+		ramp.Pix[i] = uint8(i / 16)
+	}
+	var file bytes.Buffer
+	if err := jpeg.Encode(&file, ramp, nil); err != nil {
+		t.Fatal(err)
+	}
+	return file.Bytes()
+}
+
+func TestAJPEGComesBackAsTheSameFile(t *testing.T) {
+	form := Form{FileName: "a.jpeg", File: plainJPEG(t), Fields: fields{"seed": "42", "scheme": "dct"}}
+	scrambled := do(t, "encrypt", form)
+	restored := do(t, "decrypt", Form{FileName: scrambled.FileName, File: scrambled.File, Fields: form.Fields})
+	if scrambled.FileName != "a.scrambled.jpg" || restored.FileName != "a.restored.jpg" {
+		t.Errorf("the names are %s and %s", scrambled.FileName, restored.FileName)
+	}
+	if !bytes.Equal(restored.File, form.File) {
+		t.Error("the file did not come back")
+	}
+	views := do(t, "stages", form).Value.([]stageView)
+	if views[0].Picture == views[1].Picture {
+		t.Error("the stage shows the original")
+	}
+}
+
 func TestASealedFileComesBack(t *testing.T) {
 	if testing.Short() {
 		t.Skip("sealing is slow by design")
@@ -68,8 +100,9 @@ func TestEveryStageIsOfferedAndShown(t *testing.T) {
 	if len(offered) != len(permute.Stages()) {
 		t.Errorf("%d stages are offered, of %d", len(offered), len(permute.Stages()))
 	}
+	photo := plainJPEG(t) // Every stage takes a JPEG.
 	for _, stage := range offered {
-		form := Form{File: []byte(picture), Fields: fields{"seed": "42", "scheme": stage.Name}}
+		form := Form{File: photo, Fields: fields{"seed": "42", "scheme": stage.Name}}
 		views := do(t, "stages", form).Value.([]stageView)
 		if len(views) != 2 || views[0].Name != "original" || views[1].Name != stage.Name {
 			t.Errorf("%s is not shown after the original", stage.Name)
@@ -106,6 +139,7 @@ func TestLimitsAndErrorsInWords(t *testing.T) {
 		{job: "queens", fields: fields{"size": "33"}, want: "from 1 to 32"},
 		{job: "encrypt", fields: fields{"seed": "1"}, want: "choose a picture"},
 		{job: "encrypt", fields: fields{"seed": "1", "scheme": "rooks"}, file: picture, want: "rooks"},
+		{job: "encrypt", fields: fields{"seed": "1", "scheme": "dct"}, file: picture, want: "the mode Default"},
 		{job: "report", file: picture, want: "type a seed"},
 		{job: "stages", fields: fields{"seed": "1"}, file: "x", want: "not a PNG"},
 		{job: "decrypt", fields: fields{"seed": "1"}, file: "P5 9000 9000 255\n", want: "over the limit"},

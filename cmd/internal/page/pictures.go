@@ -2,6 +2,7 @@ package page
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -60,8 +61,8 @@ func (u *upload) options() *envelope.Options {
 	return &envelope.Options{Scheme: u.scheme, MaxPixels: maxPixels, Note: u.note}
 }
 
-func (u *upload) firstFrame() (*imgio.Image, error) {
-	m, err := imgio.Decode(bytes.NewReader(u.file), &imgio.DecodeOptions{MaxPixels: maxPixels})
+func firstFrame(file []byte) (*imgio.Image, error) {
+	m, err := imgio.Decode(bytes.NewReader(file), &imgio.DecodeOptions{MaxPixels: maxPixels})
 	if err != nil {
 		return nil, err
 	}
@@ -74,17 +75,35 @@ func encrypt(ctx context.Context, f Form) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
-	sealing := f.Fields["seal"] != ""
-	var out bytes.Buffer
-	if sealing {
-		_, err = envelope.Seal(&out, bytes.NewReader(u.file), path.Ext(u.name), u.key(), u.options())
-	} else {
-		_, err = envelope.Encrypt(ctx, &out, bytes.NewReader(u.file), u.key(), u.options())
+	if f.Fields["seal"] != "" {
+		return u.seal()
 	}
+	file, result, err := u.scramble(ctx)
 	if err != nil {
 		return Reply{}, err
 	}
-	if sealing && seed.Weak(u.seed) {
+	return Reply{FileName: u.stem() + ".scrambled." + extension(result), File: file, Notes: u.notes}, nil
+}
+
+// extension returns that of the file which Encrypt or Decrypt has written.
+func extension(result envelope.Result) string { return cmp.Or(result.Extension, string(imgio.PNG)) }
+
+func (u *upload) scramble(ctx context.Context) ([]byte, envelope.Result, error) {
+	var out bytes.Buffer
+	result, err := envelope.Encrypt(ctx, &out, bytes.NewReader(u.file), u.key(), u.options())
+	if errors.Is(err, envelope.ErrNotJPEG) {
+		err = fmt.Errorf("%w; choose the mode Default, which takes any picture", err)
+	}
+	return out.Bytes(), result, err
+}
+
+func (u *upload) seal() (Reply, error) {
+	var out bytes.Buffer
+	_, err := envelope.Seal(&out, bytes.NewReader(u.file), path.Ext(u.name), u.key(), u.options())
+	if err != nil {
+		return Reply{}, err
+	}
+	if seed.Weak(u.seed) {
 		u.note(seed.WeakWarning)
 	}
 	return Reply{FileName: u.stem() + ".scrambled.png", File: out.Bytes(), Notes: u.notes}, nil
@@ -104,11 +123,7 @@ func decrypt(ctx context.Context, f Form) (Reply, error) {
 		return Reply{}, err
 	}
 
-	extension := "png"
-	if result.Sealed {
-		extension = result.Extension
-	}
-	name := strings.TrimSuffix(u.stem(), ".scrambled") + ".restored." + extension
+	name := strings.TrimSuffix(u.stem(), ".scrambled") + ".restored." + extension(result)
 	return Reply{FileName: name, File: out.Bytes(), Notes: u.notes}, nil
 }
 
@@ -117,7 +132,7 @@ func makeReport(ctx context.Context, f Form) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
-	m, err := u.firstFrame()
+	m, err := firstFrame(u.file)
 	if err != nil {
 		return Reply{}, err
 	}
@@ -156,17 +171,30 @@ func showStages(ctx context.Context, f Form) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
-	plain, err := u.firstFrame()
+	plain, err := firstFrame(u.file)
 	if err != nil {
 		return Reply{}, err
 	}
 	views := []stageView{newStageView("original", plain)}
 	for i, stage := range u.scheme.Stages() {
-		m, err := envelope.Apply(ctx, plain, u.key(), u.scheme.Prefix(i+1))
+		m, err := u.afterStages(ctx, plain, i+1)
 		if err != nil {
 			return Reply{}, err
 		}
 		views = append(views, newStageView(stage, m))
 	}
 	return Reply{Value: views}, nil
+}
+
+// afterStages returns the picture after so many stages of the scheme. A stage that
+// stands alone works on the file and not on its pixels, so its output is decoded.
+func (u *upload) afterStages(ctx context.Context, plain *imgio.Image, count int) (*imgio.Image, error) {
+	if !u.scheme.Alone() {
+		return envelope.Apply(ctx, plain, u.key(), u.scheme.Prefix(count))
+	}
+	file, _, err := u.scramble(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return firstFrame(file)
 }

@@ -3,6 +3,8 @@ package web
 import (
 	"bytes"
 	"fmt"
+	"image/jpeg"
+	"image/png"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -41,6 +43,7 @@ func TestPage(t *testing.T) {
 	dropAndPaste(p)
 	reportOnTheSample(p)
 	listOfStages(p)
+	jpegRoundTrip(p)
 	knightView(p)
 	queensView(p)
 }
@@ -108,6 +111,31 @@ func listOfStages(p tab) {
 		p.until(fmt.Sprintf("%s.includes(%q)", text("#stage-list"), stage.Name+stage.Summary))
 	}
 	p.look("stages")
+}
+
+// jpegRoundTrip expects the mode with a list of stages to be chosen.
+func jpegRoundTrip(p tab) {
+	sample, err := os.ReadFile("static/sample.png")
+	check(p.T, err)
+	picture, err := png.Decode(bytes.NewReader(sample))
+	check(p.T, err)
+	var original bytes.Buffer
+	check(p.T, jpeg.Encode(&original, picture, nil))
+	path := filepath.Join(p.TempDir(), "photo.jpg")
+	check(p.T, os.WriteFile(path, original.Bytes(), 0o600))
+
+	p.upload(path)
+	p.do(chromedp.SetValue(chromedp.CSS("#scheme"), "dct"))
+	p.click("#encrypt")
+	p.until(count("#stages article") + " === 2")
+	p.look("dct")
+	p.download("#download", "photo.scrambled.jpg")
+
+	p.upload(filepath.Join(p.downloads, "photo.scrambled.jpg"))
+	p.click("#decrypt")
+	if !bytes.Equal(p.download("#download", "photo.restored.jpg"), original.Bytes()) {
+		p.Fatal("the JPEG did not come back")
+	}
 }
 
 func knightView(p tab) {
