@@ -64,6 +64,10 @@ func restoreFile(ctx context.Context, t transfer) (envelope.Result, error) {
 			return result, failure.Usagef("%v", err)
 		}
 	}
+	if errors.Is(err, envelope.ErrNotJPEG) { // The usual hint is for encrypt.
+		const hint = "if another scheme scrambled this file, leave out --scheme dct"
+		return result, failure.WithHint(files.About(t.srcName, err), hint)
+	}
 	if errors.Is(err, imgio.ErrMalformed) && !t.opts.Anyway {
 		const hint = "get a whole copy of the file, or pass --anyway to restore what can be"
 		return result, failure.WithHint(files.About(t.srcName, err), hint)
