@@ -85,10 +85,10 @@ func (r *bitReader) refill() bool {
 	return true
 }
 
-// signed returns the number that follows a token's code, given the bits from the
+// signed returns the number that follows a symbol's code, given the bits from the
 // code on. Its size must not be 0. A number whose first bit is 0 is negative, and
 // is stored as the complement of its magnitude (section F.2.2.1).
-func signed(next uint64, t token) int32 {
+func signed(next uint64, t symbolInfo) int32 {
 	number := next << (t.length % 64)
 	negative := ^uint64(int64(number) >> 63) // all ones, or all zeros
 	magnitude := (number ^ negative) >> ((64 - t.size) % 64)

@@ -6,48 +6,39 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"hash/crc32"
+	"unsafe"
 )
 
 // Checksum identifies the picture and not the way it is coded. It covers the size,
 // the colour space, the sampling, the quantisers, and every block but the padding.
 // It finds accidents, and is no defence against forgery.
-func (c *Coefficients) Checksum(jobs int) [sha256.Size]byte {
-	const crcSize = 4
+func (c *Coefficients) Checksum() [sha256.Size]byte {
 	summary := be.AppendUint16(nil, uint16(c.Width))
 	summary = be.AppendUint16(summary, uint16(c.Height))
 	summary = append(summary, byte(c.Colour))
 
-	for i, plane := range c.Planes {
-		summary = append(summary, byte(plane.H), byte(plane.V))
+	for i, component := range c.components {
+		summary = append(summary, byte(component.h), byte(component.v))
 		for _, place := range natural {
-			summary = be.AppendUint16(summary, c.components[i].quant[place])
+			summary = be.AppendUint16(summary, component.quant[place])
 		}
+		summary = be.AppendUint32(summary, updateCRC(0, c.Planes[i].DC))
 
-		crcs := make([]byte, crcSize*plane.Rows)
-		inOrder(jobs, plane.Rows, func() func(int) bool {
-			var written []byte
-			return func(y int) bool {
-				written = c.appendBlocks(written[:0], plane.Blocks[y*plane.Columns:][:plane.Columns])
-				be.PutUint32(crcs[crcSize*y:], crc32.ChecksumIEEE(written))
-				return true
-			}
-		})
-		summary = append(summary, crcs...)
+		var crc uint32
+		for _, slab := range c.Planes[i].slabs {
+			crc = updateCRC(crc, slab)
+		}
+		summary = be.AppendUint32(summary, crc)
 	}
 	return sha256.Sum256(summary)
 }
 
-// appendBlocks is little-endian, as most processors are, for speed.
-func (c *Coefficients) appendBlocks(dst []byte, blocks []Block) []byte {
-	le := binary.LittleEndian
-	for i := range blocks {
-		b := &blocks[i]
-		dst = le.AppendUint16(dst, uint16(b.DC))
-		dst = le.AppendUint64(dst, b.nonzero)
-		dst = le.AppendUint64(dst, b.negative)
-		for _, magnitude := range c.magnitudes(b) {
-			dst = le.AppendUint16(dst, magnitude)
-		}
+// updateCRC takes words as little-endian, which on most processors they are already.
+func updateCRC[Word int16 | token](crc uint32, words []Word) uint32 {
+	const wordBytes = 2
+	data := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(words))), wordBytes*len(words))
+	if isBigEndian := binary.NativeEndian.Uint16([]byte{0, 1}) == 1; isBigEndian {
+		data, _ = binary.Append(nil, binary.LittleEndian, words) // it takes any slice of numbers
 	}
-	return dst
+	return crc32.Update(crc, crc32.IEEETable, data)
 }

@@ -1,8 +1,8 @@
 package jpeg
 
 import (
-	"math/bits"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"example.com/scramble/imgio/internal/memory"
@@ -12,108 +12,100 @@ import (
 type Coefficients struct {
 	Frame
 	Planes []Plane // one for each component
-
-	slabs [][]uint16 // the magnitudes of the AC coefficients that are not 0; never changed
 }
 
-// A Plane holds the blocks of one component. They may be changed and moved about.
+// A Plane holds the blocks of one component, numbered in reading order.
 type Plane struct {
 	Columns, Rows int
-	H, V          int     // how many of its blocks an MCU holds across and down
-	Blocks        []Block // in reading order
 
-	// These fill the last MCUs: first those to the right of Blocks, then those below.
-	padding       []Block
+	// DC has for each block eight times the mean of its samples less 128, over the
+	// quantiser. The values may be changed, and must stay below 16384 in size.
+	DC []int16
+
+	ac    []span    // for each block
+	slabs [][]token // joined, they are the tokens of all the blocks in order
+
+	// The blocks that fill the last MCUs: first those to the right, then those below.
+	// A plane that was not read from a file has none.
+	padding       []looseBlock
 	paddedColumns int
-}
-
-// A Block is a small value that can be copied freely within the [Coefficients]
-// that it came from, and their copies. Most AC coefficients are 0, so it only
-// refers to the others.
-type Block struct {
-	// Bit k of these masks stands for coefficient k in zigzag order.
-	nonzero, negative uint64
-
-	at   uint32 // where in its slab the magnitudes begin
-	slab uint16
-
-	// DC is eight times the mean of the samples less 128, over its quantiser. It must
-	// stay below 16384 in size.
-	DC int16
 }
 
 // maxDC leaves room for the step between any two DC coefficients in 15 bits. A
 // block of real samples has at most 1024.
 const maxDC = 1<<14 - 1
 
-// Details returns the number of AC coefficients that are not 0.
-func (b Block) Details() int { return bits.OnesCount64(b.nonzero) }
-
-// Negate changes the sign of AC coefficient k, in zigzag order, for each bit k
-// that is set in mask.
-func (b *Block) Negate(mask uint64) { b.negative ^= mask & b.nonzero }
-
-// magnitudes returns those of the coefficients that are not 0, in zigzag order.
-func (c *Coefficients) magnitudes(b *Block) []uint16 {
-	if b.nonzero == 0 {
-		return nil
-	}
-	return c.slabs[b.slab][b.at:][:bits.OnesCount64(b.nonzero)]
+// A span says where a block's tokens lie. Every block has at least one.
+type span struct {
+	at    uint32
+	slab  uint16
+	count uint8
 }
 
-// block returns the block at a place, which may lie in the padding. It returns
-// nil for the padding of a plane that has none.
-func (p *Plane) block(x, y int) *Block {
-	if x < p.Columns && y < p.Rows {
-		return &p.Blocks[y*p.Columns+x]
-	}
-	return p.paddingBlock(x, y)
+// A looseBlock is a block by itself.
+type looseBlock struct {
+	dc int16
+	ac []token
 }
 
-func (p *Plane) paddingBlock(x, y int) *Block {
+func (p *Plane) tokens(block int) []token {
+	s := p.ac[block]
+	return p.slabs[s.slab][s.at:][:s.count]
+}
+
+// Details returns how many of a block's AC coefficients are not 0.
+func (p *Plane) Details(block int) int {
+	count := 0
+	for _, t := range p.tokens(block) {
+		if t.magnitude() != 0 {
+			count++
+		}
+	}
+	return count
+}
+
+func (p *Plane) isReal(x, y int) bool { return x < p.Columns && y < p.Rows }
+
+// paddingAt returns the padding block at a place outside the plane.
+func (p *Plane) paddingAt(x, y int) *looseBlock {
 	extraColumns := p.paddedColumns - p.Columns
-	switch {
-	case p.padding == nil:
-		return nil
-	case y < p.Rows:
+	if y < p.Rows {
 		return &p.padding[y*extraColumns+x-p.Columns]
 	}
 	return &p.padding[p.Rows*extraColumns+(y-p.Rows)*p.paddedColumns+x]
 }
 
-func (f *Frame) paddingCount(c component) int {
-	return f.mcuColumns*c.h*f.mcuRows*c.v - c.columns*c.rows
-}
-
-// Blank returns coefficients of the same picture size whose blocks are all 0. It
-// is a place to move blocks of c into.
-func (c *Coefficients) Blank() *Coefficients {
-	blank := &Coefficients{Frame: c.Frame, slabs: slices.Clip(c.slabs)}
-	for _, component := range c.components {
-		blank.Planes = append(blank.Planes, Plane{
-			Columns:       component.columns,
-			Rows:          component.rows,
-			H:             component.h,
-			V:             component.v,
-			Blocks:        memory.Allocate[Block](component.columns * component.rows),
-			paddedColumns: c.mcuColumns * component.h,
-		})
-	}
-	return blank
+func (f *Frame) newPadding(c component) []looseBlock {
+	return make([]looseBlock, f.mcuColumns*c.h*f.mcuRows*c.v-c.columns*c.rows)
 }
 
 // Coefficients decodes the file's blocks on up to jobs cores, or on all if jobs
-// is 0. It takes 24 bytes for each block and 2 for each coefficient that is not 0.
+// is 0. It takes 10 bytes for each block and 2 for each coefficient that is not 0.
 func (f *File) Coefficients(jobs int) (*Coefficients, error) {
-	c := (&Coefficients{Frame: f.Frame, slabs: make([][]uint16, f.bandCount())}).Blank()
-	for i, component := range f.components {
-		c.Planes[i].padding = make([]Block, f.paddingCount(component))
+	c := &Coefficients{Frame: f.Frame}
+	for _, component := range f.components {
+		blocks := component.columns * component.rows
+		c.Planes = append(c.Planes, Plane{
+			Columns:       component.columns,
+			Rows:          component.rows,
+			DC:            make([]int16, blocks),
+			ac:            memory.Allocate[span](blocks),
+			slabs:         make([][]token, f.bandCount()),
+			padding:       f.newPadding(component),
+			paddedColumns: f.mcuColumns * component.h,
+		})
 	}
 
+	const bitsPerToken = 5 // in a typical file
+	space := &arena{nextSize: f.codedSize() / bitsPerToken * 8}
 	var impossible atomic.Bool
 	err := f.decodeBands(jobs, func() func(*band) {
+		packer := packer{space: space}
 		return func(b *band) {
-			if !c.store(b) {
+			for i, from := range b.planes {
+				packer.pack(&c.Planes[i], from, b.index, b.top*f.components[i].v)
+			}
+			if packer.impossible {
 				impossible.Store(true)
 			}
 		}
@@ -122,57 +114,75 @@ func (f *File) Coefficients(jobs int) (*Coefficients, error) {
 		return nil, err
 	}
 	if impossible.Load() {
-		return nil, malformed("a block is far brighter or darker than samples can be")
+		return nil, malformed("a coefficient is far larger than samples of 8 bits can give")
 	}
 	return c, nil
 }
 
-// store packs the blocks of a band, with a slab of their own. It reports whether
-// every DC coefficient is within maxDC.
-func (c *Coefficients) store(b *band) (possible bool) {
-	count := 0
-	for _, plane := range b.planes {
-		for _, nonzero := range plane.nonzero {
-			count += bits.OnesCount64(nonzero)
-		}
+func (f *File) codedSize() int {
+	size := 0
+	for _, s := range f.scans {
+		size += s.data.end - s.data.start
 	}
-	slab := make([]uint16, count)
-	c.slabs[b.index] = slab
-
-	possible = true
-	at := 0
-	for i, from := range b.planes {
-		to := &c.Planes[i]
-		for row := range b.rows * to.V {
-			for x := range from.columns {
-				dense := &from.blocks[row*from.columns+x]
-				nonzero := from.nonzero[row*from.columns+x]
-				magnitudes := slab[at:][:bits.OnesCount64(nonzero)]
-
-				*to.block(x, b.top*to.V+row) = Block{
-					nonzero:  nonzero,
-					negative: split(magnitudes, dense, nonzero),
-					at:       uint32(at),
-					slab:     uint16(b.index),
-					DC:       dense[0],
-				}
-				at += len(magnitudes)
-				possible = possible && -maxDC <= dense[0] && dense[0] <= maxDC
-			}
-		}
-	}
-	return possible
+	return size
 }
 
-// split parts the AC coefficients that are not 0 into magnitudes and a mask of signs.
-func split(magnitudes []uint16, block *denseBlock, nonzero uint64) (negative uint64) {
-	for i := range magnitudes {
-		lowest := nonzero & -nonzero
-		value := block[natural[bits.TrailingZeros64(nonzero)%blockSize]%blockSize]
-		sign := value >> 15 // -1 or 0
-		magnitudes[i] = uint16((value ^ sign) - sign)
-		negative |= lowest & uint64(sign)
-		nonzero ^= lowest
+// A packer turns dense blocks into tokens.
+type packer struct {
+	space      *arena
+	scratch    []token
+	impossible bool // a coefficient was out of range
+}
+
+// pack stores one component of a band, whose first row of blocks is top, in the
+// slab of the given number.
+func (k *packer) pack(to *Plane, from bandPlane, slab, top int) {
+	// Room for the most that there could be; only what is written takes memory.
+	k.scratch = slices.Grow(k.scratch[:0], len(from.blocks)*blockSize)
+	room := k.scratch[:cap(k.scratch)]
+	used := uint(0)
+
+	for row := range len(from.blocks) / from.columns {
+		y := top + row
+		for x := range from.columns {
+			block := &from.blocks[row*from.columns+x]
+			tokens := (*[blockSize]token)(room[used:])
+			count, magnitudes := tokenize(tokens, block, from.nonzero[row*from.columns+x])
+			dc := block[0]
+			if magnitudes > maxMagnitude || dc < -maxDC || dc > maxDC {
+				k.impossible = true
+			}
+
+			if !to.isReal(x, y) {
+				*to.paddingAt(x, y) = looseBlock{dc: dc, ac: slices.Clone(tokens[:count])}
+				continue
+			}
+			to.DC[y*to.Columns+x] = dc
+			to.ac[y*to.Columns+x] = span{at: uint32(used), slab: uint16(slab), count: uint8(count)}
+			used += count
+		}
 	}
-	return negative
+	to.slabs[slab] = k.space.take(int(used) + tokensPerWord)[:used]
+	copy(to.slabs[slab], room)
+}
+
+// An arena cuts slabs from a few large buffers, which can have huge pages. Moving
+// blocks reads the slabs in a random order, and with small pages each such read
+// would also miss the TLB.
+type arena struct {
+	mu       sync.Mutex
+	free     []token
+	nextSize int
+}
+
+func (a *arena) take(n int) []token {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if len(a.free) < n {
+		a.free = memory.Allocate[token](max(n, a.nextSize))
+		a.nextSize /= 2
+	}
+	slab := a.free[:n:n]
+	a.free = a.free[n:]
+	return slab
 }

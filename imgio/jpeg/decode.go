@@ -107,9 +107,13 @@ func (d *scanDecoder) decodeDC(table *huffmanDecoder, component int) int16 {
 // a mask of those that are not 0, by their place in zigzag order.
 func (d *scanDecoder) decodeAC(table *huffmanDecoder, block *denseBlock) (nonzero uint64) {
 	at := d.reader.at // a local variable stays in a register
+	ahead := d.reader.peek(at)
 	for k := uint(1); k < blockSize; k++ {
+		// Where a symbol begins is known only once the one before is decoded. Looking
+		// it up by the bits left over from that one spares a wait for the next peek.
 		next := d.reader.peek(at)
-		t := table.decode(next)
+		t := table.decode(ahead)
+		ahead = next << (t.total % 64)
 		at += uint(t.total)
 		k += uint(t.run)
 

@@ -5,7 +5,7 @@ import "math/bits"
 // readEmptyRun reads how many blocks a symbol of size 0 ends, this one among them.
 // The symbol gives the highest bit of that number, and the lower ones follow it
 // (section G.1.2.2).
-func (d *scanDecoder) readEmptyRun(t token) int {
+func (d *scanDecoder) readEmptyRun(t symbolInfo) int {
 	if t.length == 0 {
 		d.fail(d.reader.at)
 	}

@@ -3,10 +3,7 @@
 
 package jpeg
 
-import (
-	"math/bits"
-	"slices"
-)
+import "slices"
 
 // encodeScans codes the scans of a file side by side. It returns each interval of
 // each scan, with the restart marker that follows it.
@@ -50,13 +47,13 @@ func (c *Coefficients) encodeScans(scans []*scan, jobs int) [][][]byte {
 
 // likelyBytesPerBlock guesses generously, so that an output seldom has to grow.
 func (c *Coefficients) likelyBytesPerBlock() float64 {
-	const bytesForDCAndEnd, bytesPerDetail = 2.5, 0.9
-	details := 0
-	for _, slab := range c.slabs {
-		details += len(slab)
+	const bytesForDC, bytesPerToken = 1.5, 0.8
+	blocks, tokens := 0, 0
+	for _, p := range c.Planes {
+		blocks += len(p.ac)
+		tokens += p.tokenCount()
 	}
-	blocks := c.mcuColumns * c.mcuRows * c.blocksPerMCU()
-	return bytesForDCAndEnd + bytesPerDetail*float64(details)/float64(blocks)
+	return bytesForDC + bytesPerToken*float64(tokens)/float64(blocks)
 }
 
 // A scanEncoder writes intervals of one scan.
@@ -65,8 +62,10 @@ type scanEncoder struct {
 	*Coefficients
 	bitWriter
 	dc, ac     [maxComponents]*huffmanEncoder
+	tokens     [maxComponents]*tokenEncoder // for a sequential scan
 	previousDC [maxComponents]int16
 	empty      emptyRun
+	picked     [blockSize]placedToken // of the block at hand
 }
 
 func newScanEncoder(c *Coefficients, s *scan) *scanEncoder {
@@ -77,6 +76,9 @@ func newScanEncoder(c *Coefficients, s *scan) *scanEncoder {
 		}
 		if slot.ac != nil {
 			e.ac[slot.component] = slot.ac.encoder()
+		}
+		if s.kind == sequential {
+			e.tokens[slot.component] = slot.ac.tokenEncoder()
 		}
 	}
 	if s.first > 0 {
@@ -95,90 +97,104 @@ func (e *scanEncoder) encodeInterval(interval int) {
 	}
 }
 
-// eachBlock visits the blocks of one interval in order. A padding block that was
-// never read is empty, and has the DC of the block before it.
-func (c *Coefficients) eachBlock(s *scan, interval int, visit func(component int, b *Block)) {
+// emptyBlock is the tokens of a block with no detail.
+var emptyBlock = []token{endToken}
+
+// eachBlock visits the blocks of one interval in order. Where a plane has no
+// padding, an empty block with the DC of the one before it stands in.
+func (c *Coefficients) eachBlock(s *scan, interval int, visit func(component int, dc int16, ac []token)) {
 	first := interval * s.unitsPerInterval
-	x, y := first%s.columns, first/s.columns
-	var filler Block
+	unitX, unitY := first%s.columns, first/s.columns
+	var dc int16
 	for range min(s.unitsPerInterval, s.units()-first) {
 		for i := range s.slots {
 			slot := &s.slots[i]
-			b := c.Planes[slot.component].block(x*slot.h+slot.dx, y*slot.v+slot.dy)
-			if b == nil {
-				b = &filler
+			p := &c.Planes[slot.component]
+			x, y := unitX*slot.h+slot.dx, unitY*slot.v+slot.dy
+
+			ac := emptyBlock
+			if p.isReal(x, y) {
+				dc = p.DC[y*p.Columns+x]
+				ac = p.tokens(y*p.Columns + x)
+			} else if p.padding != nil {
+				b := p.paddingAt(x, y)
+				dc, ac = b.dc, b.ac
 			}
-			filler.DC = b.DC
-			visit(slot.component, b)
+			visit(slot.component, dc, ac)
 		}
-		x++
-		if x == s.columns {
-			x = 0
-			y++
+		unitX++
+		if unitX == s.columns {
+			unitX = 0
+			unitY++
 		}
 	}
 }
 
-func (e *scanEncoder) encodeBlock(component int, b *Block) {
+func (e *scanEncoder) encodeBlock(component int, dc int16, ac []token) {
 	e.makeRoom()
 	switch e.kind {
 	case sequential:
-		e.encodeDC(component, b.DC)
-		e.encodeAC(e.ac[component], b)
+		e.encodeDC(component, dc)
+		e.encodeAC(e.tokens[component], ac)
 	case firstDC:
-		e.encodeDC(component, b.DC>>e.shift)
+		e.encodeDC(component, dc>>e.shift)
 	case refineDC:
-		e.write(uint64(b.DC>>e.shift&1), 1)
+		e.write(uint64(dc>>e.shift&1), 1)
 	case firstAC:
-		e.encodeFirstAC(e.ac[component], b)
+		e.encodeFirstAC(e.ac[component], ac)
 	case refineAC:
-		e.refineAC(e.ac[component], b)
+		e.refineAC(e.ac[component], ac)
 	}
 }
 
-// withNumber returns the bits of a symbol and of the number that follows it, and
-// their count. negative is 1 or 0, and a negative number is written as the
-// complement of its magnitude (section F.1.2.1).
-func (table *huffmanEncoder) withNumber(run uint, magnitude uint16, negative uint64) (uint64, uint) {
-	size := uint(bits.Len16(magnitude))
-	code := table[byte(run<<4|size)]
-	number := (uint64(magnitude) ^ -negative) & (1<<(size%64) - 1)
-	return uint64(code.bits)<<(size%64) | number, uint(code.length) + size
+// withNumber returns the bits of a symbol and of the number that follows it, and their count.
+func (table *huffmanEncoder) withNumber(run uint, n number) (uint64, uint) {
+	code := table[byte(run<<4|n.size())]
+	return uint64(code.bits)<<n.size() | n.bits(), uint(code.length) + n.size()
 }
 
-// dcStep splits the step between two DC coefficients into a magnitude and a sign.
-func dcStep(from, to int16) (magnitude uint16, negative uint64) {
+// dcStep returns the step from one DC coefficient to the next.
+func dcStep(from, to int16) number {
 	step := to - from
-	sign := step >> 15
-	return uint16((step ^ sign) - sign), uint64(-sign)
+	t, magnitude := tokenOf(step)
+	if magnitude <= maxMagnitude {
+		return t.number()
+	}
+	return numberOf(min(uint(magnitude), 1<<maxSize-1), step < 0)
 }
 
 func (e *scanEncoder) encodeDC(component int, dc int16) {
-	magnitude, negative := dcStep(e.previousDC[component], dc)
+	e.write(e.dc[component].withNumber(0, dcStep(e.previousDC[component], dc)))
 	e.previousDC[component] = dc
-	e.write(e.dc[component].withNumber(0, magnitude, negative))
 }
 
-// encodeAC writes all the AC coefficients of a block (section F.1.2.2).
-func (e *scanEncoder) encodeAC(table *huffmanEncoder, b *Block) {
-	w := &e.bitWriter
-	c := w.cursor
-	nonzero := b.nonzero
-	next := uint(1) // the first coefficient not yet written
-	for _, magnitude := range e.magnitudes(b) {
-		k := uint(bits.TrailingZeros64(nonzero))
-		nonzero &= nonzero - 1
+// A tokenEncoder holds all the bits of each token, above five bits for their count.
+type tokenEncoder [tokenValues]uint32
 
-		run := k - next
-		for ; run > maxRun; run -= maxRun + 1 {
-			c = c.put(w, uint64(table[sixteenZeros].bits), uint(table[sixteenZeros].length))
-		}
-		coded, length := table.withNumber(run, magnitude, b.negative>>(k%64)&1)
-		c = c.put(w, coded, length)
-		next = k + 1
+const lengthBits = 5
+
+func (t *huffmanTable) newTokenEncoder() *tokenEncoder {
+	symbols := t.encoder()
+	table := new(tokenEncoder)
+	for i := range table {
+		coded, length := symbols.withNumber(token(i).run(), token(i).number())
+		table[i] = uint32(coded<<lengthBits) | uint32(length)
 	}
-	if next < blockSize {
-		c = c.put(w, uint64(table[endOfBlock].bits), uint(table[endOfBlock].length))
+	return table
+}
+
+// encodeAC writes all the AC coefficients of a block (section F.1.2.2). A token
+// takes at most 27 bits, so two can be written at once.
+func (w *bitWriter) encodeAC(table *tokenEncoder, ac []token) {
+	const lengthMask = 1<<lengthBits - 1
+	c := w.cursor
+	i := 1
+	for ; i < len(ac); i += 2 {
+		first, second := uint64(table[ac[i-1]]), uint64(table[ac[i]])
+		both := first>>lengthBits<<(second&lengthMask) | second>>lengthBits
+		c = c.put(w, both, uint(first&lengthMask+second&lengthMask))
 	}
-	w.cursor = c
+	// If the count is even there is no token left, and writing nothing saves a branch.
+	last := uint64(table[ac[len(ac)-1]]) & -uint64(len(ac)%2)
+	w.cursor = c.put(w, last>>lengthBits, uint(last&lengthMask))
 }

@@ -75,97 +75,107 @@ func (e *scanEncoder) writeString(s bitString) {
 	e.write(s.bits, s.length)
 }
 
-// inSpectrum returns the mask and the magnitudes of a block's coefficients that
-// are not 0 and belong to the scan.
-func (e *scanEncoder) inSpectrum(b *Block) (nonzero uint64, magnitudes []uint16) {
-	nonzero = b.nonzero & e.spectrum()
-	before := bits.OnesCount64(b.nonzero &^ bitsFrom(e.first))
-	return nonzero, e.magnitudes(b)[before:][:bits.OnesCount64(nonzero)]
-}
-
 // encodeFirstAC writes the high bits of some AC coefficients.
-func (e *scanEncoder) encodeFirstAC(table *huffmanEncoder, b *Block) {
-	nonzero, magnitudes := e.inSpectrum(b)
-	next := uint(e.first) // the first coefficient not yet written
-	for _, magnitude := range magnitudes {
-		k := uint(bits.TrailingZeros64(nonzero))
-		nonzero &= nonzero - 1
-		magnitude >>= e.shift % 16
-		if magnitude == 0 {
-			continue
+func (e *scanEncoder) encodeFirstAC(table *huffmanEncoder, ac []token) {
+	// First pick out the coefficients whose high bits are not all 0. Each is stored
+	// and then perhaps kept, since a branch would be mispredicted half the time.
+	picked := &e.picked
+	first, last, shift := uint(e.first), uint(e.last), e.shift%16
+	var k, count uint
+	for _, t := range ac {
+		k += t.run() + 1
+		if k > last {
+			break
 		}
+		high := t.magnitude() >> shift
+		picked[count%blockSize] = placedToken{place: uint8(k), token: t&signBit | token(high<<magnitudeShift)}
+		isInScan := (first - 1 - k) >> (bits.UintSize - 1)
+		isVisible := -high >> (bits.UintSize - 1)
+		count += isInScan & isVisible
+	}
 
-		if e.empty.blocks > 0 {
-			e.endEmptyRun()
-		}
-		run := k - next
+	if count > 0 {
+		e.endEmptyRun()
+	}
+	next := first // the first coefficient not yet written
+	for _, p := range picked[:count] {
+		run := uint(p.place) - next
 		for ; run > maxRun; run -= maxRun + 1 {
 			e.writeCode(table[sixteenZeros])
 		}
-		e.write(table.withNumber(run, magnitude, b.negative>>(k%64)&1))
-		next = k + 1
+		e.write(table.withNumber(run, p.token.number()))
+		next = uint(p.place) + 1
 	}
-	if next <= uint(e.last) {
+	if next <= last {
 		e.extendEmptyRun(bitString{})
 	}
 }
 
+// A placedToken has its place in zigzag order, and no run.
+type placedToken struct {
+	token token
+	place uint8
+}
+
 // refineAC writes one more bit of some AC coefficients. It is the mirror image
 // of the decoder's refineAC, which explains the method.
-func (e *scanEncoder) refineAC(table *huffmanEncoder, b *Block) {
-	known, fresh, corrections := e.classify(b)
-	ahead := e.spectrum() // the coefficients not yet passed
+func (e *scanEncoder) refineAC(table *huffmanEncoder, ac []token) {
+	// First sort the coefficients, again with no branch. Those that earlier scans have
+	// shown each give a correction. Those that this scan shows for the first time are picked.
+	picked := &e.picked
+	first, last, shift := uint(e.first), uint(e.last), e.shift%16
+	var k, count uint
+	var known uint64
+	var corrections bitString
+	for _, t := range ac {
+		k += t.run() + 1
+		if k > last {
+			break
+		}
+		if k < first {
+			continue
+		}
+		high := uint64(t.magnitude() >> shift)
+		isKnown := (1 - high) >> 63
+		known |= isKnown << (k % 64)
+		corrections.bits += (corrections.bits + high&1) & -isKnown // doubles it, and adds the bit
+		corrections.length += uint(isKnown)
 
-	// pass writes the corrections up to a coefficient, which is given as a mask.
-	pass := func(target uint64) {
-		passed := ahead & (target | (target - 1))
-		count := uint(bits.OnesCount64(passed & known))
-		corrections.length -= count
-		e.writeString(bitString{bits: corrections.bits >> (corrections.length % 64), length: count})
-		corrections.bits &= 1<<(corrections.length%64) - 1
-		ahead &^= passed
+		picked[count%blockSize] = placedToken{place: uint8(k), token: t&signBit | 1<<magnitudeShift}
+		count += uint(high & 1 &^ isKnown)
 	}
 
-	if fresh != 0 {
+	if count > 0 {
 		e.endEmptyRun()
 	}
-	for ; fresh != 0; fresh &= fresh - 1 {
-		target := fresh & -fresh
+	ahead := e.spectrum() // the coefficients not yet passed
+	for _, p := range picked[:count] {
+		target := uint64(1) << (p.place % 64)
 		zeros := ahead &^ known & (target - 1)
 		for bits.OnesCount64(zeros) > maxRun {
 			for range maxRun {
 				zeros &= zeros - 1
 			}
+			passed := ahead & (zeros ^ (zeros - 1)) // up to the sixteenth zero
 			e.writeCode(table[sixteenZeros])
-			pass(zeros & -zeros)
-			zeros &= zeros - 1
+			e.writeString(corrections.cut(bits.OnesCount64(passed & known)))
+			ahead &^= passed
+			zeros &^= passed
 		}
-		negative := b.negative >> (bits.TrailingZeros64(target) % 64) & 1
-		e.write(table.withNumber(uint(bits.OnesCount64(zeros)), 1, negative))
-		pass(target)
+		passed := ahead & (target | (target - 1))
+		e.write(table.withNumber(uint(bits.OnesCount64(zeros)), p.token.number()))
+		e.writeString(corrections.cut(bits.OnesCount64(passed & known)))
+		ahead &^= passed
 	}
 	if ahead != 0 {
 		e.extendEmptyRun(corrections)
 	}
 }
 
-// classify returns masks of the coefficients that earlier scans have shown not to
-// be 0 and of those that this scan shows, and this scan's bit of each known one.
-func (e *scanEncoder) classify(b *Block) (known, fresh uint64, corrections bitString) {
-	nonzero, magnitudes := e.inSpectrum(b)
-	for _, magnitude := range magnitudes {
-		lowest := nonzero & -nonzero
-		nonzero ^= lowest
-
-		// These are 1 or 0. Branching on them would be mispredicted half the time.
-		visible := uint64(magnitude) >> (e.shift % 64)
-		isKnown := (1 - visible) >> 63
-		bit := visible & 1
-
-		known |= lowest & -isKnown
-		fresh |= lowest & -(bit &^ isKnown)
-		corrections.bits = corrections.bits<<isKnown | bit&isKnown
-		corrections.length += uint(isKnown)
-	}
-	return known, fresh, corrections
+// cut removes the first n bits and returns them.
+func (s *bitString) cut(n int) bitString {
+	s.length -= uint(n)
+	head := bitString{bits: s.bits >> (s.length % 64), length: uint(n)}
+	s.bits &= 1<<(s.length%64) - 1
+	return head
 }

@@ -33,14 +33,16 @@ type huffmanTable struct {
 	symbols []byte
 
 	// A file may define many more tables than it uses, so these are built on demand.
-	decoder func() *huffmanDecoder
-	encoder func() *huffmanEncoder
+	decoder      func() *huffmanDecoder
+	encoder      func() *huffmanEncoder
+	tokenEncoder func() *tokenEncoder
 }
 
 func newHuffmanTable(counts [maxCodeLength]byte, symbols []byte) *huffmanTable {
 	t := &huffmanTable{counts: counts, symbols: symbols}
 	t.decoder = sync.OnceValue(t.newDecoder)
 	t.encoder = sync.OnceValue(t.newEncoder)
+	t.tokenEncoder = sync.OnceValue(t.newTokenEncoder)
 	return t
 }
 
@@ -99,15 +101,15 @@ const quickBits = 10
 
 // A huffmanDecoder finds the symbol whose code begins some bits.
 type huffmanDecoder struct {
-	quick [1 << quickBits]token // by the next quickBits bits; zero for a longer code
+	quick [1 << quickBits]symbolInfo // by the next quickBits bits; zero for a longer code
 
 	// The longer codes in order, each with its bits moved to the top of 16.
-	longStarts []uint32
-	longTokens []token
+	longStarts  []uint32
+	longSymbols []symbolInfo
 }
 
-// A token is a decoded symbol. The zero token stands for bits that are no code.
-type token struct {
+// A symbolInfo is a decoded symbol. The zero value stands for bits that are no code.
+type symbolInfo struct {
 	length uint8 // of the code
 	run    uint8
 	size   uint8
@@ -117,11 +119,11 @@ type token struct {
 func (t *huffmanTable) newDecoder() *huffmanDecoder {
 	d := new(huffmanDecoder)
 	for symbol, code := range t.codes() {
-		found := token{length: code.length, run: symbol >> 4, size: symbol & 0x0f}
+		found := symbolInfo{length: code.length, run: symbol >> 4, size: symbol & 0x0f}
 		found.total = found.length + found.size
 		if code.length > quickBits {
 			d.longStarts = append(d.longStarts, code.bits<<(maxCodeLength-code.length))
-			d.longTokens = append(d.longTokens, found)
+			d.longSymbols = append(d.longSymbols, found)
 			continue
 		}
 		// The code may be followed by any bits at all.
@@ -134,23 +136,23 @@ func (t *huffmanTable) newDecoder() *huffmanDecoder {
 }
 
 // decode takes the next bits at the top of a word.
-func (d *huffmanDecoder) decode(next uint64) token {
+func (d *huffmanDecoder) decode(next uint64) symbolInfo {
 	if t := d.quick[next>>(64-quickBits)]; t.length != 0 {
 		return t
 	}
 	return d.decodeLong(next)
 }
 
-func (d *huffmanDecoder) decodeLong(next uint64) token {
+func (d *huffmanDecoder) decodeLong(next uint64) symbolInfo {
 	// Codes count upwards, so only the last one that is not above the bits can match.
 	bits := uint32(next >> (64 - maxCodeLength))
 	above, _ := slices.BinarySearch(d.longStarts, bits+1)
 	if above == 0 {
-		return token{}
+		return symbolInfo{}
 	}
-	t := d.longTokens[above-1]
+	t := d.longSymbols[above-1]
 	if (bits^d.longStarts[above-1])>>(maxCodeLength-t.length) != 0 {
-		return token{}
+		return symbolInfo{}
 	}
 	return t
 }

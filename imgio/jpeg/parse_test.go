@@ -47,7 +47,7 @@ func TestLimitsAreCheckedByParse(t *testing.T) {
 	}
 
 	// Each of these scans is valid, and has one bit of one coefficient.
-	many := slices.Clone(data[:bytes.Index(data, []byte{markerPrefix, markerScan})])
+	many, _, _ := bytes.Cut(slices.Clone(data), []byte{markerPrefix, markerScan})
 	many[frameAt+1] = markerProgressive
 	for k := byte(1); k < blockSize; k++ {
 		for _, bits := range []byte{0x04, 0x43, 0x32, 0x21, 0x10} {

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"io"
 	"math"
-	"math/bits"
 	"slices"
 
 	"github.com/klauspost/compress/flate"
@@ -166,10 +165,11 @@ func (f *Frame) dictionary() []byte {
 }
 
 // eachPadding visits the padding blocks of every plane in the order of a scan of
-// all components, each with the block before it. Encoders mostly repeat its DC.
-func (c *Coefficients) eachPadding(visit func(b, before *Block)) {
-	for i := range c.Planes {
+// all components, each with the DC of the block before it. Encoders mostly repeat that.
+func (c *Coefficients) eachPadding(visit func(b *looseBlock, dcBefore int16)) {
+	for i, component := range c.components {
 		p := &c.Planes[i]
+		h, v := component.h, component.v
 		for mcuY := range c.mcuRows {
 			// Only the last row and the last column of MCUs have any.
 			firstX := c.mcuColumns - 1
@@ -177,14 +177,16 @@ func (c *Coefficients) eachPadding(visit func(b, before *Block)) {
 				firstX = 0
 			}
 			for mcuX := firstX; mcuX < c.mcuColumns; mcuX++ {
-				var before *Block // the first block of an MCU is never padding
-				for k := range p.H * p.V {
-					x, y := mcuX*p.H+k%p.H, mcuY*p.V+k/p.H
-					b := p.block(x, y)
-					if x >= p.Columns || y >= p.Rows {
-						visit(b, before)
+				var dc int16 // the first block of an MCU is never padding, and sets it
+				for k := range h * v {
+					x, y := mcuX*h+k%h, mcuY*v+k/h
+					if p.isReal(x, y) {
+						dc = p.DC[y*p.Columns+x]
+						continue
 					}
-					before = b
+					b := p.paddingAt(x, y)
+					visit(b, dc)
+					dc = b.dc
 				}
 			}
 		}
@@ -192,12 +194,10 @@ func (c *Coefficients) eachPadding(visit func(b, before *Block)) {
 }
 
 func (c *Coefficients) appendPadding(dst []byte) []byte {
-	c.eachPadding(func(b, before *Block) {
-		dst = binary.AppendUvarint(dst, uint64(uint16(b.DC-before.DC)))
-		dst = binary.AppendUvarint(dst, b.nonzero)
-		dst = binary.AppendUvarint(dst, b.negative)
-		for _, magnitude := range c.magnitudes(b) {
-			dst = binary.AppendUvarint(dst, uint64(magnitude))
+	c.eachPadding(func(b *looseBlock, dcBefore int16) {
+		dst = binary.AppendUvarint(dst, uint64(uint16(b.dc-dcBefore)))
+		for _, t := range b.ac {
+			dst = binary.AppendUvarint(dst, uint64(t))
 		}
 	})
 	return dst
@@ -205,25 +205,22 @@ func (c *Coefficients) appendPadding(dst []byte) []byte {
 
 // withPadding returns c with the padding blocks of a recipe.
 func (c *Coefficients) withPadding(r *recipeReader) *Coefficients {
-	padded := *c
-	padded.Planes = slices.Clone(c.Planes)
+	padded := &Coefficients{Frame: c.Frame, Planes: slices.Clone(c.Planes)}
 	for i, component := range c.components {
-		padded.Planes[i].padding = make([]Block, c.paddingCount(component))
+		padded.Planes[i].padding = c.newPadding(component)
 	}
-
-	const dcBit = 1
-	var slab []uint16
-	padded.eachPadding(func(b, before *Block) {
-		*b = Block{slab: uint16(len(c.slabs)), at: uint32(len(slab))}
-		b.DC = before.DC + int16(r.number(math.MaxUint16))
-		b.nonzero = r.number(math.MaxUint64) &^ dcBit
-		b.negative = r.number(math.MaxUint64)
-		for range bits.OnesCount64(b.nonzero) {
-			slab = append(slab, uint16(r.number(math.MaxInt16)))
+	padded.eachPadding(func(b *looseBlock, dcBefore int16) {
+		b.dc = dcBefore + int16(r.number(math.MaxUint16))
+		for next := uint(1); next < blockSize; {
+			t := token(r.number(math.MaxUint16))
+			b.ac = append(b.ac, t)
+			if t == endToken {
+				break
+			}
+			next += t.run() + 1
 		}
 	})
-	padded.slabs = append(slices.Clip(c.slabs), slab)
-	return &padded
+	return padded
 }
 
 // appendCounted appends some bytes after their number.

@@ -73,7 +73,7 @@ func roundTrip(t fataler, data []byte) (ours []byte, verbatim int) {
 
 	ours = written(t, c)
 	_, again := decoded(t, ours)
-	if again.Checksum(1) != c.Checksum(3) {
+	if again.Checksum() != c.Checksum() {
 		t.Fatal("the new file has other blocks")
 	}
 	rebuilt, err := again.Rebuild(recipe, 1<<30, 3)
@@ -173,7 +173,7 @@ func TestProgressiveScansAreReadAsTheyAreWritten(t *testing.T) {
 	_, c := decoded(t, plainJPEG(t, 700, 600))
 	for _, interval := range []int{0, 5, 88} {
 		data := progressive(t, c, interval)
-		if _, again := decoded(t, data); again.Checksum(0) != c.Checksum(0) {
+		if _, again := decoded(t, data); again.Checksum() != c.Checksum() {
 			t.Errorf("interval %d: the blocks differ", interval)
 		}
 		roundTrip(t, data)
@@ -245,7 +245,7 @@ func TestOddFilesAreRebuilt(t *testing.T) {
 		"a misnumbered restart":    {file: bytes.Replace(data, restart, []byte{0xff, 0xd5}, 1), maxVerbatim: 1},
 		"bytes before the restart": {file: bytes.Replace(data, restart, []byte{0, 0, 0xff, 0xff, 0xd0}, 1), maxVerbatim: 5},
 	} {
-		if _, again := decoded(t, odd.file); again.Checksum(0) != c.Checksum(0) {
+		if _, again := decoded(t, odd.file); again.Checksum() != c.Checksum() {
 			t.Errorf("%s: the blocks differ", name)
 		}
 		if _, verbatim := roundTrip(t, odd.file); verbatim > odd.maxVerbatim {
@@ -254,7 +254,7 @@ func TestOddFilesAreRebuilt(t *testing.T) {
 	}
 
 	_, want := decoded(t, plainJPEG(t, 50, 50))
-	if _, got := decoded(t, withoutTables); got.Checksum(0) != want.Checksum(0) {
+	if _, got := decoded(t, withoutTables); got.Checksum() != want.Checksum() {
 		t.Error("without its Huffman tables, a file has other blocks")
 	}
 	roundTrip(t, withoutTables)
@@ -276,7 +276,7 @@ func BenchmarkEncoding(b *testing.B) {
 		})
 		b.Run("checksum/"+name, func(b *testing.B) {
 			for b.Loop() {
-				c.Checksum(0)
+				c.Checksum()
 			}
 		})
 	}

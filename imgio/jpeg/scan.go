@@ -34,7 +34,7 @@ const (
 	refineAC // one more bit of each AC coefficient
 )
 
-// An extent is a part of the file.
+// An extent is a range of bytes or of blocks.
 type extent struct{ start, end int }
 
 // A slot is one block of a unit. In unit (x, y) it is the component's block

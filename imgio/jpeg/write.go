@@ -3,9 +3,7 @@ package jpeg
 import (
 	"io"
 	"math"
-	"math/bits"
 	"slices"
-	"sync"
 )
 
 // An Encoded is a picture that has been coded as a sequential JPEG, and lacks only
@@ -141,23 +139,24 @@ func (f *Frame) sequentialScans() []*scan {
 // have two pairs, and brightness differs most from the rest.
 func tableOf(component int) int { return min(component, 1) }
 
-// A tallyPair holds the tallies of a DC table and an AC table.
-type tallyPair [2]tally
-
 // chooseTables gives the scans their Huffman tables, and returns the segment that
 // defines them.
 func (c *Coefficients) chooseTables(scans []*scan, jobs int) []byte {
-	var total [2]tallyPair
-	var mu sync.Mutex
-	for _, s := range scans {
-		each(jobs, s.intervalCount(), func(interval int) {
-			tallies := c.tallyInterval(s, interval)
-			mu.Lock()
-			defer mu.Unlock()
-			for number := range total {
-				total[number].add(&tallies[number])
-			}
-		})
+	var dc, ac [maxComponents]tally
+	each(jobs, 1+len(c.Planes), func(task int) {
+		if task == 0 {
+			c.tallyDC(&dc, scans)
+		} else {
+			c.Planes[task-1].tallyAC(&ac[task-1])
+		}
+	})
+
+	var total [2][2]tally // by the table's number and class
+	for component := range c.Planes {
+		pair := &total[tableOf(component)]
+		pair[classDC].add(&dc[component])
+		pair[classAC].add(&ac[component])
+		pair[classAC][endOfBlock]++ // the padding needs it, even if no real block does
 	}
 
 	var body []byte
@@ -179,11 +178,9 @@ func (c *Coefficients) chooseTables(scans []*scan, jobs int) []byte {
 	return appendSegment(nil, markerHuffman, body)
 }
 
-func (p *tallyPair) add(other *tallyPair) {
-	for class := range p {
-		for symbol, count := range &other[class] {
-			p[class][symbol] += count
-		}
+func (t *tally) add(other *tally) {
+	for symbol, count := range other {
+		t[symbol] += count
 	}
 }
 
@@ -193,34 +190,30 @@ func (t *huffmanTable) appendDefinition(dst []byte, class, number int) []byte {
 	return append(dst, t.symbols...)
 }
 
-// tallyInterval counts the symbols that encodeInterval would write.
-func (c *Coefficients) tallyInterval(s *scan, interval int) *[2]tallyPair {
-	tallies := new([2]tallyPair)
-	var previousDC [maxComponents]int16
-	c.eachBlock(s, interval, func(component int, b *Block) {
-		pair := &tallies[tableOf(component)]
-		step, _ := dcStep(previousDC[component], b.DC)
-		previousDC[component] = b.DC
-		pair[classDC][bits.Len16(step)]++
+// tallyDC counts each component's DC symbols, which depend on the order of the blocks.
+func (c *Coefficients) tallyDC(tallies *[maxComponents]tally, scans []*scan) {
+	for _, s := range scans {
+		for interval := range s.intervalCount() {
+			var previous [maxComponents]int16
+			c.eachBlock(s, interval, func(component int, dc int16, _ []token) {
+				tallies[component][dcStep(previous[component], dc).size()]++
+				previous[component] = dc
+			})
+		}
+	}
+}
 
-		ac := &pair[classAC]
-		nonzero := b.nonzero
-		next := 1
-		for _, magnitude := range c.magnitudes(b) {
-			k := bits.TrailingZeros64(nonzero)
-			nonzero &= nonzero - 1
-			run := k - next
-			for ; run > maxRun; run -= maxRun + 1 {
-				ac[sixteenZeros]++
-			}
-			ac[byte(run<<4|bits.Len16(magnitude))]++
-			next = k + 1
+// tallyAC counts the AC symbols, which do not.
+func (p *Plane) tallyAC(symbols *tally) {
+	tokens := new([tokenValues]int64)
+	for _, slab := range p.slabs {
+		for _, t := range slab {
+			tokens[t]++
 		}
-		if next < blockSize {
-			ac[endOfBlock]++
-		}
-	})
-	return tallies
+	}
+	for t, count := range tokens {
+		symbols[token(t).symbol()] += count
+	}
 }
 
 // appendHeader appends a sequential scan's header, and its restart interval if it

@@ -49,12 +49,12 @@ func (o Options) scrambleJPEG(ctx context.Context, dst io.Writer, src io.Reader,
 	}
 	o.noteIgnored(o.Scheme)
 
-	plain, shuffles, err := o.blocksAndShuffles(ctx, f, key)
+	plain, how, err := o.blocksAndPlan(ctx, f, key, false)
 	if err != nil {
 		return Result{}, err
 	}
 	const fewBlocks = 16
-	if blocks := len(plain.Planes[0].Blocks); blocks <= fewBlocks {
+	if blocks := len(plain.Planes[0].DC); blocks <= fewBlocks {
 		o.note("the JPEG has only %d of its 8×8 blocks, so moving them hides little", blocks)
 	}
 
@@ -66,9 +66,12 @@ func (o Options) scrambleJPEG(ctx context.Context, dst io.Writer, src io.Reader,
 		hidden, err = o.hideJPEG(file, f, plain)
 		return err
 	})
-	scrambled := shuffleAll(plain, shuffles, blockShuffle.apply)
+	scrambled, err := plain.Rearranged(how, o.Jobs)
+	if err != nil {
+		return Result{}, errors.Join(err, hiding.Wait())
+	}
 	h := describeJPEG(f, o.Scheme)
-	h.Checksum = blockChecksum(scrambled, o.Jobs)
+	h.Checksum = blockChecksum(scrambled)
 	encoded := scrambled.Encode(o.Jobs)
 	if err := hiding.Wait(); err != nil {
 		return Result{}, err
@@ -95,17 +98,17 @@ func (o Options) allowsJPEG() bool {
 	return o.Format == "" || format == imgio.JPEG
 }
 
-// blocksAndShuffles decodes a JPEG, and meanwhile plans how its blocks move.
-func (o Options) blocksAndShuffles(
-	ctx context.Context, f *jpeg.File, key permute.Key,
-) (*jpeg.Coefficients, []blockShuffle, error) {
-	planned := planShuffles(ctx, key, f.Grids(image.Rect(0, 0, f.Width, f.Height)))
+// blocksAndPlan decodes a JPEG, and meanwhile plans how its blocks move.
+func (o Options) blocksAndPlan(
+	ctx context.Context, f *jpeg.File, key permute.Key, restoring bool,
+) (*jpeg.Coefficients, []jpeg.Arrangement, error) {
+	planned := planArrangements(ctx, key, f.Grids(image.Rect(0, 0, f.Width, f.Height)), restoring)
 	c, err := f.Coefficients(o.Jobs)
 	if err != nil {
 		return nil, nil, imgio.JPEGError(err)
 	}
-	shuffles, err := planned()
-	return c, shuffles, err
+	how, err := planned()
+	return c, how, err
 }
 
 func describeJPEG(f *jpeg.File, scheme permute.Scheme) Header {
@@ -117,8 +120,8 @@ func describeJPEG(f *jpeg.File, scheme permute.Scheme) Header {
 	return h
 }
 
-func blockChecksum(c *jpeg.Coefficients, jobs int) string {
-	sum := c.Checksum(jobs)
+func blockChecksum(c *jpeg.Coefficients) string {
+	sum := c.Checksum()
 	return hex.EncodeToString(sum[:digestSize])
 }
 
@@ -136,5 +139,5 @@ func (o Options) inspectJPEG(file []byte) (_ Header, intact bool, _ error) {
 	if err != nil {
 		return Header{}, false, imgio.JPEGError(err)
 	}
-	return h.Header, blockChecksum(c, o.Jobs) == h.Checksum, nil
+	return h.Header, blockChecksum(c) == h.Checksum, nil
 }

@@ -35,17 +35,20 @@ func (r *restorer) restoreJPEG(ctx context.Context, dst io.Writer, file []byte) 
 	}
 	r.noteOtherScheme(h.Header)
 
-	scrambled, shuffles, err := r.blocksAndShuffles(ctx, f, r.key)
+	scrambled, how, err := r.blocksAndPlan(ctx, f, r.key, true)
 	if err != nil {
 		return Result{}, err
 	}
-	intact := blockChecksum(scrambled, r.Jobs) == h.Checksum
+	intact := blockChecksum(scrambled) == h.Checksum
 	if !intact {
 		if err := r.accept("compressed again, edited or damaged"); err != nil {
 			return Result{}, err
 		}
 	}
-	plain := shuffleAll(scrambled, shuffles, blockShuffle.invert)
+	plain, err := scrambled.Rearranged(how, r.Jobs)
+	if err != nil {
+		return Result{}, err
+	}
 
 	var original []byte
 	if intact {
@@ -109,12 +112,15 @@ func (r *restorer) restoreBlindJPEG(ctx context.Context, dst io.Writer, f *jpeg.
 	if !asked && !mayGuess {
 		return Result{}, errNotDCT
 	}
-	scrambled, shuffles, err := r.blocksAndShuffles(ctx, f, r.key)
+	scrambled, how, err := r.blocksAndPlan(ctx, f, r.key, true)
 	if err != nil {
 		return Result{}, err
 	}
 	before, steps := roughness(scrambled)
-	plain := shuffleAll(scrambled, shuffles, blockShuffle.invert)
+	plain, err := scrambled.Rearranged(how, r.Jobs)
+	if err != nil {
+		return Result{}, err
+	}
 	after, _ := roughness(plain)
 
 	// Under a wrong key, the two differ by chance by about 1/√steps.
@@ -139,14 +145,14 @@ func (r *restorer) restoreBlindJPEG(ctx context.Context, dst io.Writer, f *jpeg.
 // roughness adds up the steps between the means of neighbouring blocks, and counts them.
 func roughness(c *jpeg.Coefficients) (sum, steps float64) {
 	var total mean
-	step := func(a, b jpeg.Block) { total.add(math.Abs(float64(a.DC) - float64(b.DC))) }
+	step := func(a, b int16) { total.add(math.Abs(float64(a) - float64(b))) }
 	for _, plane := range c.Planes {
-		for i, b := range plane.Blocks {
+		for i, b := range plane.DC {
 			if i%plane.Columns > 0 {
-				step(b, plane.Blocks[i-1])
+				step(b, plane.DC[i-1])
 			}
 			if i >= plane.Columns {
-				step(b, plane.Blocks[i-plane.Columns])
+				step(b, plane.DC[i-plane.Columns])
 			}
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"context"
 	"image"
 	"math/rand/v2"
-	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -14,39 +13,65 @@ import (
 	"example.com/scramble/permute"
 )
 
-// A blockShuffle scrambles one component's grid of blocks.
+// planArrangements begins to derive how each component's grid of blocks is
+// scrambled, or restored, and returns a function that waits for the result. The
+// caller can decode the file meanwhile.
+func planArrangements(
+	ctx context.Context, key permute.Key, grids []image.Rectangle, restoring bool,
+) func() ([]jpeg.Arrangement, error) {
+	arrangements := make([]jpeg.Arrangement, len(grids))
+	var planning errgroup.Group
+	for component, grid := range grids {
+		planning.Go(func() error {
+			a, err := scrambling(ctx, key.Child("dct", component), grid.Size())
+			if restoring {
+				a = undoing(a)
+			}
+			arrangements[component] = a
+			return err
+		})
+	}
+	return func() ([]jpeg.Arrangement, error) {
+		err := planning.Wait()
+		return arrangements, err
+	}
+}
+
+// scrambling returns the arrangement that scrambles one grid of blocks.
 //
 // The blocks move as the default scheme would move the pixels of an image of the
 // grid's size. Left in place, they would show the picture's outline in how much
 // detail each has. A block's mean goes its own way, so that its detail does not
 // say where it belongs. Last, the key changes the sign of half of all coefficients.
-type blockShuffle struct {
-	details []int32 // for each place, the block whose AC coefficients come there
-	means   []int32 // the same for the DC coefficient
-	signs   [32]byte
+func scrambling(ctx context.Context, key permute.Key, grid image.Point) (jpeg.Arrangement, error) {
+	details, err := defaultOrder(ctx, key.Child("details", 0), grid)
+	if err != nil {
+		return jpeg.Arrangement{}, err
+	}
+	means, err := defaultOrder(ctx, key.Child("means", 0), grid)
+	if err != nil {
+		return jpeg.Arrangement{}, err
+	}
+	signs := make([]uint64, len(details))
+	words := rand.NewChaCha8(key.Subkey("signs"))
+	for place := range signs {
+		signs[place] = words.Uint64()
+	}
+	return jpeg.Arrangement{DC: means, AC: details, Signs: signs}, nil
 }
 
-// planShuffles begins to derive a shuffle for each grid, and returns a function
-// that waits for them. The caller can decode the file meanwhile.
-func planShuffles(ctx context.Context, key permute.Key, grids []image.Rectangle) func() ([]blockShuffle, error) {
-	shuffles := make([]blockShuffle, len(grids))
-	var planning errgroup.Group
-	for component, grid := range grids {
-		s := &shuffles[component]
-		s.signs = key.Child("dct signs", component).Subkey("signs")
-		planning.Go(func() (err error) {
-			s.details, err = defaultOrder(ctx, key.Child("dct details", component), grid.Size())
-			if err != nil {
-				return err
-			}
-			s.means, err = defaultOrder(ctx, key.Child("dct means", component), grid.Size())
-			return err
-		})
+// undoing returns the inverse of an arrangement that uses every block once.
+func undoing(a jpeg.Arrangement) jpeg.Arrangement {
+	const dcBit = 1
+	blocks := len(a.Signs)
+	undo := jpeg.Arrangement{DC: make([]int32, blocks), AC: make([]int32, blocks), Signs: make([]uint64, blocks)}
+	for place, signs := range a.Signs {
+		undo.DC[a.DC[place]] = int32(place)
+		undo.AC[a.AC[place]] = int32(place)
+		undo.Signs[a.DC[place]] |= signs & dcBit
+		undo.Signs[a.AC[place]] |= signs &^ dcBit
 	}
-	return func() ([]blockShuffle, error) {
-		err := planning.Wait()
-		return shuffles, err
-	}
+	return undo
 }
 
 // defaultOrder returns the permutation of the default scheme: out[i] = in[order[i]].
@@ -56,58 +81,4 @@ func defaultOrder(ctx context.Context, key permute.Key, size image.Point) ([]int
 		return nil, err
 	}
 	return plan.Indexes()
-}
-
-func (s blockShuffle) apply(dst, src []jpeg.Block) {
-	signs := rand.NewChaCha8(s.signs)
-	for place := range dst {
-		b := src[s.details[place]]
-		b.DC = src[s.means[place]].DC
-		dst[place] = b
-	}
-	// This is a loop of its own so that the one above can wait for many blocks at once.
-	for place := range dst {
-		changeSigns(&dst[place], signs.Uint64())
-	}
-}
-
-// invert overwrites src.
-func (s blockShuffle) invert(dst, src []jpeg.Block) {
-	signs := rand.NewChaCha8(s.signs)
-	for place := range src {
-		changeSigns(&src[place], signs.Uint64())
-	}
-	for place, b := range src {
-		dst[s.details[place]] = b
-	}
-	for place := range src {
-		dst[s.means[place]].DC = src[place].DC
-	}
-}
-
-// changeSigns changes the sign of coefficient k for each bit k that is set. It is
-// its own inverse.
-func changeSigns(b *jpeg.Block, word uint64) {
-	b.Negate(word)
-
-	// DC runs from -1024 to 1023, and a step between two must fit 11 bits. Its
-	// complement, which is -DC - 1, stays in that range where -DC would not. A
-	// value that an odd encoder has put outside it is left alone.
-	if -1024 <= b.DC && b.DC <= 1023 {
-		b.DC ^= -int16(word & 1)
-	}
-}
-
-// shuffleAll moves the blocks of every component, each on a core of its own. move
-// is [blockShuffle.apply] or [blockShuffle.invert].
-func shuffleAll(
-	c *jpeg.Coefficients, shuffles []blockShuffle, move func(s blockShuffle, dst, src []jpeg.Block),
-) *jpeg.Coefficients {
-	moved := c.Blank()
-	var moving sync.WaitGroup
-	for i, s := range shuffles {
-		moving.Go(func() { move(s, moved.Planes[i].Blocks, c.Planes[i].Blocks) })
-	}
-	moving.Wait()
-	return moved
 }

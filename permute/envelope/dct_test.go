@@ -52,7 +52,7 @@ func blocksOf(t fixture.T, file []byte) *jpeg.Coefficients {
 }
 
 func sameBlocks(t fixture.T, a, b []byte) bool {
-	return blocksOf(t, a).Checksum(0) == blocksOf(t, b).Checksum(0)
+	return blocksOf(t, a).Checksum() == blocksOf(t, b).Checksum()
 }
 
 // recoded writes blocks as a new JPEG, as jpegtran does, with or without a file's comments.
@@ -138,8 +138,8 @@ func TestDCTKeepsDCStepsWithin11Bits(t *testing.T) {
 	fixture.Check(t, imgio.Encode(&file, m, &imgio.EncodeOptions{Format: imgio.JPEG, Lossy: true, Quality: 100}))
 
 	seen := map[int16]bool{}
-	for _, b := range blocksOf(t, wantByteForByte(t, "black and white", file.Bytes())).Planes[0].Blocks {
-		seen[b.DC] = true
+	for _, dc := range blocksOf(t, wantByteForByte(t, "black and white", file.Bytes())).Planes[0].DC {
+		seen[dc] = true
 	}
 	if len(seen) != 4 || !seen[-1024] || !seen[1023] {
 		t.Errorf("the DC values are %v", seen)
@@ -150,7 +150,7 @@ func TestDCTNamesAnEdit(t *testing.T) {
 	original := phonePhoto(t)
 	scrambled := encrypted(t, original, dctOptions(t))
 	oneBlock := blocksOf(t, scrambled)
-	oneBlock.Planes[1].Blocks[7].DC++
+	oneBlock.Planes[1].DC[7]++
 
 	for want, changed := range map[string][]byte{
 		"edited or damaged":   recoded(t, oneBlock, scrambled),
@@ -255,9 +255,9 @@ func wantNoCorrelation(t *testing.T, name string, original, scrambled []byte) (w
 }
 
 func measures(p jpeg.Plane) (means, details []float64) {
-	for _, b := range p.Blocks {
-		means = append(means, float64(b.DC))
-		details = append(details, float64(b.Details()))
+	for block, dc := range p.DC {
+		means = append(means, float64(dc))
+		details = append(details, float64(p.Details(block)))
 	}
 	return means, details
 }
