@@ -89,7 +89,7 @@ func newScanEncoder(c *Coefficients, s *scan) *scanEncoder {
 
 func (e *scanEncoder) encodeInterval(interval int) {
 	e.previousDC = [maxComponents]int16{}
-	e.eachBlock(e.scan, interval, e.encodeBlock)
+	e.eachBlock(e.scan, interval, e.last > 0, e.encodeBlock)
 	e.endEmptyRun()
 	e.finish()
 	if interval < e.intervalCount()-1 {
@@ -100,9 +100,13 @@ func (e *scanEncoder) encodeInterval(interval int) {
 // emptyBlock is the tokens of a block with no detail.
 var emptyBlock = []token{endToken}
 
-// eachBlock visits the blocks of one interval in order. Where a plane has no
-// padding, an empty block with the DC of the one before it stands in.
-func (c *Coefficients) eachBlock(s *scan, interval int, visit func(component int, dc int16, ac []token)) {
+// A visitor is given a block, and the component that it belongs to.
+type visitor func(component int, dc int16, ac []token)
+
+// eachBlock visits the blocks of one interval in order. It looks up their tokens
+// only if asked to. Where a plane has no padding, an empty block with the DC of
+// the one before it stands in.
+func (c *Coefficients) eachBlock(s *scan, interval int, withAC bool, visit visitor) {
 	first := interval * s.unitsPerInterval
 	unitX, unitY := first%s.columns, first/s.columns
 	var dc int16
@@ -115,7 +119,9 @@ func (c *Coefficients) eachBlock(s *scan, interval int, visit func(component int
 			ac := emptyBlock
 			if p.isReal(x, y) {
 				dc = p.DC[y*p.Columns+x]
-				ac = p.tokens(y*p.Columns + x)
+				if withAC {
+					ac = p.tokens(y*p.Columns + x)
+				}
 			} else if p.padding != nil {
 				b := p.paddingAt(x, y)
 				dc, ac = b.dc, b.ac

@@ -115,18 +115,52 @@ func (e *scanEncoder) encodeFirstAC(table *huffmanEncoder, ac []token) {
 type placedToken struct {
 	token token
 	place uint8
+	known uint8 // in a refining scan, how many corrections come before it
 }
 
 // refineAC writes one more bit of some AC coefficients. It is the mirror image
 // of the decoder's refineAC, which explains the method.
 func (e *scanEncoder) refineAC(table *huffmanEncoder, ac []token) {
-	// First sort the coefficients, again with no branch. Those that earlier scans have
-	// shown each give a correction. Those that this scan shows for the first time are picked.
+	const roomAfterSymbol = 32 // bits that one write can take beside a code and a sign
+	known, corrections, fresh := e.sortForRefining(ac)
+	if len(fresh) > 0 {
+		e.endEmptyRun()
+	}
+
+	next := uint(e.first) // the first coefficient not yet passed
+	written := uint(0)    // corrections
+	for _, p := range fresh {
+		place := uint(p.place)
+		zeros := place - next - (uint(p.known) - written)
+		for ; zeros > maxRun; zeros -= maxRun + 1 {
+			passed := sixteenthZero(known, next) + 1 - next
+			e.writeCode(table[sixteenZeros])
+			e.writeString(corrections.cut(passed - (maxRun + 1)))
+			written += passed - (maxRun + 1)
+			next += passed
+		}
+		coded, length := table.withNumber(zeros, p.token.number())
+		if passed := corrections.cut(uint(p.known) - written); passed.length <= roomAfterSymbol {
+			e.write(coded<<(passed.length%64)|passed.bits, length+passed.length)
+		} else {
+			e.write(coded, length)
+			e.writeString(passed)
+		}
+		written = uint(p.known)
+		next = place + 1
+	}
+	if next <= uint(e.last) {
+		e.extendEmptyRun(corrections)
+	}
+}
+
+// sortForRefining returns a mask of the coefficients that earlier scans have
+// shown, their corrections, and the coefficients that this scan shows for the
+// first time. Like the first loop of encodeFirstAC, it has no branch on which is which.
+func (e *scanEncoder) sortForRefining(ac []token) (known uint64, corrections bitString, fresh []placedToken) {
 	picked := &e.picked
 	first, last, shift := uint(e.first), uint(e.last), e.shift%16
 	var k, count uint
-	var known uint64
-	var corrections bitString
 	for _, t := range ac {
 		k += t.run() + 1
 		if k > last {
@@ -137,45 +171,34 @@ func (e *scanEncoder) refineAC(table *huffmanEncoder, ac []token) {
 		}
 		high := uint64(t.magnitude() >> shift)
 		isKnown := (1 - high) >> 63
+		picked[count%blockSize] = placedToken{
+			token: t&signBit | 1<<magnitudeShift,
+			place: uint8(k),
+			known: uint8(corrections.length),
+		}
+		count += uint(high & 1 &^ isKnown)
+
 		known |= isKnown << (k % 64)
 		corrections.bits += (corrections.bits + high&1) & -isKnown // doubles it, and adds the bit
 		corrections.length += uint(isKnown)
+	}
+	return known, corrections, picked[:count]
+}
 
-		picked[count%blockSize] = placedToken{place: uint8(k), token: t&signBit | 1<<magnitudeShift}
-		count += uint(high & 1 &^ isKnown)
+// sixteenthZero returns the place of the sixteenth coefficient, from next on, that
+// is not among the known ones.
+func sixteenthZero(known uint64, next uint) uint {
+	zeros := bitsFrom(int(next)) &^ known
+	for range maxRun {
+		zeros &= zeros - 1
 	}
-
-	if count > 0 {
-		e.endEmptyRun()
-	}
-	ahead := e.spectrum() // the coefficients not yet passed
-	for _, p := range picked[:count] {
-		target := uint64(1) << (p.place % 64)
-		zeros := ahead &^ known & (target - 1)
-		for bits.OnesCount64(zeros) > maxRun {
-			for range maxRun {
-				zeros &= zeros - 1
-			}
-			passed := ahead & (zeros ^ (zeros - 1)) // up to the sixteenth zero
-			e.writeCode(table[sixteenZeros])
-			e.writeString(corrections.cut(bits.OnesCount64(passed & known)))
-			ahead &^= passed
-			zeros &^= passed
-		}
-		passed := ahead & (target | (target - 1))
-		e.write(table.withNumber(uint(bits.OnesCount64(zeros)), p.token.number()))
-		e.writeString(corrections.cut(bits.OnesCount64(passed & known)))
-		ahead &^= passed
-	}
-	if ahead != 0 {
-		e.extendEmptyRun(corrections)
-	}
+	return uint(bits.TrailingZeros64(zeros))
 }
 
 // cut removes the first n bits and returns them.
-func (s *bitString) cut(n int) bitString {
-	s.length -= uint(n)
-	head := bitString{bits: s.bits >> (s.length % 64), length: uint(n)}
+func (s *bitString) cut(n uint) bitString {
+	s.length -= n
+	head := bitString{bits: s.bits >> (s.length % 64), length: n}
 	s.bits &= 1<<(s.length%64) - 1
 	return head
 }

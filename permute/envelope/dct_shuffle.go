@@ -41,16 +41,20 @@ func planArrangements(
 //
 // The blocks move as the default scheme would move the pixels of an image of the
 // grid's size. Left in place, they would show the picture's outline in how much
-// detail each has. A block's mean goes its own way, so that its detail does not
-// say where it belongs. Last, the key changes the sign of half of all coefficients.
+// detail each has. The means are moved in that way twice, which parts each from
+// its block's detail. Last, the key changes the sign of half of all coefficients.
 func scrambling(ctx context.Context, key permute.Key, grid image.Point) (jpeg.Arrangement, error) {
-	details, err := defaultOrder(ctx, key.Child("details", 0), grid)
+	plan, err := permute.NewPlanContext(ctx, key, permute.Scheme{}, grid.X, grid.Y)
 	if err != nil {
 		return jpeg.Arrangement{}, err
 	}
-	means, err := defaultOrder(ctx, key.Child("means", 0), grid)
+	details, err := plan.Indexes()
 	if err != nil {
 		return jpeg.Arrangement{}, err
+	}
+	means := make([]int32, len(details))
+	for place, source := range details {
+		means[place] = details[source]
 	}
 	signs := make([]uint64, len(details))
 	words := rand.NewChaCha8(key.Subkey("signs"))
@@ -72,13 +76,4 @@ func undoing(a jpeg.Arrangement) jpeg.Arrangement {
 		undo.Signs[a.AC[place]] |= signs &^ dcBit
 	}
 	return undo
-}
-
-// defaultOrder returns the permutation of the default scheme: out[i] = in[order[i]].
-func defaultOrder(ctx context.Context, key permute.Key, size image.Point) ([]int32, error) {
-	plan, err := permute.NewPlanContext(ctx, key, permute.Scheme{}, size.X, size.Y)
-	if err != nil {
-		return nil, err
-	}
-	return plan.Indexes()
 }
