@@ -165,6 +165,5 @@ func (r *restorer) likelySchemes(scrambled texture, size image.Point) ([]permute
 	if !resized && scrambled.isNoise() {
 		return []permute.Scheme{given}, nil
 	}
-	tiles, err := permute.ParseScheme("tiles")
-	return []permute.Scheme{given, tiles}, err
+	return []permute.Scheme{given, schemeNamed("tiles")}, nil
 }

@@ -70,7 +70,7 @@ func (o Options) scrambleJPEG(ctx context.Context, dst io.Writer, src io.Reader,
 	if err != nil {
 		return Result{}, errors.Join(err, hiding.Wait())
 	}
-	h := describeJPEG(f, o.Scheme)
+	h := describeJPEG(f)
 	h.Checksum = blockChecksum(scrambled)
 	encoded := scrambled.Encode(o.Jobs)
 	if err := hiding.Wait(); err != nil {
@@ -111,8 +111,8 @@ func (o Options) blocksAndPlan(
 	return c, how, err
 }
 
-func describeJPEG(f *jpeg.File, scheme permute.Scheme) Header {
-	h := Header{Scheme: scheme, Width: f.Width, Height: f.Height, Frames: 1, Type: "rgb8"}
+func describeJPEG(f *jpeg.File) Header {
+	h := Header{Scheme: schemeNamed(dctName), Width: f.Width, Height: f.Height, Frames: 1, Type: "rgb8"}
 	if f.Colour == jpeg.Gray {
 		h.Type = "gray8"
 	}

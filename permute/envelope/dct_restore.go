@@ -134,12 +134,8 @@ func (r *restorer) restoreBlindJPEG(ctx context.Context, dst io.Writer, f *jpeg.
 		r.note("the result still looks like noise: the seed is probably wrong, or the JPEG was compressed again")
 	}
 
-	scheme, err := permute.ParseScheme(dctName)
-	if err != nil {
-		return Result{}, err
-	}
 	_, err = r.writeJPEG(dst, nil, plain, nil)
-	return r.jpegResult(describeJPEG(f, scheme), false), err
+	return r.jpegResult(describeJPEG(f), false), err
 }
 
 // roughness adds up the steps between the means of neighbouring blocks, and counts them.

@@ -213,6 +213,39 @@ func TestDCTStripsAllButTheOrientation(t *testing.T) {
 	}
 }
 
+// Many stray bytes in the coded data stand for an encoder whose choices are not ours.
+func TestDCTSaysWhatAnOddEncoderCosts(t *testing.T) {
+	plain := asJPEG(t, sample(t))
+	end := len(plain) - 2
+	odd := slices.Concat(plain[:end], bytes.Repeat([]byte{7}, 5000), plain[end:])
+
+	var notes string
+	o := dctOptions(t)
+	o.Note = func(note string) { notes += note }
+	encrypted(t, odd, o)
+	if !strings.Contains(notes, "unusual way") {
+		t.Errorf("the notes are %q", notes)
+	}
+	wantByteForByte(t, "the odd file", odd)
+}
+
+func TestDCTGivesThePictureOfAFileTooLargeToHide(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes seconds")
+	}
+	plain := asJPEG(t, sample(t))
+	var notes string
+	o := dctOptions(t)
+	o.Note = func(note string) { notes += note }
+	scrambled := encrypted(t, append(plain, randomImage(maxRecipe, 1, 1, "gray8").Pix()...), o)
+
+	var out bytes.Buffer
+	result, err := Decrypt(t.Context(), &out, bytes.NewReader(scrambled), key, nil)
+	if err != nil || result.Verified || !sameBlocks(t, out.Bytes(), plain) || !strings.Contains(notes, "left out") {
+		t.Errorf("got %+v, %v, after the notes %q", result, err, notes)
+	}
+}
+
 func TestDCTRefusesOtherFormats(t *testing.T) {
 	o := dctOptions(t)
 	_, err := Encrypt(t.Context(), new(bytes.Buffer), bytes.NewReader(fixture.Read(t, samplePath)), key, &o)

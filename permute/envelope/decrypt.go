@@ -116,7 +116,7 @@ func (r *restorer) restore(ctx context.Context, m *imgio.Image) (*imgio.Image, R
 	case h.keyErr != nil:
 		return nil, Result{}, h.keyErr
 	case isDCT(h.Scheme):
-		return nil, Result{}, edited("converted from JPEG, and only the JPEG itself can be restored")
+		return nil, Result{}, edited("converted from JPEG, and no part of it can be restored")
 	}
 	return r.restorePixels(ctx, m, h)
 }

@@ -107,3 +107,9 @@ func (o Options) maxPixels() int64 {
 func (o Options) writesPNG() bool { return o.Format == "" || o.Format == imgio.PNG }
 
 func sizeOf(m *imgio.Image) image.Point { return image.Pt(m.Width, m.Height) }
+
+// schemeNamed returns the scheme of one stage, which must be in permute's table.
+func schemeNamed(name string) permute.Scheme {
+	s, _ := permute.ParseScheme(name)
+	return s
+}

@@ -33,7 +33,7 @@ const samplesPerPixel = 3
 
 var sealedLayout = imgio.Layout{Color: imgio.RGB, Depth: 8}
 
-var errSealEdited = fmt.Errorf("the sealed image has %w, and no part of it can be trusted", ErrEdited)
+var errSealEdited = fmt.Errorf("the sealed image has %w, and no part of it can be restored", ErrEdited)
 
 // layOut makes a nearly square image of samples that hold a payload at its
 // offset. It fills in the fields before the payload, and the padding after it.

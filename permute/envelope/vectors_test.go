@@ -75,8 +75,11 @@ func (v vector) run(t *testing.T) (outcome, checksum string) {
 		return "newer version", ""
 	}
 	fixture.Check(t, err)
-	if result.Sealed {
+	switch {
+	case result.Sealed || isDCT(result.Scheme) && result.Verified:
 		return fmt.Sprintf("%x", sha256.Sum256(out.Bytes())), ""
+	case isDCT(result.Scheme):
+		return blockChecksum(blocksOf(t, out.Bytes())), ""
 	}
 	return pixelHash(fixture.Decode(t, out.Bytes())), result.Checksum
 }

@@ -22,7 +22,7 @@ var usualHints = []struct {
 	},
 	{
 		cause: envelope.ErrEdited,
-		hint:  "use the file as it was written or, unless it is sealed, pass --anyway to restore what can be",
+		hint:  "use the file as it was written or, unless no part of it can be restored, pass --anyway",
 	},
 	{
 		cause: envelope.ErrNotJPEG,
