@@ -17,7 +17,13 @@ type arrangement struct {
 type regionMove struct {
 	region
 	arrangement
+
+	// inverses has the order that undoes each of the orders, since gathering is
+	// quicker than scattering. Tours of large blocks go without, to save memory.
+	inverses [][]int32
 }
+
+const maxSmallBlock = 32 * 32 // pixels
 
 func newRegionMove(r region, size knight.Board, how arrangement) regionMove {
 	rowByRow := make([]int32, r.shape.Area())
@@ -27,7 +33,7 @@ func newRegionMove(r region, size knight.Board, how arrangement) regionMove {
 	}
 	if how.orders == nil {
 		how.orders = [][]int32{rowByRow}
-		return regionMove{region: r, arrangement: how}
+		return regionMove{region: r, arrangement: how, inverses: how.orders}
 	}
 
 	inImage := make([][]int32, len(how.orders))
@@ -37,19 +43,56 @@ func newRegionMove(r region, size knight.Board, how arrangement) regionMove {
 			inImage[k][i] = rowByRow[pixel]
 		}
 	}
+
+	var inverses [][]int32
+	if r.shape.Area() <= maxSmallBlock {
+		inverses = invertOrders(how.orders, rowByRow)
+	}
 	how.orders = inImage
-	return regionMove{region: r, arrangement: how}
+	return regionMove{region: r, arrangement: how, inverses: inverses}
 }
+
+// invertOrders takes orders of indexes in a block. It returns their inverses, with
+// each index replaced by its offset in the image.
+func invertOrders(orders [][]int32, offsets []int32) [][]int32 {
+	inverses := make([][]int32, len(orders))
+	for k, order := range orders {
+		inverses[k] = make([]int32, len(order))
+		for i, pixel := range order {
+			inverses[k][pixel] = offsets[i]
+		}
+	}
+	return inverses
+}
+
+// Blocks come from all over the plain image, so each would begin with a wait for
+// memory. Small ones are therefore prefetched, a few places ahead.
+const blocksAhead = 4
 
 func (m blockMove) run(c *canvas) {
 	dst, src := c.flip()
+	plain := src
+	if c.inverse {
+		plain = dst
+	}
+
 	for _, r := range m {
+		prefetching := r.source != nil && r.shape.Area() <= maxSmallBlock
 		c.parallel(r.grid.Area(), func(lo, hi int) {
 			for place := lo; place < hi; place++ {
+				if prefetching && place+blocksAhead < hi {
+					r.prefetchBlock(c, plain, r.source[place+blocksAhead])
+				}
 				r.moveBlock(c, dst, src, int32(place))
 			}
 		})
 	}
+}
+
+func (r *regionMove) prefetchBlock(c *canvas, pix []byte, block int32) {
+	size := c.PixelSize
+	origin := r.origin(block, c.Width)
+	prefetch(pix[origin*size:], r.shape.Width*size, r.shape.Height, c.Width*size)
 }
 
 // moveBlock moves the block that belongs at a place of the scrambled image.
@@ -58,17 +101,20 @@ func (r *regionMove) moveBlock(c *canvas, dst, src []byte, place int32) {
 	if r.source != nil {
 		block = r.source[place]
 	}
-	order := r.orders[0]
+	var choice int32
 	if r.choice != nil {
-		order = r.orders[r.choice[block]]
+		choice = r.choice[block]
 	}
 
 	plain := r.origin(block, c.Width) * c.PixelSize
 	scrambled := r.origin(place, c.Width) * c.PixelSize
-	if c.inverse {
-		c.scatter(dst[plain:], src[scrambled:], order, r.shape.Width, c.Width)
-	} else {
-		c.gather(dst[scrambled:], src[plain:], order, r.shape.Width, c.Width)
+	switch {
+	case !c.inverse:
+		c.gather(dst[scrambled:], src[plain:], r.orders[choice], r.shape.Width, c.Width)
+	case r.inverses != nil:
+		c.gather(dst[plain:], src[scrambled:], r.inverses[choice], r.shape.Width, c.Width)
+	default:
+		c.scatter(dst[plain:], src[scrambled:], r.orders[choice], r.shape.Width, c.Width)
 	}
 }
 

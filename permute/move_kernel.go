@@ -12,11 +12,9 @@ type kernel interface {
 	// scatter is the inverse of gather.
 	scatter(dst, src []byte, order []int32, width, stride int)
 
-	// collect fills dst with every step-th pixel of src.
-	collect(dst, src []byte, step int)
-
-	// deal is the inverse of collect.
-	deal(dst, src []byte, step int)
+	// transpose reads lines of length pixels, which begin at starts in src. Line i
+	// becomes column i of dst, whose rows begin stride pixels apart.
+	transpose(dst, src []byte, starts []int, length, stride int)
 }
 
 // kernelFor returns nil for a size that no pixel has.
@@ -27,7 +25,7 @@ func kernelFor(pixelSize int) kernel {
 	case 2:
 		return kernelOf[[2]byte]{}
 	case 3:
-		return kernelOf[[3]byte]{}
+		return rgbKernel()
 	case 4:
 		return kernelOf[[4]byte]{}
 	case 6:
@@ -71,20 +69,12 @@ func (kernelOf[P]) scatter(dst, src []byte, order []int32, width, stride int) {
 	}
 }
 
-func (kernelOf[P]) collect(dst, src []byte, step int) {
+func (kernelOf[P]) transpose(dst, src []byte, starts []int, length, stride int) {
 	out, in := pixelsOf[P](dst), pixelsOf[P](src)
-	from := 0
-	for i := range out {
-		out[i] = in[from]
-		from += step
-	}
-}
-
-func (kernelOf[P]) deal(dst, src []byte, step int) {
-	out, in := pixelsOf[P](dst), pixelsOf[P](src)
-	to := 0
-	for i := range in {
-		out[to] = in[i]
-		to += step
+	for y := range length {
+		row := out[y*stride:][:len(starts)]
+		for i, start := range starts {
+			row[i] = in[start+y]
+		}
 	}
 }

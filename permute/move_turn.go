@@ -17,6 +17,7 @@ type turnMove struct{ right, down []int32 }
 const (
 	stripBytes = 512 // the most that a row of a strip holds
 	patchRows  = 64
+	rowsAhead  = 8 // how far ahead of the row in hand the image is prefetched
 )
 
 func (m turnMove) run(c *canvas) {
@@ -25,13 +26,16 @@ func (m turnMove) run(c *canvas) {
 	// The second bound leaves a narrow image with strips for several cores.
 	stripWidth := min(stripBytes/c.PixelSize, c.Width/8+1)
 	strips := (c.Width-1)/stripWidth + 1
+	columnLength := c.Height + min(patchRows, c.Height)
 
 	c.parallel(strips, func(lo, hi int) {
 		s := strip{
-			turnMove: m,
-			canvas:   c,
-			columns:  make([]byte, c.Height*stripWidth*c.PixelSize),
-			patch:    make([]byte, patchRows*stripWidth*c.PixelSize),
+			turnMove:     m,
+			canvas:       c,
+			columnLength: columnLength,
+			columns:      make([]byte, columnLength*stripWidth*c.PixelSize),
+			patch:        make([]byte, patchRows*stripWidth*c.PixelSize),
+			starts:       make([]int, max(patchRows, stripWidth)),
 		}
 		for number := lo; number < hi; number++ {
 			s.x = number * stripWidth
@@ -46,37 +50,53 @@ func (m turnMove) run(c *canvas) {
 type strip struct {
 	turnMove
 	*canvas
-	x, width int    // the first column, and how many there are
-	columns  []byte // the strip, column by column
-	patch    []byte // some rows of the strip, row by row
+	x, width int // the first column, and how many there are
+
+	// columns is the strip, column by column. Each column is followed by its first
+	// pixels again, so that a patch's part of it is in one piece wherever it begins.
+	columns      []byte
+	columnLength int // in pixels, with the repeated ones
+
+	patch  []byte // some rows of the strip, row by row
+	starts []int  // room for the starts of the lines that are being transposed
 }
 
 // load fills s.columns from the image.
 func (s *strip) load(src []byte) {
 	size := s.PixelSize
+	plain := !s.inverse
 	for top := 0; top < s.Height; top += patchRows {
 		rows := min(patchRows, s.Height-top)
 		for y := range rows {
-			head, tail := s.inImage(src, top+y, !s.inverse)
+			s.prefetchRow(src, top+y+rowsAhead, plain)
+			head, tail := s.inImage(src, top+y, plain)
 			row := s.patchRow(y)
 			copy(row, head)
 			copy(row[len(head):], tail)
+			s.starts[y] = y * s.width
 		}
-		for i := range s.width {
-			s.collect(s.column(i)[top*size:][:rows*size], s.patch[i*size:], s.width)
-		}
+		s.transpose(s.columns[top*size:], s.patch, s.starts[:rows], s.width, s.columnLength)
+	}
+
+	for i := range s.width {
+		column := s.column(i)
+		copy(column[s.Height*size:], column)
 	}
 }
 
 // store fills the image from s.columns, turning each column as it goes.
 func (s *strip) store(dst []byte) {
+	plain := s.inverse
 	for top := 0; top < s.Height; top += patchRows {
 		rows := min(patchRows, s.Height-top)
 		for i := range s.width {
-			s.turnIntoPatch(i, top, rows)
+			s.starts[i] = i*s.columnLength + s.turnedFrom(i, top)
 		}
+		s.transpose(s.patch, s.columns, s.starts[:s.width], rows, s.width)
+
 		for y := range rows {
-			head, tail := s.inImage(dst, top+y, s.inverse)
+			s.prefetchRow(dst, top+y+rowsAhead, plain)
+			head, tail := s.inImage(dst, top+y, plain)
 			row := s.patchRow(y)
 			copy(head, row)
 			copy(tail, row[len(head):])
@@ -84,24 +104,25 @@ func (s *strip) store(dst []byte) {
 	}
 }
 
-// turnIntoPatch fills column i of the patch with the pixels that the turn brings
-// to the rows from top onwards.
-func (s *strip) turnIntoPatch(i, top, rows int) {
+// turnedFrom returns the row whose pixel the turn of column i brings to row y.
+func (s *strip) turnedFrom(i, y int) int {
 	down := int(s.down[s.x+i])
-	from := top + s.Height - down
+	from := y + s.Height - down
 	if s.inverse {
-		from = top + down
+		from = y + down
 	}
 	if from >= s.Height {
 		from -= s.Height
 	}
+	return from
+}
 
-	size := s.PixelSize
-	column := s.column(i)
-	beforeWrap := min(rows, s.Height-from)
-	s.deal(s.patch[i*size:], column[from*size:][:beforeWrap*size], s.width)
-	if afterWrap := rows - beforeWrap; afterWrap > 0 {
-		s.deal(s.patchRow(beforeWrap)[i*size:], column[:afterWrap*size], s.width)
+// prefetchRow prefetches the strip's part of row y, if the image has such a row.
+// Those parts lie too far apart for the processor to foresee them.
+func (s *strip) prefetchRow(pix []byte, y int, plain bool) {
+	if y < s.Height {
+		head, _ := s.inImage(pix, y, plain)
+		prefetch(head, len(head), 1, 0)
 	}
 }
 
@@ -126,8 +147,11 @@ func (s *strip) inImage(pix []byte, y int, plain bool) (head, tail []byte) {
 	return row[start:], row[:end-stride]
 }
 
-// column returns s.columns from the top of column i onwards.
-func (s *strip) column(i int) []byte { return s.columns[i*s.Height*s.PixelSize:] }
+// column returns column i of s.columns.
+func (s *strip) column(i int) []byte {
+	length := s.columnLength * s.PixelSize
+	return s.columns[i*length:][:length]
+}
 
 // patchRow returns s.patch from the start of row y onwards.
 func (s *strip) patchRow(y int) []byte { return s.patch[y*s.width*s.PixelSize:] }
