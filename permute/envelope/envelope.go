@@ -27,6 +27,7 @@ var (
 	ErrNoHeader = errors.New("the image has no scramble header")
 	ErrVersion  = errors.New("a newer version of scramble wrote this file")
 	ErrNotJPEG  = errors.New("the scheme dct takes only a JPEG")
+	ErrRegion   = errors.New("cannot use the region")
 )
 
 // Options are the settings of [Encrypt], [Decrypt], [Seal] and [Inspect]. The
@@ -35,6 +36,10 @@ type Options struct {
 	// Scheme is the one to scramble with, or to restore with if the file has no
 	// header. Left zero, Decrypt then tries the default, tiles and dct.
 	Scheme permute.Scheme
+
+	// Regions, if any, are the only rectangles of the upright picture to scramble, 256
+	// at most. Decrypt needs them only for a file that has lost its header.
+	Regions []image.Rectangle
 
 	Format    imgio.Format // of the output; default PNG, or JPEG for dct
 	Quality   int          // of a JPEG; default 90

@@ -38,6 +38,7 @@ type Header struct {
 	Tours         bool   // the key is a list of tours and not a seed
 	Checksum      string // of the scrambled pixels or blocks; empty for tiles in a JPEG
 	Metadata      bool   // encrypted metadata travels with the image
+	Regions       string // those scrambled, each as "X,Y,WxH", joined by ";"; empty for the whole picture
 }
 
 // describe returns the header of a scrambled image, without its checksum.

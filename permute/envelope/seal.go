@@ -28,6 +28,9 @@ const maxWorkFactor = 20
 // guessed far faster than age does.
 func Seal(dst io.Writer, src io.Reader, extension string, key permute.Key, opts *Options) (Result, error) {
 	o := opts.orDefault()
+	if len(o.Regions) > 0 {
+		return Result{}, fmt.Errorf("%w: a seal encrypts the whole file, and leaves no picture around it", ErrRegion)
+	}
 	seed, _ := key.Seed()
 	if seed == "" {
 		return Result{}, errors.New("sealing needs a seed that is not empty")
