@@ -15,14 +15,18 @@ const (
 	// header rely on it, so it never changes.
 	defaultStages = "queens,blocks,grid,queens"
 	defaultBlock  = 8
+	defaultCells  = 32
 
 	maxStages = 32
 	maxBlock  = 4096
+	minCells  = 2
+	maxCells  = 256
 )
 
 // The options of a scheme.
 const (
 	blockOption    = "block=" // and a number
+	cellsOption    = "cells=" // and a number
 	sameTourOption = "same-tour"
 )
 
@@ -35,21 +39,30 @@ var ErrUnknownStage = errors.New("unknown stage")
 type Scheme struct {
 	stages   string // with commas between; empty if none was named
 	block    int    // 0 if not given
+	cells    int    // 0 if not given
 	sameTour bool
 }
 
 // ParseScheme reads a comma-separated list of up to 32 stages, and options.
 //
 // [Stages] lists the stages; "default" stands for queens,blocks,grid,queens.
-// The options are block=N, the side of a block, and same-tour, which gives every
-// block one tour. Options alone apply to the default stages.
+// The options are block=N, the side of a block; same-tour, which gives every block
+// one tour; and cells=N, the number of a mosaic's cells along its longer side.
+// Options alone apply to the default stages.
 func ParseScheme(text string) (Scheme, error) {
 	var s Scheme
 	var stages []string
 	for item := range strings.SplitSeq(strings.ToLower(text), ",") {
 		item = strings.TrimSpace(item)
 		side, isBlock := strings.CutPrefix(item, blockOption)
+		count, isCells := strings.CutPrefix(item, cellsOption)
 		switch {
+		case isCells:
+			n, err := strconv.Atoi(count)
+			if err != nil || n < minCells || n > maxCells {
+				return Scheme{}, fmt.Errorf("a mosaic has %d to %d cells a side, not %.20q", minCells, maxCells, count)
+			}
+			s.cells = n
 		case isBlock:
 			n, err := strconv.Atoi(side)
 			if err != nil || n < 1 || n > maxBlock {
@@ -87,6 +100,10 @@ func (s Scheme) String() string {
 	if s.sameTour {
 		items = append(items, sameTourOption)
 	}
+	// Format 1 has no such option, so it is left out where it means nothing.
+	if s.Cells() != defaultCells && s.reads(cellsOption) {
+		items = append(items, fmt.Sprint(cellsOption, s.cells))
+	}
 	return strings.Join(items, ",")
 }
 
@@ -97,6 +114,9 @@ func (s Scheme) Stages() []string {
 
 // Block returns the side of a block.
 func (s Scheme) Block() int { return cmp.Or(s.block, defaultBlock) }
+
+// Cells returns the number of a mosaic's cells along its longer side.
+func (s Scheme) Cells() int { return cmp.Or(s.cells, defaultCells) }
 
 // Prefix returns the scheme that stops after n stages, where n is at least 1.
 // It gives the picture as it is at that point of the whole scheme.
@@ -114,8 +134,8 @@ func (s Scheme) ChangesValues() bool {
 	return slices.ContainsFunc(s.rows(), func(row *stage) bool { return row.ChangesValues })
 }
 
-// SurvivesJPEG reports whether every stage keeps to JPEG's own blocks, so that
-// the image can be restored, nearly, after lossy compression.
+// SurvivesJPEG reports whether the image can be restored, nearly, after lossy
+// compression.
 func (s Scheme) SurvivesJPEG() bool {
 	return !slices.ContainsFunc(s.rows(), func(row *stage) bool { return !row.SurvivesJPEG })
 }
@@ -141,6 +161,9 @@ func (s Scheme) IgnoredBy(used Scheme) []string {
 	}
 	if s.sameTour && !used.reads(sameTourOption) {
 		ignored = append(ignored, sameTourOption)
+	}
+	if s.cells != 0 && !used.reads(cellsOption) {
+		ignored = append(ignored, fmt.Sprint(cellsOption, s.cells))
 	}
 	return ignored
 }

@@ -14,6 +14,8 @@ func TestSchemeText(t *testing.T) {
 		"default":                  "queens,blocks,grid,queens",
 		"default,xor":              "queens,blocks,grid,queens,xor",
 		"block=010":                "queens,blocks,grid,queens,block=10",
+		"cells=48,mosaic":          "mosaic,cells=48",
+		"tiles,cells=48":           "tiles",
 		"Blocks , grid":            "blocks,grid",
 		"same-tour,blocks,block=8": "blocks,same-tour",
 	} {
@@ -23,7 +25,7 @@ func TestSchemeText(t *testing.T) {
 	}
 
 	tooMany := strings.Repeat("xor,", 32) + "xor"
-	for _, text := range []string{"", "blocks,,grid", "rook", "block=0", "block=4097", "dct,xor", "default,dct", tooMany} {
+	for _, text := range []string{"", "blocks,,grid", "rook", "block=0", "block=4097", "dct,xor", "cells=1", "default,dct", tooMany} {
 		if _, err := ParseScheme(text); err == nil {
 			t.Errorf("%q was accepted", text)
 		}

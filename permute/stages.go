@@ -56,6 +56,14 @@ var stageTable = []stage{
 		ChangesValues: true,
 		Alone:         true,
 	}},
+	{options: []string{cellsOption}, StageInfo: StageInfo{
+		Name:          "mosaic",
+		Summary:       "moves, turns and inverts large cells; survives chat apps; stands alone",
+		Version:       2,
+		ChangesValues: true,
+		SurvivesJPEG:  true,
+		Alone:         true,
+	}},
 }
 
 // A StageInfo describes a stage that a [Scheme] may name.
@@ -65,7 +73,7 @@ type StageInfo struct {
 	Version int    // the first file format that has it
 
 	ChangesValues bool // it does more than move pixels
-	SurvivesJPEG  bool // it keeps to JPEG's own blocks
+	SurvivesJPEG  bool // the picture can be restored, nearly, from a JPEG
 
 	// Alone marks a whole mode, which package envelope carries out on files. It
 	// cannot be joined with other stages, and has no [Plan] of its own.

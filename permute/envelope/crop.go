@@ -65,7 +65,7 @@ func meanAtSeams(profile []float64, first, pitch float64) float64 {
 // recut gives a cropped or framed image its original size again, with its top
 // left corner in place. What is missing is left blank.
 func (o Options) recut(m *imgio.Image, size image.Point) (*imgio.Image, error) {
-	if err := o.checkOriginalSize(size, len(m.Frames)); err != nil {
+	if err := o.checkSize("original size", size, len(m.Frames)); err != nil {
 		return nil, err
 	}
 	whole := *m

@@ -10,6 +10,8 @@ import (
 
 	"example.com/scramble/imgio"
 	"example.com/scramble/permute"
+	"example.com/scramble/permute/internal/mosaic"
+	"example.com/scramble/permute/internal/picture"
 )
 
 // Decrypt reads a scrambled image from src and writes the restored one to dst.
@@ -17,7 +19,8 @@ import (
 // From one scrambled by dct it does too, unless a format other than JPEG is asked for.
 // Nothing is written before the key and the pixels have been checked.
 //
-// An image that has lost its header is restored unverified, with a note.
+// A mosaic is restored by the label in its pixels, at the scale at which it arrived.
+// Any other image that has lost its header is restored unverified, with a note.
 func Decrypt(ctx context.Context, dst io.Writer, src io.Reader, key permute.Key, opts *Options) (Result, error) {
 	ctx, stopPlanning := context.WithCancel(ctx) // in case the file proves unreadable
 	defer stopPlanning()
@@ -90,7 +93,7 @@ func (r *restorer) decode(ctx context.Context, src io.Reader) (*imgio.Image, err
 	decoding.Frame = 0    // the checksum covers all frames, so one is picked afterwards
 	decoding.Sized = func(width, height int, meta imgio.Metadata) {
 		h := r.open(findHeader(meta))
-		if h.parseErr == nil && h.keyErr == nil {
+		if h.parseErr == nil && h.keyErr == nil && !h.Scheme.Alone() {
 			r.prepare(ctx, h.Scheme, image.Pt(width, height))
 		}
 	}
@@ -104,21 +107,52 @@ func (r *restorer) restore(ctx context.Context, m *imgio.Image) (*imgio.Image, R
 		return nil, Result{}, fmt.Errorf("%w, and this file is none; get the JPEG as it was written", ErrNotJPEG)
 	}
 	if line == "" {
-		return r.restoreBlind(ctx, m)
+		return r.restoreWithoutHeader(ctx, m)
 	}
 	h := r.open(line)
 	switch {
 	case errors.Is(h.parseErr, imgio.ErrMalformed) && r.Anyway:
 		m.Meta = slices.DeleteFunc(m.Meta, isHeader)
-		return r.restoreBlind(ctx, m)
+		return r.restoreWithoutHeader(ctx, m)
 	case h.parseErr != nil:
 		return nil, Result{}, h.parseErr
 	case h.keyErr != nil:
 		return nil, Result{}, h.keyErr
 	case isDCT(h.Scheme):
 		return nil, Result{}, edited("converted from JPEG, and no part of it can be restored")
+	case isMosaic(h.Scheme):
+		restored, result, err := r.restoreMosaic(ctx, m, h)
+		if hasNoLabel(err) {
+			err = errLabelLost
+		}
+		return restored, result, err
 	}
 	return r.restorePixels(ctx, m, h)
+}
+
+// restoreWithoutHeader goes by a mosaic's label, and failing that by guesses.
+func (r *restorer) restoreWithoutHeader(ctx context.Context, m *imgio.Image) (*imgio.Image, Result, error) {
+	asked := isMosaic(r.Scheme)
+	if !asked && (r.Scheme != permute.Scheme{} || len(r.Regions) > 0) {
+		return r.restoreBlind(ctx, m)
+	}
+	restored, result, err := r.restoreMosaic(ctx, m, nil)
+	switch {
+	case !hasNoLabel(err):
+		return restored, result, err
+	case asked:
+		return nil, Result{}, fmt.Errorf("the image has no label: it is no mosaic, or %w", errLabelLost)
+	case r.Anyway:
+		return r.restoreBlind(ctx, m)
+	}
+
+	// Other scrambled pictures may look like the remains of a mosaic, so they get their turn.
+	likeRemains := errors.Is(err, mosaic.ErrCutLabel) || mosaic.HasCells(picture.First(m))
+	restored, result, err = r.restoreBlind(ctx, m)
+	if err == nil && likeRemains && measureTexture(restored).isScrambled() {
+		return nil, Result{}, fmt.Errorf("the image looks like part of a mosaic: %w", errLabelLost)
+	}
+	return restored, result, err
 }
 
 // write writes a restored image as the options ask.

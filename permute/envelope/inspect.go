@@ -2,14 +2,17 @@ package envelope
 
 import (
 	"errors"
+	"fmt"
 	"io"
 
 	"example.com/scramble/imgio"
+	"example.com/scramble/permute/internal/mosaic"
 )
 
 // Inspect returns the header of a scrambled or sealed image, and whether the
 // pixels are still those that it was written for. It needs no key, so it cannot
-// tell whether the header itself is genuine.
+// tell whether the header itself is genuine. For a mosaic that has lost its header
+// it returns what the label says.
 func Inspect(src io.Reader, opts *Options) (h Header, intact bool, err error) {
 	o := opts.orDefault()
 	file, src, err := readIfJPEG(src)
@@ -35,6 +38,9 @@ func Inspect(src io.Reader, opts *Options) (h Header, intact bool, err error) {
 		_, damage := sealedPayload(m)
 		return h, damage == nil, nil
 	}
+	if isMosaic(h.Scheme) { // its header has the size of the picture, and not its own
+		return h, h.Checksum != "" && checksum(m, o.Jobs) == h.Checksum, nil
+	}
 	return h, h.Checksum != "" && h.changeIn(m, o.Jobs) == "", nil
 }
 
@@ -49,7 +55,13 @@ func HeaderOf(m *imgio.Image) (Header, error) {
 	}
 	line := findHeader(m.Meta)
 	if line == "" {
-		return Header{}, ErrNoHeader
+		_, h, err := findMosaic(m)
+		if errors.Is(err, mosaic.ErrCutLabel) {
+			return Header{}, fmt.Errorf("%w, and looks like a mosaic that was cropped", ErrNoHeader)
+		} else if hasNoLabel(err) {
+			return Header{}, ErrNoHeader
+		}
+		return h, err
 	}
 	signed, err := parseHeader(line)
 	return signed.Header, err

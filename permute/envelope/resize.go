@@ -14,19 +14,19 @@ import (
 // tileSide is the side of the pieces that the stage tiles moves.
 const tileSide = 16
 
-// checkOriginalSize holds a size that a header or a user gives to the limit on pixels.
-func (o Options) checkOriginalSize(size image.Point, frames int) error {
+// checkSize holds an image that is about to be made to the limit on pixels.
+func (o Options) checkSize(what string, size image.Point, frames int) error {
 	pixelsPerFrame := o.maxPixels() / int64(frames)
 	if size.X < 1 || size.Y < 1 || int64(size.X) > pixelsPerFrame/int64(size.Y) {
-		return fmt.Errorf("the original size, %d×%d, is %w for the limit of %d pixels",
-			size.X, size.Y, imgio.ErrTooLarge, o.maxPixels())
+		return fmt.Errorf("the %s, %d×%d, is %w for the limit of %d pixels",
+			what, size.X, size.Y, imgio.ErrTooLarge, o.maxPixels())
 	}
 	return nil
 }
 
 // resize scales an image back to the size at which it was scrambled.
 func (o Options) resize(m *imgio.Image, size image.Point, scheme permute.Scheme) (*imgio.Image, error) {
-	if err := o.checkOriginalSize(size, len(m.Frames)); err != nil {
+	if err := o.checkSize("original size", size, len(m.Frames)); err != nil {
 		return nil, err
 	}
 

@@ -8,26 +8,32 @@ import (
 
 const jpegSignature = "\xff\xd8\xff"
 
-// readIfJPEG returns the whole of a JPEG, and nil for any other file. Either way
-// it returns a reader to use in place of src, which still has every byte.
-func readIfJPEG(src io.Reader) (file []byte, again io.Reader, err error) {
-	size := remaining(src)
+// sniffJPEG reports whether a file is a JPEG. It returns a reader to use in place
+// of src, which still has every byte.
+func sniffJPEG(src io.Reader) (isJPEG bool, again io.Reader, err error) {
+	canSeek := remaining(src) > 0
 	head := make([]byte, len(jpegSignature))
 	n, err := io.ReadFull(src, head)
 	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
-		return nil, nil, err
+		return false, nil, err
 	}
-	again = io.MultiReader(bytes.NewReader(head[:n]), src)
+	isJPEG = string(head) == jpegSignature
 
-	if string(head) == jpegSignature {
-		whole := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
-		_, err := whole.ReadFrom(again)
-		return whole.Bytes(), bytes.NewReader(whole.Bytes()), err
-	}
 	// The decoders read a file in place only if they can seek in it.
-	if size > 0 {
+	if canSeek {
 		_, err := src.(io.Seeker).Seek(-int64(n), io.SeekCurrent)
+		return isJPEG, src, err
+	}
+	return isJPEG, io.MultiReader(bytes.NewReader(head[:n]), src), nil
+}
+
+// readIfJPEG is sniffJPEG, and returns the whole of a JPEG, or nil for any other file.
+func readIfJPEG(src io.Reader) (file []byte, again io.Reader, err error) {
+	isJPEG, src, err := sniffJPEG(src)
+	if err != nil || !isJPEG {
 		return nil, src, err
 	}
-	return nil, again, nil
+	whole := bytes.NewBuffer(make([]byte, 0, remaining(src)+bytes.MinRead))
+	_, err = whole.ReadFrom(src)
+	return whole.Bytes(), bytes.NewReader(whole.Bytes()), err
 }

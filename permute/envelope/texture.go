@@ -131,6 +131,8 @@ func (t texture) isPatchwork() bool {
 	return sharpSeams && t.tiles > 0.75
 }
 
+func (t texture) isScrambled() bool { return t.isNoise() || t.isPatchwork() }
+
 // isBlurredNoise reports whether only pixels that lie close together are alike.
 func (t texture) isBlurredNoise() bool {
 	return t.inner < 1-t.slack && t.tiles > 0.85

@@ -1,0 +1,45 @@
+// Frozen: this file defines what the key decides in "mosaic" of docs/format.md.
+
+package envelope
+
+import (
+	"context"
+	"crypto/hmac"
+	"crypto/sha256"
+	"math/rand/v2"
+
+	"example.com/scramble/permute"
+	"example.com/scramble/permute/internal/mosaic"
+)
+
+// labelCheck returns the keyed check by which a label names a wrong seed.
+func labelCheck(key permute.Key, label mosaic.Label) [mosaic.CheckSize]byte {
+	secret := key.Subkey("label")
+	mac := hmac.New(sha256.New, secret[:])
+	mac.Write(label.Fields())
+	return [mosaic.CheckSize]byte(mac.Sum(nil))
+}
+
+// dealPieces returns, for each frame, what lies at each place of a mosaic. The
+// cells move as the default scheme would move the pixels of an image of their grid's size.
+func dealPieces(ctx context.Context, key permute.Key, l mosaic.Layout, frames int) ([][]mosaic.Piece, error) {
+	var all [][]mosaic.Piece
+	for frame := range frames {
+		frameKey := key.Child("mosaic", frame)
+		plan, err := permute.NewPlanContext(ctx, frameKey, permute.Scheme{}, l.Grid().X, l.Grid().Y)
+		if err != nil {
+			return nil, err
+		}
+		cells, err := plan.Indexes()
+		if err != nil {
+			return nil, err
+		}
+		words := rand.NewChaCha8(frameKey.Subkey("poses"))
+		pieces := make([]mosaic.Piece, len(cells))
+		for place, cell := range cells {
+			pieces[place] = mosaic.Piece{Cell: int(cell), Pose: mosaic.Pose(words.Uint64() % mosaic.Poses)}
+		}
+		all = append(all, pieces)
+	}
+	return all, nil
+}

@@ -1,0 +1,146 @@
+package mosaic
+
+import (
+	"errors"
+	"math"
+
+	"example.com/scramble/imgio"
+)
+
+// These say why [Find] has no result.
+var (
+	ErrNoLabel  = errors.New("the image has no mosaic's label")
+	ErrCutLabel = errors.New("the image has only part of a mosaic's label")
+)
+
+// A Sighting is a mosaic, and where it lies in an image.
+type Sighting struct {
+	Label
+	Layout
+	x, y axis // along the strips, and across them
+
+	// Cropped says that part of the cells lies outside the image.
+	Cropped bool
+}
+
+// An axis takes a position in the mosaic to one in the image.
+type axis struct{ origin, scale float64 }
+
+func (a axis) at(position float64) float64 { return a.origin + a.scale*position }
+
+// Find looks for a mosaic in the first frame of an image that has no palette, and
+// samples of 8 or 16 bits. The mosaic may have been scaled, and given a border.
+func Find(m *imgio.Image) (Sighting, error) {
+	err := ErrNoLabel
+	likely := m.Height > m.Width
+	for _, transposed := range []bool{likely, !likely} {
+		v := viewOf(m, 0, transposed)
+		survey := v.survey()
+		for _, strips := range candidates(survey.strips) {
+			label, ok := v.readAll(strips).decode()
+			layout := NewLayout(label.Size, max(label.Cells, 1))
+			if ok && layout.transposed == transposed && layout.squares == strips[0].squares {
+				return locate(v, label, layout, strips), nil
+			}
+		}
+		if survey.cutChequer {
+			err = ErrCutLabel
+		}
+	}
+	return Sighting{}, err
+}
+
+// candidates returns each top strip with the bottom strips that lie under it, and
+// after those every strip alone.
+func candidates(strips []strip) (groups [][]strip) {
+	const mostPairs = 64 // a chessboard would give thousands
+	for _, a := range strips {
+		for _, b := range strips {
+			inLine := a.squares == b.squares && math.Abs(a.left-b.left) < a.square/2
+			if a.side == top && b.side == bottom && inLine && a.middle < b.middle && len(groups) < mostPairs {
+				groups = append(groups, []strip{a, b})
+			}
+		}
+	}
+	for _, s := range strips {
+		groups = append(groups, []strip{s})
+	}
+	return groups
+}
+
+// readAll adds up the strips' votes. Where one is covered or wrong, the bit
+// becomes uncertain, and decode can then put it right.
+func (v view) readAll(strips []strip) (total votes) {
+	for _, s := range strips {
+		for i, vote := range v.read(s) {
+			total[i] += vote
+		}
+	}
+	return total
+}
+
+// locate works out where a mosaic lies from its one strip, or its top and bottom.
+func locate(v view, label Label, l Layout, strips []strip) Sighting {
+	// The squares' edges were rounded to whole pixels, and so lie a little off the
+	// even line that was fitted to them. The same fit to the drawn edges shows by how much.
+	var drawn []edge
+	for n := 1; n < l.squares; n++ {
+		drawn = append(drawn, edge{at: float64(l.squareEdge(n))})
+	}
+	drawnFirst, drawnGap := fitLine(drawn)
+
+	var x axis
+	for _, s := range strips {
+		scale := s.square / drawnGap
+		x.scale += scale / float64(len(strips))
+		x.origin += (s.left + s.square - scale*drawnFirst) / float64(len(strips))
+	}
+
+	middle := func(s strip) float64 {
+		if s.side == bottom {
+			return float64(l.height() - l.squareEdge(1))
+		}
+		return float64(l.squareEdge(1))
+	}
+	first, last := strips[0], strips[len(strips)-1]
+	y := axis{scale: x.scale}
+	if first != last {
+		y.scale = (last.middle - first.middle) / (middle(last) - middle(first))
+	}
+	y.origin = first.middle - y.scale*middle(first)
+
+	s := Sighting{Label: label, Layout: l, x: x.snapped(l.width(), v.width), y: y.snapped(l.height(), v.height)}
+	inset := float64(l.margin)
+	stripAndInset := float64(l.stripHeight()) + inset
+	s.Cropped = !s.x.holds(inset, float64(l.width())-inset, v.width) ||
+		!s.y.holds(stripAndInset, float64(l.height())-stripAndInset, v.height)
+	return s
+}
+
+// snapped moves a mosaic's ends onto the pixel edges that they lie near. Scaling
+// and pasting put them exactly there, and what was measured is a little off.
+func (a axis) snapped(length, imageLength int) axis {
+	const nearImageEdge, nearPixelEdge = 0.7, 0.12
+	start, end := a.at(0), a.at(float64(length))
+	switch {
+	case math.Abs(start) < nearImageEdge && math.Abs(end-float64(imageLength)) < nearImageEdge:
+		start, end = 0, float64(imageLength)
+	case math.Abs(start-math.Round(start)) < nearPixelEdge && math.Abs(end-math.Round(end)) < nearPixelEdge:
+		start, end = math.Round(start), math.Round(end)
+	}
+	return axis{origin: start, scale: (end - start) / float64(length)}
+}
+
+// holds reports whether a stretch of the mosaic lies in the image, to half a pixel.
+func (a axis) holds(from, to float64, imageLength int) bool {
+	return a.at(from) > -0.5 && a.at(to) < float64(imageLength)+0.5
+}
+
+// Scale returns how large the mosaic arrived, with 1 for its own size.
+func (s Sighting) Scale() float64 { return s.x.scale }
+
+// Unscaled reports whether the image has the mosaic's very pixels, one for one.
+func (s Sighting) Unscaled() bool {
+	isWhole := func(a axis) bool { return a.scale == 1 && a.origin == math.Trunc(a.origin) }
+	return isWhole(s.x) && isWhole(s.y)
+}

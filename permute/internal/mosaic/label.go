@@ -1,0 +1,93 @@
+// Frozen: this file defines "The label" of docs/format.md.
+
+package mosaic
+
+import (
+	"encoding/binary"
+	"hash/crc32"
+	"image"
+)
+
+const (
+	labelSize = 16
+	labelBits = 8 * labelSize
+
+	// The fields of a label, by their offsets. The version comes first.
+	widthAt  = 1
+	heightAt = 4
+	cellsAt  = 7
+	checkAt  = 8
+	crcAt    = 12
+
+	// CheckSize is the length of a label's keyed check.
+	CheckSize = crcAt - checkAt
+
+	// MaxSide is the longest side that a label can state.
+	MaxSide = 1<<24 - 1
+)
+
+// A Label says how to restore a mosaic.
+type Label struct {
+	Version int
+	Size    image.Point // of the picture
+	Cells   int         // from 1 to 256
+	Check   [CheckSize]byte
+}
+
+// Fields returns the bytes that the keyed check covers.
+func (l Label) Fields() []byte {
+	threeBytes := func(n int) []byte { return []byte{byte(n >> 16), byte(n >> 8), byte(n)} }
+	fields := []byte{byte(l.Version)}
+	fields = append(fields, threeBytes(l.Size.X)...)
+	fields = append(fields, threeBytes(l.Size.Y)...)
+	return append(fields, byte(l.Cells-1))
+}
+
+// packedLabel is a label as it is drawn, the highest bit of each byte first.
+type packedLabel [labelSize]byte
+
+func (l Label) pack() packedLabel {
+	packed := append(l.Fields(), l.Check[:]...)
+	return packedLabel(binary.BigEndian.AppendUint32(packed, crc32.ChecksumIEEE(packed)))
+}
+
+func (p packedLabel) unpack() (Label, bool) {
+	threeBytes := func(at int) int { return int(p[at])<<16 | int(p[at+1])<<8 | int(p[at+2]) }
+	l := Label{
+		Version: int(p[0]),
+		Size:    image.Pt(threeBytes(widthAt), threeBytes(heightAt)),
+		Cells:   int(p[cellsAt]) + 1,
+		Check:   [CheckSize]byte(p[checkAt:]),
+	}
+	return l, l.pack() == p && l.Size.X > 0 && l.Size.Y > 0
+}
+
+func (p packedLabel) bit(i int) bool { return p[i/8]&(0x80>>(i%8)) != 0 }
+
+func (p *packedLabel) flip(i int) { p[i/8] ^= 0x80 >> (i % 8) }
+
+// A side is where a strip lies.
+type side int
+
+const (
+	top side = iota
+	bottom
+)
+
+// bitAt returns which bit of the label a square holds. Rows count from the
+// mosaic's edge. The bottom strip is half a row ahead, so that something laid over
+// one end of both strips does not cover the same bits twice.
+func (s side) bitAt(column, row, squares int) int {
+	if s == bottom {
+		column = (column + squares/2) % squares
+	}
+	return (row-chequerRows)*squares + column
+}
+
+// isWhite tells the colour of a square.
+func (p packedLabel) isWhite(s side, column, row, squares int) bool {
+	if row < chequerRows {
+		return (column+row)%2 == 1
+	}
+	return p.bit(s.bitAt(column, row, squares))
+}
