@@ -27,6 +27,7 @@ var pictures = map[string]func() image.Image{
 	"small.png":      func() image.Image { return imaging.Resize(load(photoFile), 256, 256, imaging.Lanczos) },
 	"photo.png":      func() image.Image { return enlarged(6000, 4000, 1) },
 	"photo.jpg":      func() image.Image { return enlarged(6000, 4000, 1) },
+	"phone.jpg":      func() image.Image { return enlarged(4000, 3000, 1) },
 	"dark.png":       func() image.Image { return enlarged(6000, 4000, 8) },
 	"huge.png":       func() image.Image { return enlarged(19200, 12500, 1) },
 	"screenshot.png": screenshot,

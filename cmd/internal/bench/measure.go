@@ -26,7 +26,12 @@ func run(command ...string) {
 func ours(verb, input string) string { return oursTo("out.png", verb, input) }
 
 func oursTo(output, verb, input string) string {
-	return fmt.Sprintf("./scramble %s %s -q --seed 42 -o %s", verb, input, output)
+	return commandLine("./scramble", output, verb, input)
+}
+
+// commandLine is for any build of scramble.
+func commandLine(program, output, verb, input string) string {
+	return fmt.Sprintf("%s %s %s -q --seed 42 -o %s", program, verb, input, output)
 }
 
 // race returns each command's median time in seconds. The commands take turns,
