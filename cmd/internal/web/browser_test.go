@@ -3,8 +3,8 @@ package web
 import (
 	"bytes"
 	"fmt"
+	"image"
 	"image/jpeg"
-	"image/png"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -12,6 +12,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
+	"github.com/disintegration/imaging"
 
 	"example.com/scramble/imgio"
 	"example.com/scramble/knight"
@@ -44,6 +45,7 @@ func TestPage(t *testing.T) {
 	reportOnTheSample(p)
 	listOfStages(p)
 	jpegRoundTrip(p)
+	throughAChatApp(p)
 	knightView(p)
 	queensView(p)
 }
@@ -113,18 +115,25 @@ func listOfStages(p tab) {
 	p.look("stages")
 }
 
+func samplePicture(p tab) image.Image {
+	picture, err := imaging.Open("static/sample.png")
+	check(p.T, err)
+	return picture
+}
+
+// uploadAsJPEG returns the file that it has made and chosen.
+func uploadAsJPEG(p tab, name string, picture image.Image) []byte {
+	var file bytes.Buffer
+	check(p.T, jpeg.Encode(&file, picture, nil))
+	path := filepath.Join(p.TempDir(), name)
+	check(p.T, os.WriteFile(path, file.Bytes(), 0o600))
+	p.upload(path)
+	return file.Bytes()
+}
+
 // jpegRoundTrip expects the mode with a list of stages to be chosen.
 func jpegRoundTrip(p tab) {
-	sample, err := os.ReadFile("static/sample.png")
-	check(p.T, err)
-	picture, err := png.Decode(bytes.NewReader(sample))
-	check(p.T, err)
-	var original bytes.Buffer
-	check(p.T, jpeg.Encode(&original, picture, nil))
-	path := filepath.Join(p.TempDir(), "photo.jpg")
-	check(p.T, os.WriteFile(path, original.Bytes(), 0o600))
-
-	p.upload(path)
+	original := uploadAsJPEG(p, "photo.jpg", samplePicture(p))
 	p.do(chromedp.SetValue(chromedp.CSS("#scheme"), "dct"))
 	p.click("#encrypt")
 	p.until(count("#stages article") + " === 2")
@@ -133,8 +142,31 @@ func jpegRoundTrip(p tab) {
 
 	p.upload(filepath.Join(p.downloads, "photo.scrambled.jpg"))
 	p.click("#decrypt")
-	if !bytes.Equal(p.download("#download", "photo.restored.jpg"), original.Bytes()) {
+	if !bytes.Equal(p.download("#download", "photo.restored.jpg"), original) {
 		p.Fatal("the JPEG did not come back")
+	}
+}
+
+// throughAChatApp restores a mosaic that was shrunk and stripped on its way.
+func throughAChatApp(p tab) {
+	const (
+		originalSide = 1024
+		sentWidth    = 800
+	)
+	uploadAsJPEG(p, "holiday.jpg", imaging.Resize(samplePicture(p), originalSide, originalSide, imaging.Linear))
+	p.click("[name=mode][value=mosaic]")
+	p.click("#encrypt")
+	p.until(text("#stages article:last-child h2") + ` === "1. After mosaic"`)
+	p.look("mosaic")
+	mosaic, err := jpeg.Decode(bytes.NewReader(p.download("#download", "holiday.scrambled.jpg")))
+	check(p.T, err)
+
+	uploadAsJPEG(p, "received.jpg", imaging.Resize(mosaic, sentWidth, 0, imaging.Linear))
+	p.click("#decrypt")
+	restored := decode(p.T, p.download("#download", "received.restored.png"))
+	p.look("mosaic-restored")
+	if restored.Width != restored.Height || restored.Width >= sentWidth {
+		p.Fatalf("the square picture came back as %d×%d", restored.Width, restored.Height)
 	}
 }
 

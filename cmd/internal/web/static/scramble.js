@@ -33,7 +33,7 @@ export function startScramble(view) {
       if (file) body.set("file", file);
       body.set("seed", find(view, "#seed", HTMLInputElement).value);
       if (mode() === "seal") body.set("seal", "yes");
-      if (mode() === "tiles") body.set("scheme", "tiles");
+      if (mode() === "mosaic") body.set("scheme", "mosaic");
       if (mode() === "custom") body.set("scheme", find(view, "#scheme", HTMLInputElement).value);
       await job(post, body);
     });
