@@ -1,15 +1,15 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/urfave/cli/v2"
 
 	"example.com/scramble/cmd/internal/failure"
 	"example.com/scramble/cmd/internal/flags"
-	"example.com/scramble/imgio"
-	"example.com/scramble/permute"
 	"example.com/scramble/permute/attack"
 	"example.com/scramble/permute/envelope"
 )
@@ -43,7 +43,12 @@ func (f *attackJigsawFlags) Run(ctx context.Context, operands []string) error {
 	if err != nil {
 		return err
 	}
-	block := f.blockOf(victim)
+	// Without a header that can be read, the zero Header gives the default scheme's block.
+	header, _ := envelope.HeaderOf(victim)
+	if err := checkPuzzle(header); err != nil {
+		return err
+	}
+	block := cmp.Or(f.block, header.Scheme.Block())
 	restored, order, err := attack.Jigsaw(ctx, victim, block)
 	if err != nil {
 		return failure.WithHint(err, "give the block size that the image was scrambled with as --block N")
@@ -52,14 +57,16 @@ func (f *attackJigsawFlags) Run(ctx context.Context, operands []string) error {
 	return f.writeResult(operands, restored, achieved)
 }
 
-// blockOf takes the side of a piece from --block, the header or the default scheme.
-func (f *attackJigsawFlags) blockOf(victim *imgio.Image) int {
-	if f.block != 0 {
-		return f.block
+// checkPuzzle refuses a picture whose header shows that it is no grid of plain pieces.
+func checkPuzzle(header envelope.Header) error {
+	if header.Scheme.Alone() {
+		err := fmt.Errorf("this solver only moves square pieces, and the scheme %v changes them too", header.Scheme)
+		const hint = "try it on a picture scrambled with --scheme grid; another solver may undo this one"
+		return failure.WithHint(err, hint)
 	}
-	header, err := envelope.HeaderOf(victim)
-	if err != nil {
-		return permute.Scheme{}.Block()
+	if header.Regions != "" {
+		err := errors.New("this solver takes a whole picture, and only regions of this one are scrambled")
+		return failure.WithHint(err, "crop out one of the regions that info lists, and give that with --block N")
 	}
-	return header.Scheme.Block()
+	return nil
 }

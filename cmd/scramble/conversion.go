@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"image"
 	"io"
 	"path/filepath"
 
@@ -24,6 +25,7 @@ type conversion struct {
 	source    keys.Source
 	scheme    schemeFlags
 	image     imageFlags
+	regions   []image.Rectangle
 	output    string
 	outDir    string
 	format    string
@@ -33,7 +35,8 @@ type conversion struct {
 	strip     bool
 }
 
-func (c *conversion) declareShared(set *flags.Set) {
+// declareShared takes the help of --region, which each direction uses in its own way.
+func (c *conversion) declareShared(set *flags.Set, regionUsage string) {
 	set.Operands(1, flags.Many)
 	declareSeed(set, &c.source)
 	set.Flag("tour", "use the complete tours in `FILE` as the key, in place of a seed").
@@ -41,9 +44,11 @@ func (c *conversion) declareShared(set *flags.Set) {
 	set.Flag("size", "the board of those tours, `WxH` (default: inferred)").
 		SizeWithin(&c.source.TourBoard, &c.image.maxPixels)
 	c.scheme.declare(set)
+	c.scheme.declareCells(set)
+	flags.EachParsed(set.Flag("region", regionUsage), &c.regions, envelope.ParseRegion)
 	declareOutput(set, &c.output, "write to `FILE`, or to stdout for -; the extension picks the format")
 	declareOutDir(set, &c.outDir)
-	set.Flag("format", "write `EXT` files: "+formatsWritten()+" (default: png, or jpg for dct)").
+	set.Flag("format", "write `EXT` files: "+formatsWritten()+" (default: as described above)").
 		Text(&c.format)
 	set.Flag("quality", "JPEG quality, `Q` from 1 to 100 (default: 90)").Int(&c.quality, 1, 100)
 	set.Flag("recursive", "take the folders inside a folder too").Short("r").Toggle(&c.recursive)
@@ -70,15 +75,22 @@ func (c *conversion) options() (envelope.Options, error) {
 			return envelope.Options{}, err
 		}
 	}
+	if isMosaic(scheme) {
+		if err := c.checkMosaic(); err != nil {
+			return envelope.Options{}, err
+		}
+	}
 	format, err := c.outputFormat()
 	if err != nil {
 		return envelope.Options{}, err
 	}
-	if c.quality != 0 && format != imgio.JPEG {
+	inputPicksFormat := format == "" && isMosaic(scheme)
+	if c.quality != 0 && format != imgio.JPEG && !inputPicksFormat {
 		return envelope.Options{}, failure.Usagef("--quality applies only to JPEG output")
 	}
 	return envelope.Options{
 		Scheme:    scheme,
+		Regions:   c.regions,
 		Format:    format,
 		Quality:   c.quality,
 		Strip:     c.strip,

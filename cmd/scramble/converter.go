@@ -8,6 +8,7 @@ import (
 
 	"example.com/scramble/cmd/internal/batch"
 	"example.com/scramble/cmd/internal/console"
+	"example.com/scramble/cmd/internal/english"
 	"example.com/scramble/cmd/internal/files"
 	"example.com/scramble/permute"
 	"example.com/scramble/permute/envelope"
@@ -64,6 +65,9 @@ func (c converter) describe(result envelope.Result) string {
 		return "age, byte for byte"
 	}
 	text := fmt.Sprintf("%d×%d, %v", result.Width, result.Height, result.Scheme)
+	if regions := regionsOf(result.Header); len(regions) > 0 {
+		text += ", " + english.Count(len(regions), "region")
+	}
 	if result.Frames > 1 {
 		text += fmt.Sprintf(", %d frames", result.Frames)
 	}
@@ -111,6 +115,9 @@ func (c converter) convertFile(ctx context.Context, task batch.Task, opts envelo
 	if c.restoring && isDCT(result.Scheme) {
 		notes = append(notes, ignoredByDCT(result, opts)...)
 	}
+	if isMosaic(result.Scheme) {
+		notes = append(notes, ignoredByMosaic(result, opts)...)
+	}
 	for _, note := range notes {
 		console.Warn("%s: %s", files.InputName(task.Input), note)
 	}
@@ -128,6 +135,8 @@ func (c converter) ignoredByUnsealing(opts envelope.Options) []string {
 	noteIf(c.scheme.stages != "", "--scheme")
 	noteIf(c.scheme.block != "", "--block")
 	noteIf(c.scheme.sameTour, "--same-tour")
+	noteIf(c.scheme.cells != "", "--cells")
+	noteIf(len(opts.Regions) > 0, "--region")
 	noteIf(c.format != "", "--format")
 	noteIf(opts.Quality != 0, "--quality")
 	noteIf(opts.Strip, "--strip")

@@ -21,14 +21,17 @@ func decryptCommand() *cli.Command {
 		Usage:     "restore scrambled or sealed images",
 		UsageText: "scramble decrypt FILE|FOLDER|-... [flags]",
 		Description: `Writes NAME.restored.png, or NAME.restored.jpg for the scheme dct, or a sealed file
-under its own extension. The settings come from the image's header; --scheme is for
-one that has lost it.
+under its own extension. The settings come from the image's header; --scheme and
+--region are for one that has lost it. A mosaic needs only the seed, at whatever size
+it arrived.
 
 Examples:
   scramble decrypt img.scrambled.png --seed 42
   scramble decrypt photo.scrambled.jpg --seed 42
   scramble decrypt img.scrambled.png --tour KnightsTour.txt
-  scramble decrypt from-chat.jpg --original-size 4000x3000
+  scramble decrypt from-chat.jpg --seed 42
+  scramble decrypt stripped.png --region 40,60,200x120
+  scramble decrypt shrunk-tiles.jpg --original-size 4000x3000
   scramble decrypt hidden --recursive --out-dir photos`,
 	})
 }
@@ -40,9 +43,9 @@ type decryptFlags struct {
 }
 
 func (f *decryptFlags) Declare(set *flags.Set) {
-	f.declareShared(set)
+	f.declareShared(set, "the rectangle `X,Y,WxH` that was scrambled, if the header is lost")
 	set.Flag("anyway", "restore what can be of an edited or damaged image").Toggle(&f.anyway)
-	set.Flag("original-size", "scale a resized image back to `WxH` first").
+	set.Flag("original-size", "scale a resized image back to `WxH` first; a mosaic does not need it").
 		SizeWithin(&f.originalSize, &f.image.maxPixels)
 }
 

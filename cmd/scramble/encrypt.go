@@ -21,18 +21,21 @@ func encryptCommand() *cli.Command {
 		Name:      "encrypt",
 		Usage:     "scramble images from a seed",
 		UsageText: "scramble encrypt FILE|FOLDER|-... [flags]",
-		Description: "Reads " + formatsRead() + `, and writes NAME.scrambled.png,
-or NAME.scrambled.jpg with --scheme dct.
+		Description: "Reads " + formatsRead() + `, and writes NAME.scrambled.png.
+With --scheme dct or mosaic, a JPEG gives NAME.scrambled.jpg.
 ` + honesty + `
+Each cell of a mosaic can be seen: small faces and text may be legible, and a jigsaw solver can undo it.
 
 Stages:
 ` + stageTable() + `
 Examples:
   scramble encrypt img.png --seed 42
   scramble encrypt photo.jpg --scheme dct               stays a JPEG, and loses nothing
+  scramble encrypt photo.jpg --scheme mosaic            survives a chat app
+  scramble encrypt img.png --region 40,60,200x120       hides only that rectangle
   scramble encrypt img.png --scheme blocks --seed 42    a tour for each 8×8 block
   scramble encrypt img.png --tour KnightsTour.txt       logged tours as the key
-  scramble encrypt img.png --scheme tiles -o chat.jpg   survives JPEG
+  scramble encrypt img.png --scheme tiles -o out.jpg    survives JPEG at the same size
   scramble encrypt passport.heic --seal                 really secret; any file
   scramble encrypt photos --recursive --out-dir hidden`,
 	})
@@ -44,13 +47,17 @@ type encryptFlags struct {
 }
 
 func (f *encryptFlags) Declare(set *flags.Set) {
-	f.declareShared(set)
+	f.declareShared(set, "scramble only the rectangle `X,Y,WxH`, in pixels from the upright picture's top left")
 	set.Flag("seal", "encrypt the file itself with age, and write that as an image of noise").Toggle(&f.seal)
-	set.Exclusive(&f.seal, &f.scheme.stages, &f.scheme.block, &f.scheme.sameTour, &f.strip, &f.image.frame)
+	set.Exclusive(&f.seal, &f.scheme.stages, &f.scheme.block, &f.scheme.sameTour, &f.scheme.cells)
+	set.Exclusive(&f.seal, &f.strip, &f.image.frame)
 	set.Exclusive(&f.source.TourFile, &f.seal)
 }
 
 func (f *encryptFlags) Run(ctx context.Context, operands []string) error {
+	if f.seal && len(f.regions) > 0 {
+		return failure.Usagef("--region cannot go with --seal, which encrypts the whole file and not its pixels")
+	}
 	opts, err := f.options()
 	if err != nil {
 		return err
@@ -79,7 +86,8 @@ func checkScrambledFormat(scheme permute.Scheme, format imgio.Format) error {
 	}
 	if format == imgio.JPEG && !scheme.SurvivesJPEG() {
 		const why = "cannot write a JPEG: it is lossy, and this image can be restored only from its exact pixels"
-		hint := "write a PNG, or use --scheme " + stagesThatSurviveJPEG() + ", which survives JPEG\n" +
+		const hint = "write a PNG; or use --scheme mosaic, which survives a chat app, " +
+			"or --scheme tiles, which survives JPEG at the same size\n" +
 			"if the input is a JPEG, --scheme dct keeps it one and loses nothing"
 		return failure.Error{Cause: errors.New(why), Hint: hint, Status: failure.StatusUsage}
 	}

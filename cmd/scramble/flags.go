@@ -110,6 +110,7 @@ func (s *searchSeed) pickIfMissing(reporter console.Reporter) {
 type schemeFlags struct {
 	stages   string
 	block    string // It is left as text for permute.ParseScheme, which knows its limits.
+	cells    string // So is this.
 	sameTour bool
 }
 
@@ -122,6 +123,11 @@ func (f *schemeFlags) declare(set *flags.Set) {
 	set.Flag("same-tour", "give every block the same tour, as textbooks do").Toggle(&f.sameTour)
 }
 
+// declareCells is for the commands that can run the scheme mosaic.
+func (f *schemeFlags) declareCells(set *flags.Set) {
+	set.Flag("cells", "cut a mosaic into `N` cells along its longer side (default: 32)").Text(&f.cells)
+}
+
 // parse returns the zero Scheme if none of the flags is given.
 func (f *schemeFlags) parse() (permute.Scheme, error) {
 	var items []string
@@ -130,6 +136,9 @@ func (f *schemeFlags) parse() (permute.Scheme, error) {
 	}
 	if f.block != "" {
 		items = append(items, "block="+f.block)
+	}
+	if f.cells != "" {
+		items = append(items, "cells="+f.cells)
 	}
 	if f.sameTour {
 		items = append(items, "same-tour")

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"strconv"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -19,7 +20,8 @@ func infoCommand() *cli.Command {
 		Name:      "info",
 		Usage:     "show a scrambled image's header; needs no seed",
 		UsageText: "scramble info FILE [flags]",
-		Description: `The scheme is shown in one string that --scheme accepts.
+		Description: `The scheme is shown in one string that --scheme accepts, and each region as
+--region takes it. A mosaic that has lost its header is read from the label in its pixels.
 
 Example:
   scramble info img.scrambled.png --json`,
@@ -74,6 +76,7 @@ func (i inspection) json() map[string]any {
 		"checksum": i.Checksum,
 		"intact":   i.intact,
 		"metadata": i.Metadata,
+		"regions":  regionsOf(i.Header),
 	}
 }
 
@@ -91,7 +94,10 @@ func (i inspection) rows() [][]string {
 	if i.Metadata {
 		metadata = "encrypted"
 	}
-	return [][]string{
+	if isMosaic(i.Scheme) {
+		size += ", before it was scrambled"
+	}
+	rows := [][]string{
 		{"format", strconv.Itoa(i.Version)},
 		{"scheme", i.Scheme.String()},
 		{"size", size},
@@ -101,6 +107,18 @@ func (i inspection) rows() [][]string {
 		{"pixels", i.pixelState()},
 		{"metadata", metadata},
 	}
+	for _, region := range regionsOf(i.Header) {
+		rows = append(rows, []string{"region", region})
+	}
+	return rows
+}
+
+// regionsOf never returns nil, which JSON would show as null.
+func regionsOf(header envelope.Header) []string {
+	if header.Regions == "" {
+		return []string{}
+	}
+	return strings.Split(header.Regions, ";")
 }
 
 func (i inspection) keyKind() string {
@@ -114,6 +132,10 @@ func (i inspection) pixelState() string {
 	switch {
 	case i.intact:
 		return "intact"
+	case isMosaic(i.Scheme) && i.Checksum == "":
+		return "cannot be checked; a mosaic survives resizing and JPEG"
+	case isMosaic(i.Scheme):
+		return "changed since they were written; a mosaic survives resizing and JPEG"
 	case i.Checksum == "" && !i.Sealed:
 		return "lossy, so they cannot be checked"
 	}

@@ -32,10 +32,6 @@ func stagesThatOnlyMovePixels() string {
 	return english.List(stageNames(func(s permute.StageInfo) bool { return !s.ChangesValues && !s.Alone }), "and")
 }
 
-func stagesThatSurviveJPEG() string {
-	return english.List(stageNames(func(s permute.StageInfo) bool { return s.SurvivesJPEG }), "or")
-}
-
 // stageTable has an indented line for each stage, with its summary.
 func stageTable() string {
 	var rows [][]string

@@ -29,6 +29,9 @@ var scriptCommands = map[string]func(ts *testscript.TestScript, negated bool, ar
 	"permutes": permutes,
 	"tojpeg":   toJPEG,
 	"unlabel":  unlabel,
+	"resize":   resize,
+	"crop":     crop,
+	"alike":    alike,
 }
 
 // status N ARGS... runs scramble and demands that exit status.

@@ -28,6 +28,10 @@ var usualHints = []struct {
 		cause: envelope.ErrNotJPEG,
 		hint:  "leave out --scheme dct: the default scheme restores any picture exactly, and --seal any file",
 	},
+	{
+		cause: envelope.ErrRegion,
+		hint:  "--region X,Y,WxH counts pixels from the top left corner of the picture, as a viewer shows it",
+	},
 	{cause: envelope.ErrVersion, hint: "install a newer scramble"},
 	{
 		cause: envelope.ErrNoHeader,

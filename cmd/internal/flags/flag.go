@@ -74,18 +74,7 @@ func (f *Flag) OptionalText(field *string, bare *bool) {
 
 // Texts binds a flag that may be repeated.
 func (f *Flag) Texts(field *[]string) {
-	f.field = field
-	f.declared = &cli.StringSliceFlag{
-		Name:      f.name,
-		Aliases:   f.aliases,
-		Usage:     f.usage + "; repeatable",
-		TakesFile: f.takesPath(),
-		KeepSpace: true,
-	}
-	f.read = func(line *cli.Context) error {
-		*field = line.StringSlice(f.name)
-		return nil
-	}
+	EachParsed(f, field, func(text string) (string, error) { return text, nil })
 }
 
 // Parsed binds a flag whose value is read by parse.
@@ -97,6 +86,22 @@ func Parsed[T any](f *Flag, field *T, parse func(text string) (T, error)) {
 		}
 		return value, nil
 	})
+}
+
+// EachParsed binds a flag that may be repeated, and whose values are read by parse.
+func EachParsed[T any](f *Flag, field *[]T, parse func(text string) (T, error)) {
+	f.field = field
+	f.declared = f.asTexts()
+	f.read = func(line *cli.Context) error {
+		for _, text := range line.StringSlice(f.name) {
+			value, err := parse(text)
+			if err != nil {
+				return failure.Usagef("--%s: %v", f.name, err)
+			}
+			*field = append(*field, value)
+		}
+		return nil
+	}
 }
 
 // bind ties a flag with a value to its field. To urfave/cli every value is text,
@@ -112,6 +117,16 @@ func bind[T any](f *Flag, field *T, parse func(text string) (T, error)) {
 
 func (f *Flag) asText() *cli.StringFlag {
 	return &cli.StringFlag{Name: f.name, Aliases: f.aliases, Usage: f.usage, TakesFile: f.takesPath()}
+}
+
+func (f *Flag) asTexts() *cli.StringSliceFlag {
+	return &cli.StringSliceFlag{
+		Name:      f.name,
+		Aliases:   f.aliases,
+		Usage:     f.usage + "; repeatable",
+		TakesFile: f.takesPath(),
+		KeepSpace: true,
+	}
 }
 
 // takesPath reports whether a shell should complete the value as a path.
