@@ -1,6 +1,7 @@
 package envelope
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -37,7 +38,7 @@ func Decrypt(ctx context.Context, dst io.Writer, src io.Reader, key permute.Key,
 		}
 	}
 
-	m, err := r.decode(ctx, src)
+	m, err := r.decode(ctx, src, file)
 	if err != nil {
 		return Result{}, err
 	}
@@ -86,18 +87,34 @@ func (r *restorer) open(line string) *openedHeader {
 	return h
 }
 
-func (r *restorer) decode(ctx context.Context, src io.Reader) (*imgio.Image, error) {
+// decode reads the image in src. If that is a JPEG, file has its bytes.
+func (r *restorer) decode(ctx context.Context, src io.Reader, file []byte) (*imgio.Image, error) {
 	decoding := r.decoding()
 	decoding.Salvage = r.Anyway
-	decoding.Tiled = true // a scrambled JPEG is made of tiles
-	decoding.Frame = 0    // the checksum covers all frames, so one is picked afterwards
+	decoding.Frame = 0 // the checksum covers all frames, so one is picked afterwards
 	decoding.Sized = func(width, height int, meta imgio.Metadata) {
 		h := r.open(findHeader(meta))
 		if h.parseErr == nil && h.keyErr == nil && !h.Scheme.Alone() {
 			r.prepare(ctx, h.Scheme, image.Pt(width, height))
 		}
 	}
-	return imgio.Decode(src, decoding)
+
+	// Colour is stored coarsely, and smoothed when it is decoded. That must stop at
+	// the edges of tiles, and should not for a mosaic. Where no header says which
+	// this is, the search for a label tells, and tiles are then decoded again.
+	h := r.opened
+	mayBeMosaic := file != nil && (h.line == "" || isMosaic(h.Scheme))
+	decoding.Tiled = !mayBeMosaic
+	m, err := imgio.Decode(src, decoding)
+	if err != nil || !mayBeMosaic || h.line != "" {
+		return m, err
+	}
+	if _, _, err := findMosaic(m); !hasNoLabel(err) {
+		return m, nil
+	}
+	decoding.Tiled = true
+	decoding.Note = nil // the first reading has said all
+	return imgio.Decode(bytes.NewReader(file), decoding)
 }
 
 // restore overwrites m's pixels.

@@ -129,11 +129,11 @@ func (r *resampler) resampleDown(picture view, firstRow int, mask []byte) {
 		for i := range r.columns {
 			pixel := picture.pix[picture.offset(r.columns[i].line, t.line):]
 			for channel, flip := range mask {
-				sum := float32(0.5)
+				var sum float32
 				for k := range taps {
 					sum += t.weights[k] * sources[k][sample]
 				}
-				pixel[channel] = byte(min(max(int(sum), 0), 255)) ^ flip
+				pixel[channel] = toSample(sum) ^ flip
 				sample++
 			}
 		}

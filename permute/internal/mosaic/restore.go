@@ -15,7 +15,7 @@ func (s Sighting) RestoredSize() image.Point {
 
 // Restore puts the picture together from the image in which s was found. If the
 // mosaic is whole and unscaled, every pixel is copied exactly. Otherwise the image
-// is resampled, once.
+// is resampled, once. Unless it may be the very mosaic, its seams are then mended.
 func (s Sighting) Restore(m *imgio.Image, pieces [][]Piece, jobs int) *imgio.Image {
 	exact := s.Unscaled() && !s.Cropped
 	if !exact {
@@ -33,6 +33,9 @@ func (s Sighting) Restore(m *imgio.Image, pieces [][]Piece, jobs int) *imgio.Ima
 			eachPiece(pieces[frame], jobs, func(r *resampler, place int, piece Piece) {
 				s.resamplePiece(to, from, place, piece, r)
 			})
+		}
+		if !exact || m.Lossy && m.Depth == 8 {
+			s.mend(to)
 		}
 	}
 	return out
