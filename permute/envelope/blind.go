@@ -14,34 +14,42 @@ import (
 
 // A guess is an image without a header, restored by one scheme.
 type guess struct {
-	image   *imgio.Image
-	scheme  permute.Scheme
-	texture texture
+	image  *imgio.Image
+	scheme permute.Scheme
+	order  float64 // how much it looks like a picture
 }
 
 // restoreBlind restores an image that has no header.
 func (r *restorer) restoreBlind(ctx context.Context, m *imgio.Image) (*imgio.Image, Result, error) {
 	arrived := sizeOf(m)
 	size := cmp.Or(r.OriginalSize, arrived)
-	asArrived := measureTexture(m)
-	cut := wasCut(m, size)
+	regions, err := clipRegions(r.Regions, size)
+	if err != nil {
+		return nil, Result{}, err
+	}
+	var asArrived texture // it matters only for an image that has its size
+	if size == arrived {
+		asArrived = regions.texture(m)
+	}
+	cut := regions.wasCut(m, size)
 
-	schemes, err := r.likelySchemes(asArrived, size)
+	schemes, err := r.likelySchemes(asArrived, regions, size)
 	if err != nil {
 		return nil, Result{}, err
 	}
-	best, err := r.bestGuess(ctx, m, schemes, size)
+	best, err := r.bestGuess(ctx, m, schemes, regions, size)
 	if err != nil {
 		return nil, Result{}, err
 	}
-	mendSeams(best.image, best.scheme, arrived)
+	looks := regions.texture(best.image)
+	regions.mendSeams(best.image, best.scheme, arrived)
 
 	r.note("the image has no header, so the seed and the result are unverified; used the scheme %v", best.scheme)
 	if size != arrived {
 		r.note("scaled the image from %d×%d back to %d×%d", arrived.X, arrived.Y, size.X, size.Y)
 	}
-	failed := best.texture.isNoise() || best.texture.isPatchwork()
-	if best.texture.isNoise() {
+	failed := looks.isNoise() || looks.isPatchwork()
+	if looks.isNoise() {
 		r.note("the result still looks like noise: the seed, the scheme or the size is probably wrong")
 	} else if failed {
 		r.note("the result still looks scrambled: the seed, the scheme or the size is probably wrong")
@@ -63,13 +71,16 @@ func (r *restorer) restoreBlind(ctx context.Context, m *imgio.Image) (*imgio.Ima
 	case failed:
 		r.note("if it was resized, %s; if it has a scheme of its own, pass --scheme", sizeHint)
 	}
-	return best.image, Result{Header: describe(best.image, r.key, best.scheme)}, nil
+	if failed {
+		r.hintAtRegions()
+	}
+	return best.image, Result{Header: describe(best.image, r.key, best.scheme, regions)}, nil
 }
 
 // bestGuess restores m by each scheme, and keeps the result that looks most like
 // a picture. It overwrites m's pixels.
 func (r *restorer) bestGuess(
-	ctx context.Context, m *imgio.Image, schemes []permute.Scheme, size image.Point,
+	ctx context.Context, m *imgio.Image, schemes []permute.Scheme, regions regionList, size image.Point,
 ) (guess, error) {
 	var best guess
 	for i, scheme := range schemes {
@@ -81,12 +92,12 @@ func (r *restorer) bestGuess(
 		if scheme.ChangesValues() {
 			layout = likelyLayout(m)
 		}
-		restored, err := r.invert(ctx, scrambled, scheme, size, layout)
+		restored, err := r.invert(ctx, scrambled, scheme, regions, size, layout)
 		if err != nil {
 			return guess{}, err
 		}
-		next := guess{image: restored, scheme: scheme, texture: measureTexture(restored)}
-		if best.image == nil || next.texture.order() > best.texture.order() {
+		next := guess{image: restored, scheme: scheme, order: regions.order(restored)}
+		if best.image == nil || next.order > best.order {
 			best = next
 		}
 	}
@@ -120,7 +131,7 @@ func isGrey(m *imgio.Image) bool {
 
 // checkRestorableBlind refuses to write a scrambled image without a header if
 // Decrypt, given the same options, would then misjudge it.
-func (o Options) checkRestorableBlind(ctx context.Context, m *imgio.Image, key permute.Key) error {
+func (o Options) checkRestorableBlind(ctx context.Context, m *imgio.Image, key permute.Key, regions regionList) error {
 	refuse := func(mistake string) error {
 		return fmt.Errorf("%w: BMP has no room for the header, and without it this image would be %s",
 			imgio.ErrInexact, mistake)
@@ -138,11 +149,11 @@ func (o Options) checkRestorableBlind(ctx context.Context, m *imgio.Image, key p
 	}
 
 	r := newRestorer(key, Options{Scheme: o.Scheme, Jobs: o.Jobs, MaxPixels: o.MaxPixels})
-	schemes, err := r.likelySchemes(measureTexture(m), sizeOf(m))
+	schemes, err := r.likelySchemes(regions.texture(m), regions, sizeOf(m))
 	if err != nil || len(schemes) == 1 {
 		return err
 	}
-	best, err := r.bestGuess(ctx, m.Clone(), schemes, sizeOf(m))
+	best, err := r.bestGuess(ctx, m.Clone(), schemes, regions, sizeOf(m))
 	if err == nil && best.scheme != o.Scheme {
 		return refuse("taken for " + best.scheme.String())
 	}
@@ -151,8 +162,8 @@ func (o Options) checkRestorableBlind(ctx context.Context, m *imgio.Image, key p
 
 // likelySchemes returns the scheme that the options or the key call for. With
 // none, it returns the default, and also tiles unless the image is plainly noise.
-func (r *restorer) likelySchemes(scrambled texture, size image.Point) ([]permute.Scheme, error) {
-	given, err := r.key.Fit(r.Scheme, size.X, size.Y)
+func (r *restorer) likelySchemes(scrambled texture, regions regionList, size image.Point) ([]permute.Scheme, error) {
+	given, err := regions.fit(r.key, r.Scheme, size)
 	if err != nil {
 		return nil, err
 	}

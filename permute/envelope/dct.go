@@ -9,7 +9,6 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"image"
 	"io"
 
 	"golang.org/x/sync/errgroup"
@@ -49,14 +48,15 @@ func (o Options) scrambleJPEG(ctx context.Context, dst io.Writer, src io.Reader,
 	}
 	o.noteIgnored(o.Scheme)
 
-	plain, how, err := o.blocksAndPlan(ctx, f, key, false)
+	regions, err := placeRegions(o.Regions, f, orientationOf(f))
 	if err != nil {
 		return Result{}, err
 	}
-	const fewBlocks = 16
-	if blocks := len(plain.Planes[0].DC); blocks <= fewBlocks {
-		o.note("the JPEG has only %d of its 8×8 blocks, so moving them hides little", blocks)
+	plain, how, err := o.blocksAndPlan(ctx, f, key, regions, false)
+	if err != nil {
+		return Result{}, err
 	}
+	o.noteFewBlocks(f, regions)
 
 	// Finding the recipe codes the original again, mostly on one core. The others
 	// meanwhile code the scrambled picture.
@@ -70,13 +70,14 @@ func (o Options) scrambleJPEG(ctx context.Context, dst io.Writer, src io.Reader,
 	if err != nil {
 		return Result{}, errors.Join(err, hiding.Wait())
 	}
-	h := describeJPEG(f)
+	h := describeJPEG(f, regions)
 	h.Checksum = blockChecksum(scrambled)
 	encoded := scrambled.Encode(o.Jobs)
 	if err := hiding.Wait(); err != nil {
 		return Result{}, err
 	}
 
+	hidden = append(hidden, regions.records()...)
 	h.Metadata = len(hidden) > 0
 	line, err := h.sign(key, hidden)
 	if err != nil {
@@ -85,11 +86,25 @@ func (o Options) scrambleJPEG(ctx context.Context, dst io.Writer, src io.Reader,
 	if err := ctx.Err(); err != nil {
 		return Result{}, err
 	}
+	segments := append(regions.visibleSegments(f), jpeg.Segment{Marker: markerComment, Data: []byte(line)})
 	out := bufio.NewWriter(dst)
-	if err := encoded.Write(out, jpeg.Segment{Marker: markerComment, Data: []byte(line)}); err != nil {
+	if err := encoded.Write(out, segments...); err != nil {
 		return Result{}, err
 	}
 	return Result{Header: h, Extension: string(imgio.JPEG)}, out.Flush()
+}
+
+func (o Options) noteFewBlocks(f *jpeg.File, regions jpegRegions) {
+	const fewBlocks = 16
+	if blocks := area(allBlocks(f)[0]); blocks <= fewBlocks && len(regions.list) == 0 {
+		o.note("the JPEG has only %d of its 8×8 blocks, so moving them hides little", blocks)
+	}
+	for i, grids := range regions.grids(f) {
+		if blocks := area(grids[0]); blocks <= fewBlocks {
+			o.note("the region %s covers only %d of the JPEG's 8×8 blocks, so moving them hides little",
+				formatRegion(regions.list[i]), blocks)
+		}
+	}
 }
 
 // allowsJPEG reports whether the options ask for a JPEG, or for no format at all.
@@ -100,9 +115,9 @@ func (o Options) allowsJPEG() bool {
 
 // blocksAndPlan decodes a JPEG, and meanwhile plans how its blocks move.
 func (o Options) blocksAndPlan(
-	ctx context.Context, f *jpeg.File, key permute.Key, restoring bool,
+	ctx context.Context, f *jpeg.File, key permute.Key, regions jpegRegions, restoring bool,
 ) (*jpeg.Coefficients, []jpeg.Arrangement, error) {
-	planned := planArrangements(ctx, key, f.Grids(image.Rect(0, 0, f.Width, f.Height)), restoring)
+	planned := planArrangements(ctx, key, f, regions, restoring)
 	c, err := f.Coefficients(o.Jobs)
 	if err != nil {
 		return nil, nil, imgio.JPEGError(err)
@@ -111,11 +126,12 @@ func (o Options) blocksAndPlan(
 	return c, how, err
 }
 
-func describeJPEG(f *jpeg.File) Header {
+func describeJPEG(f *jpeg.File, regions jpegRegions) Header {
 	h := Header{Scheme: schemeNamed(dctName), Width: f.Width, Height: f.Height, Frames: 1, Type: "rgb8"}
 	if f.Colour == jpeg.Gray {
 		h.Type = "gray8"
 	}
+	h.Regions = regions.list.String()
 	h.Version = h.lowestVersion()
 	return h
 }

@@ -7,11 +7,9 @@ import (
 	"fmt"
 	"image"
 	"io"
-	"math"
 
 	"example.com/scramble/imgio"
 	"example.com/scramble/imgio/jpeg"
-	"example.com/scramble/permute"
 )
 
 // restoreJPEG returns errNotDCT, having written nothing, for a JPEG of another mode.
@@ -33,9 +31,14 @@ func (r *restorer) restoreJPEG(ctx context.Context, dst io.Writer, file []byte) 
 		return Result{}, edited(fmt.Sprintf("resized, cropped or turned from %d×%d to %d×%d, "+
 			"and no part of it can be restored", h.Width, h.Height, f.Width, f.Height))
 	}
+	regions, err := h.regionsIn(f)
+	if err != nil {
+		return Result{}, err
+	}
 	r.noteOtherScheme(h.Header)
+	r.noteOtherRegions(h.Header, regions.orientation.uprightSize(f))
 
-	scrambled, how, err := r.blocksAndPlan(ctx, f, r.key, true)
+	scrambled, how, err := r.blocksAndPlan(ctx, f, r.key, regions, true)
 	if err != nil {
 		return Result{}, err
 	}
@@ -54,13 +57,22 @@ func (r *restorer) restoreJPEG(ctx context.Context, dst io.Writer, file []byte) 
 	if intact {
 		original = h.hidden.rebuild(plain, r.Jobs)
 	}
+	segments := h.hidden.segments()
+	if len(regions.list) > 0 && !r.Strip {
+		segments = append(segments, profileSegments(f)...)
+	}
 	if original == nil && h.hidden.promisesFile() {
 		if intact && !r.Anyway {
 			return Result{}, edited("changed so that the original file fails its hash")
 		}
-		r.note("only the picture could be restored, without its metadata or orientation")
+		if len(regions.list) > 0 {
+			segments = regions.visibleSegments(f)
+			r.note("only the picture could be restored, without its metadata")
+		} else {
+			r.note("only the picture could be restored, without its metadata or orientation")
+		}
 	}
-	verified, err := r.writeJPEG(dst, original, plain, h.hidden.segments())
+	verified, err := r.writeJPEG(dst, original, plain, segments)
 	return r.jpegResult(h.Header, verified), err
 }
 
@@ -101,56 +113,4 @@ func (r *restorer) jpegResult(h Header, verified bool) Result {
 		result.Extension = string(imgio.JPEG)
 	}
 	return result
-}
-
-// restoreBlindJPEG restores a JPEG without a header, if dct is asked for or if
-// undoing it brings order into the blocks.
-func (r *restorer) restoreBlindJPEG(ctx context.Context, dst io.Writer, f *jpeg.File) (Result, error) {
-	_, seeded := r.key.Seed()
-	asked := isDCT(r.Scheme)
-	mayGuess := r.Scheme == permute.Scheme{} && r.OriginalSize == image.Point{} && seeded
-	if !asked && !mayGuess {
-		return Result{}, errNotDCT
-	}
-	scrambled, how, err := r.blocksAndPlan(ctx, f, r.key, true)
-	if err != nil {
-		return Result{}, err
-	}
-	before, steps := roughness(scrambled)
-	plain, err := scrambled.Rearranged(how, r.Jobs)
-	if err != nil {
-		return Result{}, err
-	}
-	after, _ := roughness(plain)
-
-	// Under a wrong key, the two differ by chance by about 1/√steps.
-	smoother := after < before*max(0.5, 1-6/math.Sqrt(steps))
-	if !smoother && !asked {
-		return Result{}, errNotDCT
-	}
-	r.note("the JPEG has no header, so the result is unverified, and has lost its metadata and " +
-		"orientation; used the scheme dct")
-	if !smoother {
-		r.note("the result still looks like noise: the seed is probably wrong, or the JPEG was compressed again")
-	}
-
-	_, err = r.writeJPEG(dst, nil, plain, nil)
-	return r.jpegResult(describeJPEG(f), false), err
-}
-
-// roughness adds up the steps between the means of neighbouring blocks, and counts them.
-func roughness(c *jpeg.Coefficients) (sum, steps float64) {
-	var total mean
-	step := func(a, b int16) { total.add(math.Abs(float64(a) - float64(b))) }
-	for _, plane := range c.Planes {
-		for i, b := range plane.DC {
-			if i%plane.Columns > 0 {
-				step(b, plane.DC[i-1])
-			}
-			if i >= plane.Columns {
-				step(b, plane.DC[i-plane.Columns])
-			}
-		}
-	}
-	return total.sum, total.count
 }

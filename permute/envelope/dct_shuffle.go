@@ -13,17 +13,24 @@ import (
 	"example.com/scramble/permute"
 )
 
+// dcBit is the bit of a word of signs that belongs to the DC coefficient.
+const dcBit = 1
+
+// allBlocks returns each component's grid of blocks.
+func allBlocks(f *jpeg.File) []image.Rectangle { return f.Grids(image.Rect(0, 0, f.Width, f.Height)) }
+
 // planArrangements begins to derive how each component's grid of blocks is
 // scrambled, or restored, and returns a function that waits for the result. The
 // caller can decode the file meanwhile.
 func planArrangements(
-	ctx context.Context, key permute.Key, grids []image.Rectangle, restoring bool,
+	ctx context.Context, key permute.Key, f *jpeg.File, regions jpegRegions, restoring bool,
 ) func() ([]jpeg.Arrangement, error) {
-	arrangements := make([]jpeg.Arrangement, len(grids))
+	components := len(allBlocks(f))
+	arrangements := make([]jpeg.Arrangement, components)
 	var planning errgroup.Group
-	for component, grid := range grids {
+	for component := range components {
 		planning.Go(func() error {
-			a, err := scrambling(ctx, key.Child("dct", component), grid.Size())
+			a, err := regions.scrambling(ctx, key, f, component)
 			if restoring {
 				a = undoing(a)
 			}
@@ -66,7 +73,6 @@ func scrambling(ctx context.Context, key permute.Key, grid image.Point) (jpeg.Ar
 
 // undoing returns the inverse of an arrangement that uses every block once.
 func undoing(a jpeg.Arrangement) jpeg.Arrangement {
-	const dcBit = 1
 	blocks := len(a.Signs)
 	undo := jpeg.Arrangement{DC: make([]int32, blocks), AC: make([]int32, blocks), Signs: make([]uint64, blocks)}
 	for place, signs := range a.Signs {

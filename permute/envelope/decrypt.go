@@ -94,7 +94,7 @@ func (r *restorer) decode(ctx context.Context, src io.Reader, file []byte) (*img
 	decoding.Frame = 0 // the checksum covers all frames, so one is picked afterwards
 	decoding.Sized = func(width, height int, meta imgio.Metadata) {
 		h := r.open(findHeader(meta))
-		if h.parseErr == nil && h.keyErr == nil && !h.Scheme.Alone() {
+		if h.parseErr == nil && h.keyErr == nil && !h.Scheme.Alone() && h.Regions == "" {
 			r.prepare(ctx, h.Scheme, image.Pt(width, height))
 		}
 	}

@@ -42,15 +42,16 @@ type Header struct {
 }
 
 // describe returns the header of a scrambled image, without its checksum.
-func describe(m *imgio.Image, key permute.Key, scheme permute.Scheme) Header {
+func describe(m *imgio.Image, key permute.Key, scheme permute.Scheme, regions regionList) Header {
 	_, seeded := key.Seed()
 	h := Header{
-		Scheme: scheme,
-		Width:  m.Width,
-		Height: m.Height,
-		Frames: len(m.Frames),
-		Type:   m.Type(),
-		Tours:  !seeded,
+		Scheme:  scheme,
+		Width:   m.Width,
+		Height:  m.Height,
+		Frames:  len(m.Frames),
+		Type:    m.Type(),
+		Tours:   !seeded,
+		Regions: regions.String(),
 	}
 	h.Version = h.lowestVersion()
 	return h
@@ -69,6 +70,9 @@ func (h Header) sign(key permute.Key, hidden records) (string, error) {
 		fmt.Sprintf("frames=%d", h.Frames),
 		"type=" + h.Type,
 		"key=" + kindOfKey,
+	}
+	if h.Regions != "" {
+		fields = append(fields, "regions="+h.Regions)
 	}
 	if h.Checksum != "" {
 		fields = append(fields, "sum="+h.Checksum)
@@ -101,10 +105,11 @@ func keyedCheck(key permute.Key, text string) string {
 // A signedHeader is a header as it was read, not yet checked against a key.
 type signedHeader struct {
 	Header
-	layout imgio.Layout // what Type names
-	data   []byte       // the encrypted records
-	text   string       // all that precedes the check
-	check  string
+	layout  imgio.Layout // what Type names
+	regions regionList   // what Regions names
+	data    []byte       // the encrypted records
+	text    string       // all that precedes the check
+	check   string
 }
 
 // open checks the key and returns what the header hides.

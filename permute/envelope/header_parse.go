@@ -7,6 +7,7 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"image"
 	"math"
 	"slices"
 	"strconv"
@@ -17,7 +18,7 @@ import (
 )
 
 // fieldNames are the fields that this version knows.
-var fieldNames = []string{"scheme", "size", "frames", "type", "key", "sum", "data", "check"}
+var fieldNames = []string{"scheme", "size", "frames", "type", "key", "regions", "sum", "data", "check"}
 
 func damagedHeader(how string) error {
 	return fmt.Errorf("the header is %w: %s", imgio.ErrMalformed, how)
@@ -76,12 +77,39 @@ func (h *signedHeader) readFields(fields map[string]string) (err error) {
 		return damagedHeader("its pixel type is not valid")
 	}
 
+	if text, present := fields["regions"]; present {
+		if err := h.readRegions(text); err != nil {
+			return err
+		}
+	}
+
 	h.Tours = fields["key"] == toursKey
 	h.Checksum = fields["sum"]
 	h.Metadata = fields["data"] != ""
 	h.data, err = base64.StdEncoding.DecodeString(fields["data"])
 	if err != nil || !isDigest(h.check) || h.Checksum != "" && !isDigest(h.Checksum) {
 		return damagedHeader("it is cut short or garbled")
+	}
+	return nil
+}
+
+var errDamagedRegions = damagedHeader("its regions are not valid")
+
+// readRegions needs the scheme and the size to have been read.
+func (h *signedHeader) readRegions(text string) error {
+	for item := range strings.SplitSeq(text, ";") {
+		region, err := ParseRegion(item)
+		if err != nil || len(h.regions) == maxRegions {
+			return errDamagedRegions
+		}
+		h.regions = append(h.regions, region)
+	}
+	h.Regions = h.regions.String()
+
+	// dct leaves a picture as it is stored, which may be on its side.
+	fitsOnItsSide := isDCT(h.Scheme) && h.regions.within(image.Pt(h.Height, h.Width))
+	if !h.regions.within(h.size()) && !fitsOnItsSide {
+		return errDamagedRegions
 	}
 	return nil
 }

@@ -21,6 +21,7 @@ func TestWhatFormat1CanSayIsWrittenInIt(t *testing.T) {
 func TestHeadersThatAreRefused(t *testing.T) {
 	file := encrypted(t, fixture.PNG(t, randomImage(4, 4, 1, "rgb8")), Options{})
 	line := findHeader(fixture.Decode(t, file).Meta)
+	tooManyRegions := strings.Repeat("0,0,1x1;", maxRegions) + "0,0,1x1"
 	for _, c := range []struct {
 		old, new string
 		want     error
@@ -39,6 +40,11 @@ func TestHeadersThatAreRefused(t *testing.T) {
 		{"/1 scheme=", "/2 scheme=rook,", ErrVersion, `"rook"`},
 		{"/1 scheme=", "/1 angle=7 scheme=", imgio.ErrMalformed, `"angle"`},
 		{"/1 scheme=", "/2 angle=7 scheme=", ErrVersion, `"angle"`},
+		{"/1 scheme=", "/1 regions=0,0,2x2 scheme=", imgio.ErrMalformed, "needs 2"},
+		{"/1 scheme=", "/2 regions=0,0,5x2 scheme=", imgio.ErrMalformed, "regions"},
+		{"/1 scheme=", "/2 regions=-1,0,2x2 scheme=", imgio.ErrMalformed, "regions"},
+		{"/1 scheme=", "/2 regions= scheme=", imgio.ErrMalformed, "regions"},
+		{"/1 scheme=", "/2 regions=" + tooManyRegions + " scheme=", imgio.ErrMalformed, "regions"},
 		{"scramble/1", "scramble/2", ErrVersion, "format 2"},
 		{"scramble/1", "scramble/3", ErrVersion, "format 3"},
 	} {
@@ -65,6 +71,7 @@ func FuzzHeader(f *testing.F) {
 	sum := " sum=" + strings.Repeat("0", 32)
 	f.Add("scramble/1 scheme=blocks,xor,block=3 size=5x4 frames=1 type=gray8 key=seed"+sum, []byte("\x03\x01abcdefgh"))
 	f.Add("scramble/1 scheme=tiles size=9x9 frames=2 type=rgba16 key=tours data=AAAA", []byte("\x00\x04\x00\x01"))
+	f.Add("scramble/2 scheme=tiles,xor size=7x4 frames=1 type=gray8 key=seed regions=1,1,6x2;0,0,2x4"+sum, []byte{})
 	f.Fuzz(func(t *testing.T, text string, layout []byte) {
 		m := randomImage(5, 4, 1, "gray8")
 		hidden := records{{Type: layoutRecord, Data: layout}, {Type: indexRecord, Data: layout}}

@@ -58,7 +58,7 @@ func (o Options) scrambleMosaic(ctx context.Context, dst io.Writer, src io.Reade
 	}
 	hidden := o.hide(m)
 	m = m.Expand()
-	result.Header = describe(m, key, scheme)
+	result.Header = describe(m, key, scheme, nil)
 
 	m, err = o.drawMosaic(ctx, m, key, result.Version)
 	if err != nil {

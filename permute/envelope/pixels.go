@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"image"
 	"io"
+	"slices"
 
 	"example.com/scramble/imgio"
 	"example.com/scramble/permute"
@@ -22,7 +23,7 @@ func (o Options) scramblePixels(ctx context.Context, dst io.Writer, src io.Reade
 	p := o.permuter(key)
 	decoding := o.decoding()
 	decoding.Sized = func(width, height int, _ imgio.Metadata) {
-		if scheme, err := key.Fit(o.Scheme, width, height); err == nil {
+		if scheme, err := key.Fit(o.Scheme, width, height); err == nil && len(o.Regions) == 0 {
 			p.prepare(ctx, scheme, image.Pt(width, height))
 		}
 	}
@@ -30,7 +31,16 @@ func (o Options) scramblePixels(ctx context.Context, dst io.Writer, src io.Reade
 	if err != nil {
 		return Result{}, err
 	}
-	fitted, err := key.Fit(o.Scheme, m.Width, m.Height)
+	regions, err := clipRegions(o.Regions, sizeOf(m))
+	if err != nil {
+		return Result{}, err
+	}
+	if lossy {
+		if err := regions.checkOnJPEGGrid(sizeOf(m)); err != nil {
+			return Result{}, err
+		}
+	}
+	fitted, err := regions.fit(key, o.Scheme, sizeOf(m))
 	if err != nil {
 		return Result{}, err
 	}
@@ -38,19 +48,20 @@ func (o Options) scramblePixels(ctx context.Context, dst io.Writer, src io.Reade
 	o.Scheme = fitted
 
 	hidden := o.hide(m)
-	before := glimpseOf(m)
-	m, err = p.run(ctx, forward, m, o.Scheme)
+	visible := o.visibleMetadata(m.Meta)
+	before := glimpsesOf(m, regions)
+	m, err = p.scramble(ctx, m, o.Scheme, regions)
 	if err != nil {
 		return Result{}, err
 	}
-	o.noteLittleHidden(before, m)
+	o.noteLittleHidden(before, m, regions)
 	if !o.holdsHeader() {
-		if err := o.checkRestorableBlind(ctx, m, key); err != nil {
+		if err := o.checkRestorableBlind(ctx, m, key, regions); err != nil {
 			return Result{}, err
 		}
 	}
 
-	h := describe(m, key, o.Scheme)
+	h := describe(m, key, o.Scheme, regions)
 	h.Metadata = len(hidden) > 0
 	if !lossy {
 		h.Checksum = checksum(m, o.Jobs)
@@ -59,13 +70,17 @@ func (o Options) scramblePixels(ctx context.Context, dst io.Writer, src io.Reade
 	if err != nil {
 		return Result{}, err
 	}
-	m.Meta = o.headerChunk(line)
+	m.Meta = slices.Concat(visible, o.headerChunk(line))
+	if !o.holdsHeader() && len(regions) > 0 {
+		o.note("decrypt also needs each --region again, in the same order")
+	}
 	return Result{Header: h}, imgio.Encode(dst, m, o.encoding(lossy))
 }
 
 // restorePixels restores an image by its header. It overwrites m's pixels.
 func (r *restorer) restorePixels(ctx context.Context, m *imgio.Image, h *openedHeader) (*imgio.Image, Result, error) {
 	r.noteOtherScheme(h.Header)
+	r.noteOtherRegions(h.Header, h.size())
 	wentThroughJPEG := m.Lossy || h.Checksum == ""
 	if wentThroughJPEG && h.Scheme.SurvivesJPEG() {
 		return r.restoreLossy(ctx, m, h)
@@ -79,11 +94,11 @@ func (r *restorer) restorePixels(ctx context.Context, m *imgio.Image, h *openedH
 		}
 	}
 	arrived := sizeOf(m)
-	m, err := r.invert(ctx, m, h.Scheme, h.size(), h.layout)
+	m, err := r.invert(ctx, m, h.Scheme, h.regions, h.size(), h.layout)
 	if err != nil {
 		return nil, Result{}, err
 	}
-	mendSeams(m, h.Scheme, arrived)
+	h.regions.mendSeams(m, h.Scheme, arrived)
 	return h.hidden.restore(m), Result{Header: h.Header, Verified: verified}, nil
 }
 
@@ -113,7 +128,7 @@ func (r *restorer) restoreLossy(ctx context.Context, m *imgio.Image, h *openedHe
 	sizes := fmt.Sprintf("from %d×%d to %d×%d", h.Width, h.Height, m.Width, m.Height)
 	var harm string // what was done that cannot be undone
 	var err error
-	if wasCut(m, h.size()) {
+	if h.regions.wasCut(m, h.size()) {
 		harm = "cropped " + sizes
 		if m.Width >= h.Width && m.Height >= h.Height {
 			harm = "given a border, " + sizes
@@ -125,11 +140,11 @@ func (r *restorer) restoreLossy(ctx context.Context, m *imgio.Image, h *openedHe
 	}
 
 	arrived := sizeOf(m)
-	m, err = r.invert(ctx, m, h.Scheme, h.size(), h.layout)
+	m, err = r.invert(ctx, m, h.Scheme, h.regions, h.size(), h.layout)
 	if err != nil {
 		return nil, Result{}, err
 	}
-	looksScrambled := measureTexture(m).isPatchwork()
+	looksScrambled := h.regions.texture(m).isPatchwork()
 	if looksScrambled && arrived != h.size() {
 		harm = "cropped or turned as well as resized, " + sizes
 	}
@@ -147,7 +162,7 @@ func (r *restorer) restoreLossy(ctx context.Context, m *imgio.Image, h *openedHe
 	default:
 		r.note("the image went through lossy compression, so the result is close to the original and not exact")
 	}
-	mendSeams(m, h.Scheme, arrived)
+	h.regions.mendSeams(m, h.Scheme, arrived)
 	return h.hidden.restore(m), Result{Header: h.Header}, nil
 }
 
@@ -170,7 +185,8 @@ func (h Header) changeIn(m *imgio.Image, jobs int) string {
 // invert restores an image that was scrambled at the given size and, unless that
 // is zero, in the given layout. It overwrites m's pixels.
 func (r *restorer) invert(
-	ctx context.Context, m *imgio.Image, scheme permute.Scheme, size image.Point, layout imgio.Layout,
+	ctx context.Context, m *imgio.Image, scheme permute.Scheme, regions regionList,
+	size image.Point, layout imgio.Layout,
 ) (_ *imgio.Image, err error) {
 	if size != sizeOf(m) {
 		m, err = r.resize(m, size, scheme)
@@ -185,5 +201,5 @@ func (r *restorer) invert(
 	if exact || scheme.ChangesValues() {
 		m = converted
 	}
-	return r.run(ctx, inverse, m, scheme)
+	return r.unscramble(ctx, m, scheme, regions)
 }

@@ -27,7 +27,7 @@ const (
 func (o Options) hide(m *imgio.Image) records {
 	hidden := records(slices.Clone(m.Meta))
 	if o.Strip {
-		hidden = records(innerHeaders(m.Meta))
+		hidden = records(append(innerHeaders(m.Meta), o.visibleMetadata(m.Meta)...))
 	}
 
 	plainColours := m.Depth >= 8 && m.Palette == nil && m.Key == nil

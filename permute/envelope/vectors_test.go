@@ -29,6 +29,7 @@ type vector struct {
 	Seed     string `json:"seed,omitempty"`
 	Tours    string `json:"tours,omitempty"`
 	Scheme   string `json:"scheme,omitempty"`
+	Regions  string `json:"regions,omitempty"`
 	Expect   string `json:"expect"`
 	Checksum string `json:"checksum,omitempty"`
 }
@@ -58,6 +59,7 @@ func (v vector) run(t *testing.T) (outcome, checksum string) {
 	if v.Scheme != "" {
 		o.Scheme = scheme(t, v.Scheme)
 	}
+	o.Regions = regionsOf(t, v.Regions)
 	convert := Encrypt
 	if v.Do == "decrypt" {
 		convert = Decrypt

@@ -13,7 +13,13 @@ const (
 func FormatVersion() int { return newestFormat }
 
 // lowestVersion returns the first format that can express a header.
-func (h Header) lowestVersion() int { return h.Scheme.Version() }
+func (h Header) lowestVersion() int {
+	const firstWithRegions = 2
+	if h.Regions != "" {
+		return max(h.Scheme.Version(), firstWithRegions)
+	}
+	return h.Scheme.Version()
+}
 
 // needsNewer returns the error for a file that a later release wrote.
 func needsNewer(format string, args ...any) error {

@@ -1,0 +1,115 @@
+package envelope
+
+import (
+	"bytes"
+	"image"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"example.com/scramble/imgio"
+	"example.com/scramble/imgio/jpeg"
+	"example.com/scramble/permute"
+	"example.com/scramble/permute/internal/fixture"
+)
+
+// withSegments writes a JPEG's blocks anew, with these segments and no others.
+func withSegments(t fixture.T, file []byte, segments ...jpeg.Segment) []byte {
+	var out bytes.Buffer
+	fixture.Check(t, blocksOf(t, file).Encode(0).Write(&out, segments...))
+	return out.Bytes()
+}
+
+func TestDCTRegionsLeaveTheRestAndComeBack(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		side := rapid.IntRange(1, 120)
+		typeName := rapid.SampledFrom([]string{"gray8", "rgb8"}).Draw(t, "type")
+		stored := randomImage(side.Draw(t, "width"), side.Draw(t, "height"), 1, typeName)
+		turned := orientationSegment(rapid.IntRange(1, 8).Draw(t, "orientation"))
+		original := withSegments(t, asJPEG(t, stored), turned...)
+		m := fixture.Decode(t, original)
+
+		o := dctOptions(t)
+		o.Regions = drawRegions(t, sizeOf(m))
+		scrambled := encrypted(t, original, o)
+
+		// A region grows by up to 15 pixels, and a decoder smooths colour over one more.
+		var grown []image.Rectangle
+		for _, r := range o.Regions {
+			grown = append(grown, r.Inset(-16))
+		}
+		if !samePixels(blanked(fixture.Decode(t, scrambled), grown), blanked(m, grown)) {
+			t.Fatal("a pixel outside the regions' blocks has changed")
+		}
+
+		// jpegtran, by default, drops the orientation and keeps the header.
+		for _, file := range [][]byte{scrambled, recoded(t, blocksOf(t, scrambled), scrambled)} {
+			out, notes, err := decrypt(t, file, key, Options{Regions: o.Regions})
+			if err != nil || notes != "" || !bytes.Equal(out, original) {
+				t.Fatal("the file does not come back: ", err, notes)
+			}
+		}
+	})
+}
+
+func TestDCTRegionsInEveryOrientation(t *testing.T) {
+	stored := asJPEG(t, cutOut(sample(t), image.Rect(0, 0, 256, 208)))
+	o := dctOptions(t)
+	o.Regions = regionsOf(t, "16,32,96x64;48,64,80x96")
+	for code := 1; code <= 8; code++ {
+		original := withSegments(t, stored, orientationSegment(code)...)
+		m := fixture.Decode(t, original)
+		scrambled := encrypted(t, original, o)
+		for _, r := range o.Regions {
+			if got := psnr(t, cutOut(fixture.Decode(t, scrambled), r), cutOut(m, r)); got > 15 {
+				t.Errorf("orientation %d: %v still shows, at %.1f dB", code, r, got)
+			}
+		}
+
+		bare := withSegments(t, scrambled)
+		out, notes, err := decrypt(t, bare, key, Options{Regions: o.Regions})
+		fixture.Check(t, err)
+		if !samePixels(fixture.Decode(t, out), m) {
+			t.Errorf("orientation %d does not come back upright without its header: %s", code, notes)
+		}
+		_, notes, _ = decrypt(t, bare, permute.NewKey("43"), o)
+		if !strings.Contains(notes, "still looks") || !strings.Contains(notes, "--region") {
+			t.Errorf("orientation %d with a wrong seed: %s", code, notes)
+		}
+	}
+}
+
+func TestDCTRegionsShowOnlyOrientationAndProfile(t *testing.T) {
+	photo := phonePhoto(t)
+	profile := []byte("\xff\xe2\x00\x17ICC_PROFILE\x00\x01\x01colours")
+	original := slices.Concat(photo[:2], profile, photo[2:])
+	for _, strip := range []bool{false, true} {
+		o := dctOptions(t)
+		o.Regions = regionsOf(t, "20,20,100x100")
+		o.Strip = strip
+		scrambled := encrypted(t, original, o)
+		if bytes.Contains(scrambled, []byte("secret")) || bytes.Count(scrambled, []byte(jpegSignature)) != 1 {
+			t.Errorf("strip %v: the caption, the video or the thumbnail shows", strip)
+		}
+		out, _, err := decrypt(t, scrambled, key, Options{})
+		fixture.Check(t, err)
+		for _, file := range [][]byte{scrambled, out} {
+			f, err := jpeg.Parse(file)
+			fixture.Check(t, err)
+			if bytes.Count(file, profile) != 1 || imgio.JPEGMetadata(f).Orientation() != 6 {
+				t.Errorf("strip %v: the profile or the orientation is lost", strip)
+			}
+		}
+	}
+}
+
+func TestDCTNotesARegionOfFewBlocks(t *testing.T) {
+	o := dctOptions(t)
+	o.Regions = regionsOf(t, "0,0,100x100;130,130,5x5")
+	want := "the region 130,130,5x5 covers only 4 of the JPEG's 8×8 blocks, so moving them hides little\n"
+	if notes := notesOfEncrypt(t, asJPEG(t, sample(t)), o); notes != want {
+		t.Errorf("got %q", notes)
+	}
+}
