@@ -51,15 +51,19 @@ func (l Label) pack() packedLabel {
 	return packedLabel(binary.BigEndian.AppendUint32(packed, crc32.ChecksumIEEE(packed)))
 }
 
-func (p packedLabel) unpack() (Label, bool) {
+// isSound reports whether the CRC is right.
+func (p *packedLabel) isSound() bool {
+	return crc32.ChecksumIEEE(p[:crcAt]) == binary.BigEndian.Uint32(p[crcAt:])
+}
+
+func (p packedLabel) unpack() Label {
 	threeBytes := func(at int) int { return int(p[at])<<16 | int(p[at+1])<<8 | int(p[at+2]) }
-	l := Label{
+	return Label{
 		Version: int(p[0]),
 		Size:    image.Pt(threeBytes(widthAt), threeBytes(heightAt)),
 		Cells:   int(p[cellsAt]) + 1,
 		Check:   [CheckSize]byte(p[checkAt:]),
 	}
-	return l, l.pack() == p && l.Size.X > 0 && l.Size.Y > 0
 }
 
 func (p packedLabel) bit(i int) bool { return p[i/8]&(0x80>>(i%8)) != 0 }

@@ -152,7 +152,7 @@ func FuzzFind(f *testing.F) {
 
 		var packed packedLabel
 		copy(packed[:], fields)
-		forged, _ := packed.unpack()
+		forged := packed.unpack()
 		l := NewLayout(image.Pt(1+int(lastColumn), 1+len(pix)%100), 8)
 		m := imgio.New(l.Size().X, l.Size().Y, grey)
 		copy(m.Pix(), bytes.Repeat(pix, 2))

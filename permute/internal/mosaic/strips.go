@@ -237,15 +237,17 @@ func (v votes) decode() (Label, bool) {
 	}
 	slices.SortStableFunc(byCertainty, func(a, b int) int { return cmp.Compare(math.Abs(v[a]), math.Abs(v[b])) })
 
+	var attempt packedLabel
 	for changes := range 1 << doubted {
-		attempt := packed
+		attempt = packed
 		for k, bit := range byCertainty[:doubted] {
 			if changes>>k&1 == 1 {
 				attempt.flip(bit)
 			}
 		}
-		if label, ok := attempt.unpack(); ok {
-			return label, true
+		if attempt.isSound() {
+			label := attempt.unpack()
+			return label, label.Size.X > 0 && label.Size.Y > 0
 		}
 	}
 	return Label{}, false
