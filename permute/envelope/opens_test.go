@@ -55,6 +55,9 @@ func TestWhatEncryptWritesDecryptRestores(t *testing.T) {
 					o.Scheme = drawScheme(t)
 				}
 				m := imitating(t, drawImage(t), o.Scheme, rapid.SampledFrom(imitations).Draw(t, "imitation"))
+				if rapid.IntRange(0, 7).Draw(t, "is a mosaic") == 7 {
+					o.Scheme = scheme(t, "mosaic")
+				}
 
 				var file bytes.Buffer
 				_, err := Encrypt(context.Background(), &file, bytes.NewReader(fixture.PNG(t, m)), key, &o)
