@@ -62,7 +62,7 @@ func (r *restorer) restoreBlind(ctx context.Context, m *imgio.Image) (*imgio.Ima
 	case size != arrived:
 	case m.Lossy && failed:
 		r.note("the file is a JPEG or another lossy format, as chat apps send: if it was shrunk on the way, %s; "+
-			"only --scheme tiles survives being compressed again", sizeHint)
+			"only --scheme mosaic and tiles survive being compressed again", sizeHint)
 	case m.Lossy:
 		r.note("the file is a JPEG or another lossy format, so the result is not exact; "+
 			"if it was shrunk on the way, %s", sizeHint)
