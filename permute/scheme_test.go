@@ -25,7 +25,9 @@ func TestSchemeText(t *testing.T) {
 	}
 
 	tooMany := strings.Repeat("xor,", 32) + "xor"
-	for _, text := range []string{"", "blocks,,grid", "rook", "block=0", "block=4097", "dct,xor", "cells=1", "default,dct", tooMany} {
+	for _, text := range []string{
+		"", "blocks,,grid", "rook", "block=0", "block=4097", "dct,xor", "cells=1", "default,dct", tooMany,
+	} {
 		if _, err := ParseScheme(text); err == nil {
 			t.Errorf("%q was accepted", text)
 		}

@@ -65,6 +65,9 @@ func (c converter) describe(result envelope.Result) string {
 		return "age, byte for byte"
 	}
 	text := fmt.Sprintf("%d×%d, %v", result.Width, result.Height, result.Scheme)
+	if c.restoring && isMosaic(result.Scheme) && !result.Verified {
+		text = "originally " + text // it comes back at the scale at which it arrived
+	}
 	if regions := regionsOf(result.Header); len(regions) > 0 {
 		text += ", " + english.Count(len(regions), "region")
 	}

@@ -153,7 +153,8 @@ func (c *Coefficients) parseSkeleton(skeleton []byte) (*File, error) {
 // small file they are a tenth of the whole.
 func (f *Frame) dictionary() []byte {
 	var dictionary []byte
-	for number, pair := range [][]*huffmanTable{{standardLumaDC, standardLumaAC}, {standardChromaDC, standardChromaAC}} {
+	standard := [][]*huffmanTable{{standardLumaDC, standardLumaAC}, {standardChromaDC, standardChromaAC}}
+	for number, pair := range standard {
 		for class, table := range pair {
 			dictionary = appendSegment(dictionary, markerHuffman, table.appendDefinition(nil, class, number))
 		}

@@ -229,6 +229,7 @@ func TestOddFilesAreRebuilt(t *testing.T) {
 	data := written(t, c)
 	body, end := data[:len(data)-markerSize], data[len(data)-markerSize:]
 	restart := []byte{markerPrefix, markerRestart0}
+	strayAndRestart := append([]byte{0, 0, 0xff}, restart...)
 	withoutTables := plainJPEG(t, 50, 50)
 	from := bytes.Index(withoutTables, []byte{markerPrefix, markerHuffman})
 	withoutTables = slices.Delete(withoutTables, from, bytes.Index(withoutTables, []byte{markerPrefix, markerScan}))
@@ -237,13 +238,13 @@ func TestOddFilesAreRebuilt(t *testing.T) {
 		file        []byte
 		maxVerbatim int
 	}{
-		"a video after the end":    {file: slices.Concat(data, []byte("ftypmp42\xff\xd8\xff\xda"), data)},
-		"no end marker":            {file: body},
-		"fill before the end":      {file: slices.Concat(body, []byte{0xff, 0xff}, end)},
-		"stray bytes for an end":   {file: slices.Concat(body, []byte("SEFT")), maxVerbatim: 4},
-		"a last restart marker":    {file: slices.Concat(body, restart, end), maxVerbatim: 2},
-		"a misnumbered restart":    {file: bytes.Replace(data, restart, []byte{0xff, 0xd5}, 1), maxVerbatim: 1},
-		"bytes before the restart": {file: bytes.Replace(data, restart, []byte{0, 0, 0xff, 0xff, 0xd0}, 1), maxVerbatim: 5},
+		"a video after the end":  {file: slices.Concat(data, []byte("ftypmp42\xff\xd8\xff\xda"), data)},
+		"no end marker":          {file: body},
+		"fill before the end":    {file: slices.Concat(body, []byte{0xff, 0xff}, end)},
+		"stray bytes for an end": {file: slices.Concat(body, []byte("SEFT")), maxVerbatim: 4},
+		"a last restart marker":  {file: slices.Concat(body, restart, end), maxVerbatim: 2},
+		"a misnumbered restart":  {file: bytes.Replace(data, restart, []byte{0xff, 0xd5}, 1), maxVerbatim: 1},
+		"bytes before a restart": {file: bytes.Replace(data, restart, strayAndRestart, 1), maxVerbatim: 5},
 	} {
 		if _, again := decoded(t, odd.file); again.Checksum() != c.Checksum() {
 			t.Errorf("%s: the blocks differ", name)

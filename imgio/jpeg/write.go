@@ -54,10 +54,10 @@ func (e *Encoded) Write(w io.Writer, segments ...Segment) error {
 
 // appendColour appends the segment by which viewers tell the colour space.
 func (e *Encoded) appendColour(dst []byte) []byte {
-	const (
-		jfifFields  = "\x01\x02" + "\x00" + "\x00\x01\x00\x01" + "\x00\x00" // version, no unit, square pixels, no thumbnail
-		adobeFields = "\x00\x64" + "\x00\x00\x00\x00"                       // version, no flags
-	)
+	// JFIF 1.2 with no unit, square pixels and no thumbnail; Adobe's version 100 with no flags.
+	const jfifFields = "\x01\x02" + "\x00" + "\x00\x01\x00\x01" + "\x00\x00"
+	const adobeFields = "\x00\x64" + "\x00\x00\x00\x00"
+
 	switch e.colour {
 	case RGB, CMYK:
 		return appendSegment(dst, markerAdobe, []byte(adobePrefix+adobeFields), []byte{adobeNoTransform})

@@ -140,7 +140,7 @@ func (r *restorer) restore(ctx context.Context, m *imgio.Image) (*imgio.Image, R
 	case isMosaic(h.Scheme):
 		restored, result, err := r.restoreMosaic(ctx, m, h)
 		if hasNoLabel(err) {
-			err = errLabelLost
+			err = fmt.Errorf("the mosaic has %w: %s", ErrEdited, labelLost)
 		}
 		return restored, result, err
 	}
@@ -151,6 +151,9 @@ func (r *restorer) restore(ctx context.Context, m *imgio.Image) (*imgio.Image, R
 func (r *restorer) restoreWithoutHeader(ctx context.Context, m *imgio.Image) (*imgio.Image, Result, error) {
 	asked := isMosaic(r.Scheme)
 	if !asked && (r.Scheme != permute.Scheme{} || len(r.Regions) > 0) {
+		if _, _, err := findMosaic(m); err == nil {
+			r.note("the image has a mosaic's label; to restore that mosaic, leave out --scheme and --region")
+		}
 		return r.restoreBlind(ctx, m)
 	}
 	restored, result, err := r.restoreMosaic(ctx, m, nil)
@@ -158,7 +161,7 @@ func (r *restorer) restoreWithoutHeader(ctx context.Context, m *imgio.Image) (*i
 	case !hasNoLabel(err):
 		return restored, result, err
 	case asked:
-		return nil, Result{}, fmt.Errorf("the image has no label: it is no mosaic, or %w", errLabelLost)
+		return nil, Result{}, fmt.Errorf("the image is no mosaic, or has %w: %s", ErrEdited, labelLost)
 	case r.Anyway:
 		return r.restoreBlind(ctx, m)
 	}
@@ -167,7 +170,7 @@ func (r *restorer) restoreWithoutHeader(ctx context.Context, m *imgio.Image) (*i
 	likeRemains := errors.Is(err, mosaic.ErrCutLabel) || mosaic.HasCells(picture.First(m))
 	restored, result, err = r.restoreBlind(ctx, m)
 	if err == nil && likeRemains && measureTexture(restored).isScrambled() {
-		return nil, Result{}, fmt.Errorf("the image looks like part of a mosaic: %w", errLabelLost)
+		return nil, Result{}, fmt.Errorf("the image looks like a mosaic that has %w: %s", ErrEdited, labelLost)
 	}
 	return restored, result, err
 }

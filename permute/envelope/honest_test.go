@@ -149,6 +149,7 @@ func TestAnywayRestoresTheTilesThatACropLeft(t *testing.T) {
 }
 
 func TestAFileWithoutAHeaderGetsItsLikelyCause(t *testing.T) {
+	original := image.Pt(256, 256)
 	for _, c := range []struct {
 		scheme string
 		format imgio.Format
@@ -162,7 +163,7 @@ func TestAFileWithoutAHeaderGetsItsLikelyCause(t *testing.T) {
 		{scheme: "tiles", format: imgio.PNG, change: scaleTo(170, 170), want: "looks resized.*--original-size"},
 		{scheme: "default", format: imgio.PNG, change: scaleTo(400, 400), want: "looks resized.*--original-size"},
 		{scheme: "default", format: imgio.PNG, change: scaleTo(100, 100), want: "resized.*--original-size"},
-		{scheme: "tiles", format: imgio.JPEG, change: cropTo(0, 0, 200, 200), size: image.Pt(256, 256), want: "cropped"},
+		{scheme: "tiles", format: imgio.JPEG, change: cropTo(0, 0, 200, 200), size: original, want: "cropped"},
 	} {
 		file := encrypted(t, fixture.Read(t, samplePath), Options{Scheme: scheme(t, c.scheme)})
 		_, notes, err := decrypt(t, edit(t, file, c.format, false, c.change), key, Options{OriginalSize: c.size})

@@ -31,7 +31,8 @@ func (o Options) scrambleMosaic(ctx context.Context, dst io.Writer, src io.Reade
 		return Result{}, errors.New("the scheme mosaic needs a seed, and cannot use a key of tours")
 	}
 	if len(o.Regions) > 0 {
-		return Result{}, fmt.Errorf("%w: a mosaic is a new and larger image, so it cannot leave a part as it was", ErrRegion)
+		return Result{}, fmt.Errorf("%w: a mosaic is a new and larger image, "+
+			"so it cannot leave a part as it was", ErrRegion)
 	}
 	o.noteIgnored(o.Scheme)
 	scheme, err := mosaicScheme(o.Scheme.Cells())
@@ -141,8 +142,7 @@ func hasNoLabel(err error) bool {
 	return errors.Is(err, mosaic.ErrNoLabel) || errors.Is(err, mosaic.ErrCutLabel)
 }
 
-var errLabelLost = edited("cropped into its cells, or turned, or its label was covered, " +
-	"and no part of it can be restored")
+const labelLost = "it was cropped into its cells, turned, or lost its label, and no part of it can be restored"
 
 // restoreMosaic restores a mosaic by its label. h is its header, or nil if it has none.
 func (r *restorer) restoreMosaic(ctx context.Context, m *imgio.Image, h *openedHeader) (*imgio.Image, Result, error) {

@@ -128,7 +128,8 @@ func TestMosaicSurvivesSending(t *testing.T) {
 		for _, border := range []color.Color{color.White, color.Black, color.Gray{Y: 128}} {
 			screenshot := send(t, twice, 50, framed(border))
 			wantPicture(t, "in a border", screenshot, original, 24)
-			wantPicture(t, "in a border, and scaled", send(t, send(t, once, 90, framed(border)), 80, fitIn(977)), original, 25)
+			scaled := send(t, send(t, once, 90, framed(border)), 80, fitIn(977))
+			wantPicture(t, "in a border, and scaled", scaled, original, 25)
 		}
 
 		h, intact, err := Inspect(bytes.NewReader(twice), nil)
@@ -137,6 +138,10 @@ func TestMosaicSurvivesSending(t *testing.T) {
 		}
 		if _, _, err := decrypt(t, twice, permute.NewKey("43"), Options{}); !errors.Is(err, ErrWrongKey) {
 			t.Errorf("a wrong seed gives %v", err)
+		}
+		_, notes, _ := decrypt(t, twice, key, Options{Scheme: scheme(t, "tiles")})
+		if !strings.Contains(notes, "has a mosaic's label") {
+			t.Errorf("with another scheme, the notes are %q", notes)
 		}
 	}
 }
