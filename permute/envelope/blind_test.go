@@ -11,6 +11,7 @@ import (
 )
 
 func TestWithoutAHeader(t *testing.T) {
+	t.Parallel()
 	plain := sample(t)
 	for text, warning := range map[string]string{"default": "like noise", "tiles": "looks scrambled"} {
 		m, err := Apply(t.Context(), plain, key, scheme(t, text))
@@ -39,6 +40,7 @@ func guessedRight(t *testing.T, plain *imgio.Image, text string) bool {
 
 // Small, plain and noisy images are the ones that could mislead the guess.
 func TestTheDefaultIsNeverMistakenForTiles(t *testing.T) {
+	t.Parallel()
 	missed, tried := 0, 0
 	for _, name := range fixture.Corpus(t, "*/*") {
 		plain, err := imgio.Decode(bytes.NewReader(fixture.Read(t, name)), nil)
@@ -63,6 +65,7 @@ func TestTheDefaultIsNeverMistakenForTiles(t *testing.T) {
 }
 
 func TestSmallNoiseIsNotMistakenForTiles(t *testing.T) {
+	t.Parallel()
 	for height := 1; height <= 20; height++ {
 		for width := 1; width <= 20; width++ {
 			if !guessedRight(t, randomImage(width, height, 1, "gray8"), "default") {

@@ -78,6 +78,7 @@ func wantByteForByte(t fixture.T, name string, original []byte) []byte {
 }
 
 func TestDCTHidesAllAndGivesBackTheFile(t *testing.T) {
+	t.Parallel()
 	original := phonePhoto(t)
 	scrambled := wantByteForByte(t, "the photo", original)
 	if bytes.Contains(scrambled, []byte("secret")) || bytes.Count(scrambled, []byte(jpegSignature)) != 1 {
@@ -106,6 +107,7 @@ func TestDCTHidesAllAndGivesBackTheFile(t *testing.T) {
 }
 
 func TestDCTAtAnySize(t *testing.T) {
+	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
 		side := rapid.OneOf(rapid.SampledFrom([]int{1, 8, 9, 16, 17, 300}), rapid.IntRange(1, 70))
 		typeName := rapid.SampledFrom([]string{"gray8", "rgb8"}).Draw(t, "type")
@@ -115,6 +117,7 @@ func TestDCTAtAnySize(t *testing.T) {
 }
 
 func TestDCTWithCjpegsOptions(t *testing.T) {
+	t.Parallel()
 	for _, size := range []image.Point{{1, 1}, {17, 33}, {250, 9}, {131, 97}} {
 		var ppm bytes.Buffer
 		m := imgio.FromStd(imaging.Resize(sample(t).Std(0), size.X, size.Y, imaging.Linear))
@@ -132,6 +135,7 @@ func TestDCTWithCjpegsOptions(t *testing.T) {
 
 // At quality 100 black has a DC of -1024, and white one of 1016.
 func TestDCTKeepsDCStepsWithin11Bits(t *testing.T) {
+	t.Parallel()
 	m := imgio.New(64, 64, layoutNamed("gray8"))
 	copy(m.Pix(), bytes.Repeat([]byte{255}, 64*32))
 	var file bytes.Buffer
@@ -147,6 +151,7 @@ func TestDCTKeepsDCStepsWithin11Bits(t *testing.T) {
 }
 
 func TestDCTNamesAnEdit(t *testing.T) {
+	t.Parallel()
 	original := phonePhoto(t)
 	scrambled := encrypted(t, original, dctOptions(t))
 	oneBlock := blocksOf(t, scrambled)
@@ -175,6 +180,7 @@ func TestDCTNamesAnEdit(t *testing.T) {
 }
 
 func TestDCTSurvivesLosslessRecoding(t *testing.T) {
+	t.Parallel()
 	original := phonePhoto(t)
 	scrambled := encrypted(t, original, dctOptions(t))
 	stripped := recoded(t, blocksOf(t, scrambled), nil)
@@ -201,6 +207,7 @@ func TestDCTSurvivesLosslessRecoding(t *testing.T) {
 }
 
 func TestDCTStripsAllButTheOrientation(t *testing.T) {
+	t.Parallel()
 	original := phonePhoto(t)
 	for _, stripFirst := range []bool{true, false} {
 		o := dctOptions(t)
@@ -215,6 +222,7 @@ func TestDCTStripsAllButTheOrientation(t *testing.T) {
 
 // Many stray bytes in the coded data stand for an encoder whose choices are not ours.
 func TestDCTSaysWhatAnOddEncoderCosts(t *testing.T) {
+	t.Parallel()
 	plain := asJPEG(t, sample(t))
 	end := len(plain) - 2
 	odd := slices.Concat(plain[:end], bytes.Repeat([]byte{7}, 5000), plain[end:])
@@ -230,6 +238,7 @@ func TestDCTSaysWhatAnOddEncoderCosts(t *testing.T) {
 }
 
 func TestDCTGivesThePictureOfAFileTooLargeToHide(t *testing.T) {
+	t.Parallel()
 	if testing.Short() {
 		t.Skip("takes seconds")
 	}
@@ -247,6 +256,7 @@ func TestDCTGivesThePictureOfAFileTooLargeToHide(t *testing.T) {
 }
 
 func TestDCTRefusesOtherFormats(t *testing.T) {
+	t.Parallel()
 	o := dctOptions(t)
 	_, err := Encrypt(t.Context(), new(bytes.Buffer), bytes.NewReader(fixture.Read(t, samplePath)), key, &o)
 	if !errors.Is(err, ErrNotJPEG) {
@@ -296,6 +306,7 @@ func measures(p jpeg.Plane) (means, details []float64) {
 }
 
 func TestDCTLeavesNoCorrelation(t *testing.T) {
+	t.Parallel()
 	original := asJPEG(t, imgio.FromStd(imaging.Resize(sample(t).Std(0), 1000, 700, imaging.Linear)))
 	wantNoCorrelation(t, "the sample", original, encrypted(t, original, dctOptions(t)))
 
@@ -307,6 +318,7 @@ func TestDCTLeavesNoCorrelation(t *testing.T) {
 
 // With -v this prints the figures in docs/jpeg.md.
 func TestDCTOnTheCorpus(t *testing.T) {
+	t.Parallel()
 	names := fixture.Corpus(t, "*/*")
 	if !testing.Short() {
 		large, _ := filepath.Glob(filepath.Join(os.Getenv("SCRAMBLE_CORPUS"), "../large/*.jpg"))

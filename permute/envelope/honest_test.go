@@ -26,6 +26,7 @@ func encryptNotes(t *testing.T, m *imgio.Image, key permute.Key, text string) (n
 }
 
 func TestEncryptSaysWhenLittleIsHidden(t *testing.T) {
+	t.Parallel()
 	square := randomImage(64, 64, 1, "gray8")
 	oneDot := imgio.New(300, 300, layoutNamed("gray8"))
 	oneDot.Pix()[777] = 255
@@ -89,6 +90,7 @@ func scaleTo(width, height int) func(image.Image) *image.NRGBA {
 }
 
 func TestACroppedJPEGOfTilesIsNamed(t *testing.T) {
+	t.Parallel()
 	jpeg := encrypted(t, fixture.Read(t, samplePath), Options{Scheme: scheme(t, "tiles"), Format: imgio.JPEG})
 	cropAndShrink := func(m image.Image) *image.NRGBA { return scaleTo(170, 170)(cropTo(20, 30, 220, 230)(m)) }
 	frame := func(m image.Image) *image.NRGBA { return imaging.PasteCenter(imaging.New(290, 290, image.White), m) }
@@ -130,6 +132,7 @@ func TestACroppedJPEGOfTilesIsNamed(t *testing.T) {
 }
 
 func TestAnywayRestoresTheTilesThatACropLeft(t *testing.T) {
+	t.Parallel()
 	jpeg := encrypted(t, fixture.Read(t, samplePath), Options{Scheme: scheme(t, "tiles"), Format: imgio.JPEG})
 	out, _, err := decrypt(t, edit(t, jpeg, imgio.JPEG, true, cropTo(0, 0, 256, 192)), key, Options{Anyway: true})
 	fixture.Check(t, err)
@@ -149,6 +152,7 @@ func TestAnywayRestoresTheTilesThatACropLeft(t *testing.T) {
 }
 
 func TestAFileWithoutAHeaderGetsItsLikelyCause(t *testing.T) {
+	t.Parallel()
 	original := image.Pt(256, 256)
 	for _, c := range []struct {
 		scheme string

@@ -15,6 +15,7 @@ import (
 )
 
 func TestStandardImagesComeBack(t *testing.T) {
+	t.Parallel()
 	bounds := image.Rect(3, 4, 30, 25)
 	for _, img := range []draw.Image{
 		image.NewGray(bounds), image.NewRGBA(bounds), image.NewNRGBA(bounds),
@@ -53,6 +54,7 @@ func restoreThroughImagePNG(t *testing.T, file []byte, s permute.Scheme) *imgio.
 }
 
 func TestRestoreImageOpensWhatEncryptWrote(t *testing.T) {
+	t.Parallel()
 	var images []*imgio.Image
 	for _, typeName := range directTypes {
 		picture, _ := sample(t).Convert(layoutNamed(typeName))
@@ -73,6 +75,7 @@ func TestRestoreImageOpensWhatEncryptWrote(t *testing.T) {
 
 // image/png saves ScrambleImage's result without its opaque alpha.
 func TestRestoreImageOpensWhatScrambleImageMade(t *testing.T) {
+	t.Parallel()
 	s := scheme(t, "default,xor")
 	for _, typeName := range []string{"gray8", "rgb8", "rgb16"} {
 		m, _ := sample(t).Convert(layoutNamed(typeName))
@@ -87,6 +90,7 @@ func TestRestoreImageOpensWhatScrambleImageMade(t *testing.T) {
 }
 
 func TestAKeyOfToursIsFittedByEveryCall(t *testing.T) {
+	t.Parallel()
 	for _, tours := range []string{"tours-8x8.txt", "tours-13x17.txt"} {
 		tourKey := readTourKey(t, filepath.Join(vectorsDir, tours))
 		m := randomImage(13, 17, 1, "rgba8")

@@ -73,6 +73,7 @@ func wantPicture(t *testing.T, what string, received []byte, original *imgio.Ima
 }
 
 func TestMosaicIsExactThroughPNG(t *testing.T) {
+	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
 		m := drawImage(t)
 		if rapid.IntRange(0, 3).Draw(t, "large") == 0 {
@@ -99,6 +100,7 @@ func TestMosaicIsExactThroughPNG(t *testing.T) {
 }
 
 func TestMosaicTakesTheFormatOfItsSource(t *testing.T) {
+	t.Parallel()
 	for extension, file := range map[string][]byte{"jpg": phonePhoto(t), "png": fixture.Read(t, samplePath)} {
 		var out bytes.Buffer
 		o := mosaicOptions(t)
@@ -113,6 +115,7 @@ func TestMosaicTakesTheFormatOfItsSource(t *testing.T) {
 }
 
 func TestMosaicSurvivesSending(t *testing.T) {
+	t.Parallel()
 	for _, original := range []*imgio.Image{photo(t, 1200, 900), photo(t, 700, 1100)} {
 		file := encrypted(t, fixture.PNG(t, original), mosaicOptions(t))
 		once := send(t, file, 50, fitIn(640))
@@ -147,6 +150,7 @@ func TestMosaicSurvivesSending(t *testing.T) {
 }
 
 func TestMosaicSurvivesWebP(t *testing.T) {
+	t.Parallel()
 	original := photo(t, 1200, 900)
 	file := encrypted(t, fixture.PNG(t, original), mosaicOptions(t))
 	webp := fixture.Resave(t, file, "convert", "IN", "-resize", "800", "-strip", "-quality", "70", "OUT.webp")
@@ -155,6 +159,7 @@ func TestMosaicSurvivesWebP(t *testing.T) {
 }
 
 func TestMosaicOfAnyShape(t *testing.T) {
+	t.Parallel()
 	for _, size := range []image.Point{{100, 100}, {3000, 200}, {150, 2000}, {30, 20}} {
 		original := photo(t, size.X, size.Y)
 		file := encrypted(t, fixture.PNG(t, original), mosaicOptions(t))
@@ -165,6 +170,7 @@ func TestMosaicOfAnyShape(t *testing.T) {
 
 // A chat app may stamp the time over a corner.
 func TestMosaicLabelSurvivesBeingPartlyCovered(t *testing.T) {
+	t.Parallel()
 	original := photo(t, 1200, 900)
 	file := encrypted(t, fixture.PNG(t, original), mosaicOptions(t))
 	stamp := func(m image.Image) *image.NRGBA {
@@ -174,6 +180,7 @@ func TestMosaicLabelSurvivesBeingPartlyCovered(t *testing.T) {
 }
 
 func TestACroppedMosaicIsNamed(t *testing.T) {
+	t.Parallel()
 	original := photo(t, 1200, 900)
 	file := encrypted(t, fixture.PNG(t, original), mosaicOptions(t))
 	size := sizeOf(fixture.Decode(t, file))
@@ -201,6 +208,7 @@ func TestACroppedMosaicIsNamed(t *testing.T) {
 }
 
 func TestNoLabelIsFoundInTheCorpus(t *testing.T) {
+	t.Parallel()
 	for _, name := range append(fixture.Corpus(t, "*/*"), fixture.Corpus(t, "../large/*.jpg")...) {
 		m, err := imgio.Decode(bytes.NewReader(fixture.Read(t, name)), nil)
 		if err != nil {

@@ -23,6 +23,7 @@ func withSegments(t fixture.T, file []byte, segments ...jpeg.Segment) []byte {
 }
 
 func TestDCTRegionsLeaveTheRestAndComeBack(t *testing.T) {
+	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
 		side := rapid.IntRange(1, 120)
 		typeName := rapid.SampledFrom([]string{"gray8", "rgb8"}).Draw(t, "type")
@@ -55,6 +56,7 @@ func TestDCTRegionsLeaveTheRestAndComeBack(t *testing.T) {
 }
 
 func TestDCTRegionsInEveryOrientation(t *testing.T) {
+	t.Parallel()
 	stored := asJPEG(t, cutOut(sample(t), image.Rect(0, 0, 256, 208)))
 	o := dctOptions(t)
 	o.Regions = regionsOf(t, "16,32,96x64;48,64,80x96")
@@ -82,6 +84,7 @@ func TestDCTRegionsInEveryOrientation(t *testing.T) {
 }
 
 func TestDCTRegionsShowOnlyOrientationAndProfile(t *testing.T) {
+	t.Parallel()
 	photo := phonePhoto(t)
 	profile := []byte("\xff\xe2\x00\x17ICC_PROFILE\x00\x01\x01colours")
 	original := slices.Concat(photo[:2], profile, photo[2:])
@@ -106,6 +109,7 @@ func TestDCTRegionsShowOnlyOrientationAndProfile(t *testing.T) {
 }
 
 func TestDCTNotesARegionOfFewBlocks(t *testing.T) {
+	t.Parallel()
 	o := dctOptions(t)
 	o.Regions = regionsOf(t, "0,0,100x100;130,130,5x5")
 	want := "the region 130,130,5x5 covers only 4 of the JPEG's 8×8 blocks, so moving them hides little\n"

@@ -68,6 +68,7 @@ func withoutMetadata(t fixture.T, file []byte) []byte {
 }
 
 func TestParseRegion(t *testing.T) {
+	t.Parallel()
 	for _, text := range []string{"-1,2,30x40", " -1 , 2, 30 × 40 ", "-1,2,30X40"} {
 		got, err := ParseRegion(text)
 		if err != nil || got != image.Rect(-1, 2, 29, 42) {
@@ -90,6 +91,7 @@ func TestParseRegion(t *testing.T) {
 }
 
 func TestRegionsLeaveTheRestAndComeBack(t *testing.T) {
+	t.Parallel()
 	formats := []imgio.Format{imgio.PNG, imgio.PNG, imgio.TIFF, imgio.BMP, imgio.PNM, imgio.GIF}
 	rapid.Check(t, func(t *rapid.T) {
 		m := drawImage(t)
@@ -128,6 +130,7 @@ func TestRegionsLeaveTheRestAndComeBack(t *testing.T) {
 }
 
 func TestEachRegionIsAnImageOfItsOwn(t *testing.T) {
+	t.Parallel()
 	m := randomImage(40, 30, 3, "rgb8")
 	regions := regionsOf(t, "3,4,20x11;3,4,20x11")
 	xor := scheme(t, "xor")
@@ -145,6 +148,7 @@ func TestEachRegionIsAnImageOfItsOwn(t *testing.T) {
 }
 
 func TestRegionsThatAreRefused(t *testing.T) {
+	t.Parallel()
 	png := fixture.PNG(t, sample(t))
 	tours := readTourKey(t, vectorsDir+"/tours-8x8.txt")
 	tooMany := strings.Repeat("0,0,9x9;", maxRegions+1)
@@ -179,6 +183,7 @@ func TestRegionsThatAreRefused(t *testing.T) {
 }
 
 func TestRegionsShowOnlyTheColourSpace(t *testing.T) {
+	t.Parallel()
 	m := sample(t)
 	gamma := imgio.Chunk{Type: "gAMA", Data: []byte{0, 0, 0xb1, 0x8f}}
 	m.Meta = imgio.Metadata{gamma, imgio.TextChunk("Title", "secret")}
@@ -199,6 +204,7 @@ func TestRegionsShowOnlyTheColourSpace(t *testing.T) {
 }
 
 func TestRegionsGivenAgain(t *testing.T) {
+	t.Parallel()
 	m := sample(t)
 	regions := regionsOf(t, "-10,20,120x130;80,100,300x90")
 	for _, name := range []string{"default", "tiles"} {
@@ -229,6 +235,7 @@ func TestRegionsGivenAgain(t *testing.T) {
 }
 
 func TestNotesJudgeEachRegion(t *testing.T) {
+	t.Parallel()
 	m := randomImage(200, 200, 1, "rgb8")
 	clear(m.Pix()[:20*200*3])
 	file := fixture.PNG(t, m)
@@ -247,6 +254,7 @@ func TestNotesJudgeEachRegion(t *testing.T) {
 }
 
 func TestRegionsOfTilesSurviveJPEG(t *testing.T) {
+	t.Parallel()
 	m := sample(t)
 	o := Options{Scheme: scheme(t, "tiles"), Format: imgio.JPEG, Regions: regionsOf(t, "32,48,128x96;96,96,200x200")}
 	file := encrypted(t, fixture.PNG(t, m), o)

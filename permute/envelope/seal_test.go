@@ -28,6 +28,7 @@ func sealed(t *testing.T, file []byte, extension string) []byte {
 
 // This test uses nothing of ours to open the image: only docs/format.md, image/png and age.
 func TestAgeOpensASealedImage(t *testing.T) {
+	t.Parallel()
 	jpeg := encrypted(t, fixture.Read(t, samplePath), Options{Scheme: scheme(t, "tiles"), Format: imgio.JPEG})
 	img, err := png.Decode(bytes.NewReader(sealed(t, jpeg, ".jpg")))
 	fixture.Check(t, err)
@@ -51,6 +52,7 @@ func TestAgeOpensASealedImage(t *testing.T) {
 }
 
 func TestSealedFilesComeBack(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		size                     int
 		extension, wantExtension string
@@ -73,6 +75,7 @@ func TestSealedFilesComeBack(t *testing.T) {
 
 // A pipe cannot tell its size, and a long one is met in another way than a short one.
 func TestSealingFromAPipe(t *testing.T) {
+	t.Parallel()
 	if testing.Short() {
 		t.Skip("takes seconds")
 	}
@@ -87,6 +90,7 @@ func TestSealingFromAPipe(t *testing.T) {
 }
 
 func TestSealedImageUnderAttack(t *testing.T) {
+	t.Parallel()
 	file := sealed(t, []byte("a short secret"), "txt")
 	m := fixture.Decode(t, file)
 	for i := range m.Pix() {
@@ -122,6 +126,7 @@ func TestSealedImageUnderAttack(t *testing.T) {
 }
 
 func TestSealSurvivesStripping(t *testing.T) {
+	t.Parallel()
 	file := fixture.Resave(t, sealed(t, []byte("a short secret"), "txt"), "convert", "IN", "-strip", "OUT.png")
 	if out, _, err := decrypt(t, file, key, Options{}); err != nil || string(out) != "a short secret" {
 		t.Errorf("%q, %v", out, err)
