@@ -48,7 +48,7 @@ func (r *restorer) restoreBlind(ctx context.Context, m *imgio.Image) (*imgio.Ima
 	if size != arrived {
 		r.note("scaled the image from %d×%d back to %d×%d", arrived.X, arrived.Y, size.X, size.Y)
 	}
-	failed := looks.isNoise() || looks.isPatchwork()
+	failed := looks.isScrambled()
 	if looks.isNoise() {
 		r.note("the result still looks like noise: the seed, the scheme or the size is probably wrong")
 	} else if failed {

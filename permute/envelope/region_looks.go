@@ -70,7 +70,7 @@ func (list regionList) texture(m *imgio.Image) texture {
 	}
 	for _, part := range list.parts(m) {
 		t := measureTexture(part)
-		if part.Width*part.Height >= leastPixels && (t.isNoise() || t.isPatchwork()) {
+		if part.Width*part.Height >= leastPixels && t.isScrambled() {
 			return t
 		}
 	}

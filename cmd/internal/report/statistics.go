@@ -121,7 +121,8 @@ func comparisonSection(ctx context.Context, st *study) (*section, error) {
 			"xor adds a key stream; diffuse chains every pixel to all others. "+
 			"Figures are means over the channels.", catMapRounds),
 		Formula: "PSNR = 10 log₁₀(255² / MSE);  " +
-			"SSIM = mean of (2μ₁μ₂ + c₁)(2σ₁₂ + c₂) / ((μ₁² + μ₂² + c₁)(σ₁² + σ₂² + c₂)) " +
+			"SSIM = mean of (2μ₁μ₂ + c₁)(2σ₁₂ + c₂) / " +
+			"((μ₁² + μ₂² + c₁)(σ₁² + σ₂² + c₂)) " +
 			"in an 11×11 Gaussian window",
 		Reading: fmt.Sprintf("PSNR and SSIM are against the original, so lower hides more. "+
 			"By chance alone, r stays within ±%s (4/√N).", chance.Text(4)),

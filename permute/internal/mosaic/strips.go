@@ -19,10 +19,7 @@ type strip struct {
 }
 
 // An edge is where a row changes between dark and light.
-type edge struct {
-	at     float64
-	rising bool
-}
+type edge struct{ at float64 }
 
 const (
 	midGrey = 127.5
@@ -46,7 +43,7 @@ func (v view) edgesOf(edges []edge, y int) []edge {
 		}
 		if light && now < 128-hysteresis || !light && now >= 128+hysteresis {
 			light = !light
-			edges = append(edges, edge{at: crossing, rising: light})
+			edges = append(edges, edge{at: crossing})
 		}
 		before = now
 	}
