@@ -12,7 +12,6 @@ import (
 	"example.com/scramble/imgio"
 	"example.com/scramble/permute"
 	"example.com/scramble/permute/internal/mosaic"
-	"example.com/scramble/permute/internal/picture"
 )
 
 // Decrypt reads a scrambled image from src and writes the restored one to dst.
@@ -167,7 +166,7 @@ func (r *restorer) restoreWithoutHeader(ctx context.Context, m *imgio.Image) (*i
 	}
 
 	// Other scrambled pictures may look like the remains of a mosaic, so they get their turn.
-	likeRemains := errors.Is(err, mosaic.ErrCutLabel) || mosaic.HasCells(picture.First(m))
+	likeRemains := errors.Is(err, mosaic.ErrCutLabel) || mosaic.HasCells(m)
 	restored, result, err = r.restoreBlind(ctx, m)
 	if err == nil && likeRemains && measureTexture(restored).isScrambled() {
 		return nil, Result{}, fmt.Errorf("the image looks like a mosaic that has %w: %s", ErrEdited, labelLost)

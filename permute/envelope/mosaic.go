@@ -14,7 +14,6 @@ import (
 	"example.com/scramble/imgio"
 	"example.com/scramble/permute"
 	"example.com/scramble/permute/internal/mosaic"
-	"example.com/scramble/permute/internal/picture"
 )
 
 const mosaicName = "mosaic"
@@ -120,7 +119,7 @@ func (o Options) writeMosaic(dst io.Writer, m *imgio.Image, header string) error
 
 // findMosaic returns mosaic.ErrNoLabel or mosaic.ErrCutLabel if it finds none.
 func findMosaic(m *imgio.Image) (mosaic.Sighting, Header, error) {
-	sighting, err := mosaic.Find(picture.First(m))
+	sighting, err := mosaic.Find(m)
 	if err != nil {
 		return sighting, Header{}, err
 	}

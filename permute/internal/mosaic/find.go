@@ -28,8 +28,8 @@ type axis struct{ origin, scale float64 }
 
 func (a axis) at(position float64) float64 { return a.origin + a.scale*position }
 
-// Find looks for a mosaic in the first frame of an image that has no palette, and
-// samples of 8 or 16 bits. The mosaic may have been scaled, and given a border.
+// Find looks for a mosaic in the first frame of an image. The mosaic may have been
+// scaled, and given a border.
 func Find(m *imgio.Image) (Sighting, error) {
 	err := ErrNoLabel
 	likely := m.Height > m.Width

@@ -3,6 +3,7 @@ package mosaic
 import (
 	"bytes"
 	"image"
+	"image/color"
 	"math"
 	"math/rand/v2"
 	"testing"
@@ -72,6 +73,20 @@ func TestWrongAndDoubtfulBitsArePutRight(t *testing.T) {
 	v[60] *= -2
 	if got, ok := v.decode(); ok {
 		t.Errorf("a bit that is surely wrong gave %+v", got)
+	}
+}
+
+func TestALabelIsReadFromAPaletteOrSmallSamples(t *testing.T) {
+	m, label := drawn(image.Pt(200, 100), 8, func(x, y int) byte { return byte((x/5 + y/5) % 2 * 255) })
+	whiteFirst := []color.NRGBA{{R: 255, G: 255, B: 255, A: 255}, {A: 255}}
+	for _, layout := range []imgio.Layout{
+		{Color: imgio.Paletted, Depth: 8, Palette: whiteFirst},
+		{Color: imgio.Gray, Depth: 1},
+	} {
+		stored, exact := m.Convert(layout)
+		if s, err := Find(stored); !exact || err != nil || s.Label != label {
+			t.Errorf("%s: exact %v, label %+v, %v", layout.Type(), exact, s.Label, err)
+		}
 	}
 }
 

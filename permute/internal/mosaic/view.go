@@ -7,8 +7,8 @@ import (
 	"example.com/scramble/imgio"
 )
 
-// A view is one frame of an image, perhaps transposed. The image has no palette,
-// and samples of 8 or 16 bits.
+// A view is one frame of an image, perhaps transposed. Its brightness can be read
+// in any layout. All else needs samples of 8 or 16 bits and no palette.
 type view struct {
 	pix           []byte
 	width, height int
@@ -17,6 +17,8 @@ type view struct {
 	pixelSize  int
 	sampleSize int
 	colourSize int // the bytes of a pixel that are not alpha
+
+	levels *[256]byte // the brightness of each value of a sample
 }
 
 func viewOf(m *imgio.Image, frame int, transposed bool) view {
@@ -29,6 +31,7 @@ func viewOf(m *imgio.Image, frame int, transposed bool) view {
 		pixelSize:  m.PixelSize(),
 		sampleSize: m.Depth / 8,
 		colourSize: m.PixelSize(),
+		levels:     levelsOf(m.Layout),
 	}
 	if m.Color.HasAlpha() {
 		v.colourSize -= v.sampleSize
@@ -37,6 +40,23 @@ func viewOf(m *imgio.Image, frame int, transposed bool) view {
 		return v.transposed()
 	}
 	return v
+}
+
+// levelsOf lets a palette or small samples be searched for a label as they are.
+// Expanding them first would copy a large image three times over.
+func levelsOf(l imgio.Layout) *[256]byte {
+	levels := new([256]byte)
+	if l.Color == imgio.Paletted {
+		for index, c := range l.Palette {
+			levels[index] = c.G
+		}
+		return levels
+	}
+	largest := 1<<min(l.Depth, 8) - 1
+	for sample := range largest + 1 {
+		levels[sample] = byte(sample * 255 / largest)
+	}
+	return levels
 }
 
 func (v view) transposed() view {
@@ -54,7 +74,7 @@ func (v view) brightness(x, y int) int {
 	if v.colourSize > v.sampleSize {
 		at += v.sampleSize
 	}
-	return int(v.pix[at])
+	return int(v.levels[v.pix[at]])
 }
 
 // mask returns what a pixel is XORed with in a pose.
