@@ -1,9 +1,12 @@
 // Package knight finds, checks, counts and logs knight's tours on rectangular
 // boards.
 //
+// [Tour] gives one tour of a board from a seed. [Reorder] puts a slice in the order
+// of a tour, and [Restore] puts it back.
+//
 // A [Search] runs one of four methods and reports each [Walk] it finds.
-// [AppendLine] writes a walk as a line of KnightsTour.txt, and [ReadLog] reads
-// such a file back.
+// [AppendLine] writes a walk as a line of KnightsTour.txt. [ReadLog] reads such a
+// file back, and tours in the other notations that people write.
 //
 // A walk lists squares by index, y*Width + x. Square a1 is index 0, at the top
 // left, so that squares and pixels are numbered alike.

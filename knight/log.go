@@ -1,9 +1,9 @@
 package knight
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"strconv"
 	"strings"
 )
@@ -19,47 +19,12 @@ func AppendLine(dst []byte, w Walk) []byte {
 	return dst
 }
 
-// A Log is what [ReadLog] found in a file.
-type Log struct {
-	Board Board
-	Walks int    // all of them, complete or not
-	Tours []Walk // the complete ones, in order
-}
-
-// ReadLog verifies every walk in r and keeps the tours. An error names the line
-// and the move at fault. If board is zero, it is the smallest that holds every
-// square named.
+// A logParser reads plain text, which is log lines, bare lists of squares and bare
+// matrices. It goes line by line, and so takes a file of any size. A list or a matrix
+// may run over many lines, so it stays open until a line of another kind, or the
+// end, closes it.
 //
-// The text may be UTF-8 or UTF-16, in either case and with any line ending. It
-// may hold lines as [AppendLine] writes them, bare lists of squares, and
-// matrices of visit numbers counted from 0 or 1. Lines that open with # or %
-// are comments.
-func ReadLog(r io.Reader, board Board) (Log, error) {
-	if r == nil {
-		return Log{}, errors.New("there is no log to read: the reader is nil")
-	}
-	if board != (Board{}) {
-		if err := board.validate(); err != nil {
-			return Log{}, err
-		}
-	}
-	p := &logParser{
-		words: newWordReader(r),
-		given: board,
-		log:   Log{Board: board},
-		walk:  verifier{board: board},
-	}
-	if err := p.parse(); err != nil {
-		return Log{}, err
-	}
-	if p.log.Walks == 0 {
-		return Log{}, errors.New("the file holds no walk")
-	}
-	return p.log, nil
-}
-
-// A logParser reads a log line by line. A bare list or a matrix may run over many
-// lines, so it stays open until a line of another kind, or the end, closes it.
+// What it reads as tours is someone's key, and may never be read otherwise.
 type logParser struct {
 	words *wordReader
 	given Board // zero if the board is to be inferred
@@ -68,6 +33,9 @@ type logParser struct {
 	walk       verifier // the open walk
 	oneToALine bool     // the last line of the open bare list held one square
 	matrix     matrix   // the open matrix
+
+	sawLogLine bool
+	title      error // the first line of prose, which only a log line can excuse
 }
 
 // unnumbered is the iteration of a walk that does not come from a log line.
@@ -80,14 +48,49 @@ func (p *logParser) parse() error {
 			break // A line that could not be read would only seem to be at fault.
 		}
 		if err != nil {
-			return fmt.Errorf("line %d: %w", p.words.line, err)
+			err = fmt.Errorf("line %d: %w", p.words.line, err)
+		}
+		if err := p.excuseProse(err); err != nil {
+			return err
 		}
 	}
 	if p.words.err != nil {
 		return p.words.err
 	}
+	if p.title != nil {
+		return p.title
+	}
 	p.endWalk(unnumbered)
 	return p.endMatrix()
+}
+
+// A proseError is a line that begins with neither squares nor numbers.
+type proseError struct{ error }
+
+// excuseProse takes a line's error, or nil, and lets titles and footers stand around
+// log lines. Around anything else they are left to the readings in readings.go.
+func (p *logParser) excuseProse(err error) error {
+	begun := p.log.Walks > 0 || len(p.walk.squares) > 0 || p.matrix.numbers != nil
+	isProse := errors.As(err, new(proseError))
+	switch {
+	case p.title != nil && begun:
+		return p.title
+	case !isProse || (begun && !p.sawLogLine) || p.restOfLineHoldsAWalk():
+		return err
+	case !begun && p.title == nil:
+		p.title = err
+	}
+	return nil
+}
+
+func (p *logParser) restOfLineHoldsAWalk() bool {
+	squares := 0
+	for word, ok := p.words.next(); ok; word, ok = p.words.next() {
+		if _, err := ParseSquare(word); err == nil {
+			squares++
+		}
+	}
+	return squares >= smallestTour
 }
 
 // parseLine tells the kind of a line by its first word.
@@ -98,7 +101,7 @@ func (p *logParser) parseLine() error {
 		return nil // The line is blank or a comment.
 	case strings.HasPrefix(word, "sep="):
 		return nil // A spreadsheet names its separator so.
-	case strings.HasPrefix(word, "iteration"):
+	case strings.HasPrefix(word, "iteration") && word != "iterations":
 		return p.logLine(strings.TrimPrefix(word, "iteration"))
 	case '0' <= word[0] && word[0] <= '9':
 		return p.matrixRow(word)
@@ -135,6 +138,9 @@ func (p *logParser) logLine(number string) error {
 	if err != nil || !strings.HasPrefix(unit, "move") {
 		return errLineStart
 	}
+	p.sawLogLine = true
+	p.title = nil
+	p.log.Reading = asLog
 
 	listed, err := p.visitRestOfLine()
 	if err != nil {
@@ -151,15 +157,16 @@ func (p *logParser) logLine(number string) error {
 func (p *logParser) bareLine(word string) error {
 	first, err := ParseSquare(word)
 	if err != nil {
-		return err
+		return proseError{err}
 	}
+	p.log.Reading = cmp.Or(p.log.Reading, asSquares)
 	if err := p.endMatrix(); err != nil {
 		return err
 	}
 	if !p.continuesWith(first) {
 		p.endWalk(unnumbered)
 	}
-	if err := p.walk.visit(first); err != nil {
+	if err := p.visit(first); err != nil {
 		return err
 	}
 	more, err := p.visitRestOfLine()
@@ -188,34 +195,26 @@ func (p *logParser) visitRestOfLine() (int, error) {
 		if err != nil {
 			return count, fmt.Errorf("move %d: %w", len(p.walk.squares)+1, err)
 		}
-		if err := p.walk.visit(s); err != nil {
+		if err := p.visit(s); err != nil {
 			return count, err
 		}
 	}
 }
 
-// endWalk counts the open walk, if there is one, and keeps it if it is a tour.
+// visit adds a square to the open walk.
+func (p *logParser) visit(s Square) error {
+	if err := p.walk.visit(s); err != nil {
+		return newMoveError(err, p.log.Board.union(p.walk.extent), p.walk.squares, s)
+	}
+	return nil
+}
+
+// endWalk adds the open walk to the log, if there is one.
 func (p *logParser) endWalk(iteration int64) {
 	ended := p.walk
 	if len(ended.squares) == 0 {
 		return
 	}
 	p.walk = verifier{board: p.given, squares: ended.squares[:0]}
-	p.log.Walks++
-
-	// A walk that reaches beyond the board inferred so far shows that the tours
-	// before it were none.
-	board := p.log.Board.union(ended.extent)
-	if board != p.log.Board {
-		p.log.Board = board
-		p.log.Tours = nil
-	}
-	if ended.extent != board || len(ended.squares) != board.Area() {
-		return
-	}
-	squares := make([]int32, len(ended.squares))
-	for i, s := range ended.squares {
-		squares[i] = board.index(s.square())
-	}
-	p.log.Tours = append(p.log.Tours, Walk{Board: board, Squares: squares, Iteration: iteration})
+	p.log.add(ended.extent, ended.squares, iteration)
 }

@@ -2,6 +2,7 @@ package knight
 
 import (
 	"encoding/binary"
+	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -86,6 +87,14 @@ func TestLogFaultsAreNamed(t *testing.T) {
 		{text: "1,2\n3", want: "line 2: the row has 1 numbers"},
 		{text: "1,2\n2,4", want: "2 is on both b1 and a2"},
 		{text: "1,2\n3,9", want: "9, on b2, is too high"},
+		{text: "Tour:\n1 12 3\n4 9\n7 2 11\n10 5 8", want: "line 3: the row has 2 numbers"},
+		{text: "Tour:\n1 12 3\n4 9 6\n7 2 11\n10 5 5", want: "line 5: move 5: the number 5 is on both b4 and c4"},
+		{text: "Tour:\n1 12 3\n4 9 6\n7 2 11\n10 50 8", want: "move 5: the number 5 is missing"},
+		{text: "a1-b3 b3-c1 c1-a2 c2-b4", want: "move 5: it leaves from c2, but the knight is on a2"},
+		{text: "Tour\na1\nb3\ncl\na2\nb4", want: `line 4: move 3: "cl" is not a square`},
+		{text: "(0,0) (1,2) (2,0) (0,1) (-1,3)", want: "move 5: (-1, 3) is off the board"},
+		{text: tour3x4 + " a1", want: "move 13: b1 to a1 is not a knight's move"},
+		{text: line3x4 + "Best: " + tour3x4, want: `line 2: "best" is not a square`},
 		{text: "zzzzzz999999999", want: "beyond the largest board"},
 		{text: "\x89PNG\r\n\x1a\n", want: "line 1"},
 		{text: tour3x4, board: board(3, 3), want: "move 5: b4 is off"},
@@ -107,10 +116,19 @@ func FuzzReadLog(f *testing.F) {
 	for _, text := range []string{line3x4, tour3x4, matrix3x4, asUTF16(line3x4, binary.LittleEndian)} {
 		f.Add(text)
 	}
+	small := []Square{{0, 0}, {1, 2}, {2, 0}, {0, 1}, {1, 3}, {2, 1}, {0, 2}, {2, 3}, {1, 1}, {0, 3}, {2, 2}, {1, 0}}
+	for _, write := range notations {
+		f.Add(write(board(3, 4), small))
+	}
 	f.Fuzz(func(t *testing.T, text string) {
 		log, err := readText(text)
-		if err != nil {
+		if wrong, ok := errors.AsType[*MoveError](err); ok && len(wrong.Walk.Squares) > 0 {
+			log.Longest = wrong.Walk
+		} else if err != nil {
 			return
+		}
+		if err := log.Longest.Verify(); err != nil {
+			t.Fatal(err)
 		}
 		for _, tour := range log.Tours {
 			if err := checkTour(Goal{Board: log.Board}, tour.Squares); err != nil {

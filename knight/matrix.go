@@ -1,6 +1,7 @@
 package knight
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -58,9 +59,13 @@ func (m *matrix) visitOrder() ([]int32, error) {
 func (p *logParser) matrixRow(word string) error {
 	p.endWalk(unnumbered)
 	row, err := p.readNumbers(word)
+	if err != nil && len(row) <= 1 {
+		return proseError{err} // It may be "1 tour was found".
+	}
 	if err != nil {
 		return err
 	}
+	p.log.Reading = cmp.Or(p.log.Reading, asMatrix)
 	// A number that is already taken begins a new matrix. An empty line does
 	// not, since some programs put one after every row.
 	if p.matrix.full() && row[0] <= p.matrix.highest {
@@ -74,13 +79,14 @@ func (p *logParser) matrixRow(word string) error {
 	return p.matrix.addRow(row)
 }
 
-// readNumbers reads word and the rest of its line as visit numbers.
+// readNumbers reads word and the rest of its line as visit numbers. With an error it
+// returns those before the fault.
 func (p *logParser) readNumbers(word string) ([]int32, error) {
 	var row []int32
 	for more := true; more; word, more = p.words.next() {
 		n, err := strconv.ParseFloat(word, 64) // NumPy writes 1 as 1.000e+00.
 		if err != nil || n != math.Trunc(n) || n < 0 || n >= maxSquares {
-			return nil, fmt.Errorf("%q is not a visit number", word)
+			return row, fmt.Errorf("%q is not a visit number", word)
 		}
 		row = append(row, int32(n))
 	}
@@ -108,7 +114,7 @@ func (p *logParser) visitMatrix(m *matrix) error {
 	}
 	b := m.board()
 	for _, sq := range order {
-		if err := p.walk.visit(b.Square(sq)); err != nil {
+		if err := p.visit(b.Square(sq)); err != nil {
 			return err
 		}
 	}

@@ -42,6 +42,30 @@ func (w Walk) Verify() error {
 	return nil
 }
 
+// walkOn numbers squares that lie on the board.
+func walkOn(board Board, squares []point) Walk {
+	indexes := make([]int32, len(squares))
+	for i, s := range squares {
+		indexes[i] = board.index(s.square())
+	}
+	return Walk{Board: board, Squares: indexes}
+}
+
+// movedTo returns the same walk on a board that is no smaller.
+func (w Walk) movedTo(board Board) Walk {
+	return w.mapped(board, func(s Square) Square { return s })
+}
+
+func (w Walk) transposed() Walk { return w.mapped(w.Board.transposed(), Square.transposed) }
+
+func (w Walk) mapped(board Board, to func(Square) Square) Walk {
+	squares := make([]int32, len(w.Squares))
+	for i, index := range w.Squares {
+		squares[i] = board.index(to(w.Board.Square(index)))
+	}
+	return Walk{Board: board, Squares: squares, Iteration: w.Iteration}
+}
+
 // A verifier checks a walk square by square, on a board that may not be known yet.
 type verifier struct {
 	board   Board // zero if unknown
@@ -81,6 +105,8 @@ func (v *verifier) visit(s Square) error {
 	switch {
 	case boardKnown && !v.board.contains(s):
 		return fmt.Errorf("move %d: %v is off the %v board", move, s, v.board)
+	case s.X < 0 || s.Y < 0:
+		return fmt.Errorf("move %d: %v is off the board", move, s)
 	case extent != v.extent && !extent.valid():
 		return fmt.Errorf("move %d: %v lies beyond the largest board", move, s)
 	case move > 1 && !v.last().attacks(s):

@@ -10,78 +10,36 @@ import (
 	"unicode/utf8"
 )
 
-// An encoding is the way that a log stores its characters.
-type encoding int
-
-const (
-	inUTF8 encoding = iota
-	inUTF16LittleEndian
-	inUTF16BigEndian
-)
-
-// detectEncoding tells UTF-16 by its first two bytes. They are a byte order mark,
-// or else an ASCII character, whose high byte is zero.
-func detectEncoding(head []byte) encoding {
-	switch {
-	case len(head) < 2:
-		return inUTF8
-	case string(head) == "\xff\xfe" || head[1] == 0:
-		return inUTF16LittleEndian
-	case string(head) == "\xfe\xff" || head[0] == 0:
-		return inUTF16BigEndian
-	}
-	return inUTF8
-}
-
 // A wordReader splits text into lines of lower-case words. It never holds a
 // whole line, which for a large board runs to hundreds of megabytes.
 type wordReader struct {
-	r        *bufio.Reader
-	encoding encoding
-	line     int   // the number of the current line, from 1
-	inLine   bool  // the end of that line has not been read
-	atStart  bool  // no word of that line has begun
-	afterCR  bool  // the last character was a carriage return
-	ended    bool  // there is no more text
-	err      error // why the text could not be read
+	r       *bufio.Reader
+	line    int   // the number of the current line, from 1
+	inLine  bool  // the end of that line has not been read
+	atStart bool  // no word of that line has begun
+	afterCR bool  // the last character was a carriage return
+	ended   bool  // there is no more text
+	err     error // why the text could not be read
+
+	readFailed bool // err is the reader's, and no fault of the text
 }
 
-func newWordReader(r io.Reader) *wordReader {
+func newWordReader(text io.Reader) *wordReader {
 	const bufferSize = 1 << 16
-	w := &wordReader{r: bufio.NewReaderSize(r, bufferSize)}
-	head, err := w.r.Peek(2)
-	if !errors.Is(err, io.EOF) {
-		w.err = err
-	}
-	w.encoding = detectEncoding(head)
-	return w
-}
-
-// decodeRune reads one character. In UTF-16 it leaves surrogates unpaired, since
-// they can stand only in a comment.
-func (w *wordReader) decodeRune() (rune, error) {
-	if w.encoding == inUTF8 {
-		c, _, err := w.r.ReadRune()
-		return c, err
-	}
-	first, err := w.r.ReadByte()
-	if err != nil {
-		return 0, err
-	}
-	second, err := w.r.ReadByte()
-	if w.encoding == inUTF16BigEndian {
-		return rune(first)<<8 | rune(second), err
-	}
-	return rune(second)<<8 | rune(first), err
+	return &wordReader{r: bufio.NewReaderSize(text, bufferSize)}
 }
 
 // readRune returns '\n' for any line ending, and for the end of the text.
 func (w *wordReader) readRune() rune {
-	c, err := w.decodeRune()
+	c, _, err := w.r.ReadRune()
+	for err == nil && c == 0 { // These are the high bytes of UTF-16 that has no mark.
+		c, _, err = w.r.ReadRune()
+	}
 	if err != nil {
 		w.ended = true
 		if !errors.Is(err, io.EOF) {
 			w.err = err
+			w.readFailed = true
 		}
 		return '\n'
 	}
@@ -129,13 +87,16 @@ func (w *wordReader) next() (string, bool) {
 			}
 			continue
 		}
-		if len(word) >= maxWord || unicode.IsControl(c) {
+		if unicode.IsControl(c) {
 			w.err = fmt.Errorf("line %d: this is not the text of a tour log", w.line)
 			w.inLine = false
 			return "", false
 		}
 		w.atStart = false
 		word = utf8.AppendRune(word, unicode.ToLower(c))
+		if len(word) > maxWord {
+			break // No square or number is as long, so the rest cannot matter.
+		}
 	}
 	return string(word), len(word) > 0
 }
