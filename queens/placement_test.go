@@ -60,8 +60,9 @@ func TestKnownBoards(t *testing.T) {
 
 func TestParseRefusesWhatIsNoPlacement(t *testing.T) {
 	for _, text := range []string{
-		"", "1,2,3,4", "0,x", "-1,0", "99999999999999999999",
+		"", "1,2,3,5", "0,1,2,4", "1,3,5,7,x,0,4,2", "1,3,0,2,x", "1,3,0,2.5", "0,x", "-1,0", "99999999999999999999",
 		"(0,1) (0,0)", "(0,1) (1,0) 2", "(0,1)(2,0)", "(0,2)(1,0)",
+		"1,3,0,2\n2,0,3,1", ".Q..\n....\nQ...\n..Q.", ".Q..\nQ..Q\nQ...\n..Q.", ".Q..\n...Q\nQ...",
 	} {
 		if p, err := Parse(text); err == nil {
 			t.Errorf("%q was read as %v", text, p)
