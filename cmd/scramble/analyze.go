@@ -10,7 +10,7 @@ import (
 	"example.com/scramble/cmd/internal/failure"
 	"example.com/scramble/cmd/internal/files"
 	"example.com/scramble/cmd/internal/flags"
-	"example.com/scramble/cmd/internal/report"
+	"example.com/scramble/cmd/internal/table"
 	"example.com/scramble/imgio"
 	"example.com/scramble/permute/analysis"
 	"example.com/scramble/permute/lab"
@@ -60,7 +60,7 @@ func (f *analyzeFlags) Run(_ context.Context, operands []string) error {
 	case f.json:
 		return console.PrintJSON(all)
 	case f.csv:
-		return console.Printf("%s", report.CSV(all.csvRows()))
+		return console.Printf("%s", table.CSV(all.csvRows()))
 	}
 	return console.Print(all.text())
 }

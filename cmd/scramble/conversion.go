@@ -39,10 +39,9 @@ type conversion struct {
 func (c *conversion) declareShared(set *flags.Set, regionUsage string) {
 	set.Operands(1, flags.Many)
 	declareSeed(set, &c.source)
-	set.Flag("tour", "use the complete tours in `FILE` as the key, in place of a seed").
-		Text(&c.source.TourFile)
+	c.declareTour(set, &c.source)
 	set.Flag("size", "the board of those tours, `WxH` (default: inferred)").
-		SizeWithin(&c.source.TourBoard, &c.image.maxPixels)
+		SizeWithin(&c.source.Tours.Board, &c.image.maxPixels)
 	c.scheme.declare(set)
 	c.scheme.declareCells(set)
 	flags.EachParsed(set.Flag("region", regionUsage), &c.regions, envelope.ParseRegion)
@@ -58,12 +57,11 @@ func (c *conversion) declareShared(set *flags.Set, regionUsage string) {
 	c.declareForceAndQuiet(set)
 
 	set.Exclusive(&c.output, &c.outDir)
-	set.Exclusive(&c.source.TourFile, &c.source.Text, &c.source.SeedFile)
 }
 
 // options checks the flags against each other, and returns them in the library's form.
 func (c *conversion) options() (envelope.Options, error) {
-	if c.source.TourBoard != (knight.Board{}) && c.source.TourFile == "" {
+	if c.source.Tours.Board != (knight.Board{}) && c.source.TourFile == "" {
 		return envelope.Options{}, failure.Usagef("--size gives the board of --tour, which is missing")
 	}
 	scheme, err := c.scheme.parse()

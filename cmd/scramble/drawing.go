@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+	"fmt"
 	"io"
 	"slices"
 
@@ -23,9 +25,9 @@ func writeSVG(scene *draw.Scene, w io.Writer) error {
 }
 
 // writeScene takes a name with one of the extensions in sceneWriters.
-func writeScene(guard *files.Guard, name string, scene *draw.Scene) error {
+func writeScene(guard *files.Guard, name string, scene *draw.Scene, sources ...string) error {
 	write := sceneWriters[files.Extension(name)]
-	return guard.Write(name, func(w io.Writer) error { return write(scene, w) })
+	return guard.Write(name, func(w io.Writer) error { return write(scene, w) }, sources...)
 }
 
 // drawFlag holds the files of --draw.
@@ -51,4 +53,32 @@ func (f *drawFlag) check() error {
 func (f *drawFlag) files() []string {
 	sorted := slices.Sorted(slices.Values(f.names))
 	return slices.Compact(sorted)
+}
+
+// write draws a scene in every file. One that fails does not cost the others.
+func (f *drawFlag) write(guard *files.Guard, scene func() *draw.Scene, sources ...string) error {
+	if len(f.names) == 0 {
+		return nil
+	}
+	drawn := scene()
+	var firstErr error
+	for _, name := range f.files() {
+		firstErr = cmp.Or(firstErr, writeScene(guard, name, drawn, sources...))
+	}
+	return firstErr
+}
+
+// declareChart declares --chart, which takes a still picture.
+func declareChart(set *flags.Set, name *string, usage string) {
+	flags.Parsed(set.Flag("chart", usage), name, func(text string) (string, error) {
+		if extension := files.Extension(text); extension != ".svg" && extension != ".png" {
+			return "", fmt.Errorf("a chart is written as .svg or .png, not %q", text)
+		}
+		return text, nil
+	})
+}
+
+// given returns the names of the outputs that were asked for.
+func given(names ...string) []string {
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }

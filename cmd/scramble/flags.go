@@ -12,6 +12,7 @@ import (
 	"example.com/scramble/cmd/internal/keys"
 	"example.com/scramble/cmd/internal/seed"
 	"example.com/scramble/imgio"
+	"example.com/scramble/knight"
 	"example.com/scramble/permute"
 )
 
@@ -85,6 +86,18 @@ func declareSeed(set *flags.Set, source *keys.Source) {
 	set.Flag("seed", usage).Short("s").OptionalText(&source.Text, &source.Ask)
 	set.Flag("seed-file", "read the seed from `FILE`, less one line ending").Text(&source.SeedFile)
 	set.Exclusive(&source.Text, &source.SeedFile)
+}
+
+// declareTour declares a file of tours as the key. It follows declareSeed.
+func (w *workspace) declareTour(set *flags.Set, source *keys.Source) {
+	set.Flag("tour", "use the complete tours in `FILE` as the key, in place of a seed").Text(&source.TourFile)
+	declareTranspose(set, &source.Tours)
+	set.Exclusive(&source.TourFile, &source.Text, &source.SeedFile)
+	source.Say = func(format string, args ...any) { w.reporter.Say(format, args...) } // --quiet is read later.
+}
+
+func declareTranspose(set *flags.Set, reader *knight.LogReader) {
+	set.Flag("transpose", "read a tour's pairs as (row, column), and not as (x, y)").Toggle(&reader.Transpose)
 }
 
 // searchSeed is the seed of a search, which is no secret.

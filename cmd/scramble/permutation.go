@@ -29,7 +29,8 @@ to a line in .csv, or a vector of int32 in .npy.
 
 Examples:
   scramble permutation --size 256x256 --seed 42 -o p.npy
-  scramble permutation --size 256x256 --seed 42 --scheme blocks --one-based -o p.csv`,
+  scramble permutation --size 256x256 --seed 42 --scheme blocks --one-based -o p.csv
+  scramble permutation --size 256x256 --tour mine.txt -o p.npy`,
 	})
 }
 
@@ -48,6 +49,7 @@ func (f *permutationFlags) Declare(set *flags.Set) {
 	declareOutput(set, &f.output, "write to `FILE`, .csv or .npy, or as CSV to stdout for -")
 	set.Flag("one-based", "count from 1, as MATLAB does").Toggle(&f.oneBased)
 	declareSeed(set, &f.source)
+	f.declareTour(set, &f.source)
 	f.scheme.declare(set)
 	declareMaxPixels(set, &f.maxPixels)
 	f.declareForceAndQuiet(set)
@@ -61,12 +63,17 @@ func (f *permutationFlags) Run(context.Context, []string) error {
 	if err := f.check(scheme); err != nil {
 		return err
 	}
-	for _, option := range scheme.IgnoredBy(scheme) {
-		warnIgnored(option, "no stage of this scheme reads it")
-	}
 	key, err := f.source.Key(&f.guard, nil)
 	if err != nil {
 		return err
+	}
+	asked := scheme
+	scheme, err = key.Fit(asked, f.size.Width, f.size.Height)
+	if err != nil {
+		return err
+	}
+	for _, option := range asked.IgnoredBy(scheme) {
+		warnIgnored(option, "no stage of this scheme reads it")
 	}
 	plan, err := permute.NewPlan(key, scheme, f.size.Width, f.size.Height)
 	if err != nil {
@@ -76,8 +83,9 @@ func (f *permutationFlags) Run(context.Context, []string) error {
 	if err != nil {
 		return err
 	}
-	// The permutation does all that the seed does, so it is as private as the seed's file.
-	err = f.guard.Write(f.output, func(w io.Writer) error { return f.writeIndexes(w, indexes) }, f.source.SeedFile)
+	// The permutation does all that the key does, so it is as private as the key's file.
+	write := func(w io.Writer) error { return f.writeIndexes(w, indexes) }
+	err = f.guard.Write(f.output, write, f.source.SeedFile, f.source.TourFile)
 	if err != nil {
 		return err
 	}

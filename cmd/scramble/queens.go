@@ -22,8 +22,8 @@ const (
 	maxQueens        = 50_000_000
 	maxPrintedQueens = 64
 
-	// allMethods is the value of --method that compares queensMethods.
-	allMethods queens.Method = "all"
+	// allMethods is the value of --method that compares the others.
+	allMethods = "all"
 )
 
 var queensMethods = []queens.Method{queens.MinConflicts, queens.Anneal, queens.Random, queens.Swap}
@@ -52,6 +52,8 @@ type queensFlags struct {
 	runs        int
 	traceName   string
 	diagramsDir string
+	chartName   string
+	start       string
 	drawings    drawFlag
 	json        bool
 }
@@ -65,9 +67,7 @@ func (f *queensFlags) Declare(set *flags.Set) {
 	set.Flag("size", "place `N` queens, up to 50 million (default: 8)").Int(&solver.Size, 1, maxQueens)
 	flags.OneOf(set.Flag("method", methodUsage), &solver.Method, methods...)
 	f.seed.declare(set, "run")
-	flags.Parsed(
-		set.Flag("start", "begin from `PLACEMENT`: 1,3,0,2 or (0,1) (1,3) (2,0) (3,2)"),
-		&solver.Start, queens.Parse)
+	set.Flag("start", "begin from `PLACEMENT`, such as 1,3,0,2, or from the board in a file").Text(&f.start)
 	set.Flag("max-trials", "start afresh up to `N` times (default: 100; 1 for random)").
 		Int(&solver.MaxTrials, 1, 2e9)
 	set.Flag("max-steps", "take up to `N` steps in a trial (default: by method and size)").
@@ -80,11 +80,15 @@ func (f *queensFlags) Declare(set *flags.Set) {
 	flags.Parsed(set.Flag("trace", "record each step in `FILE`, as CSV"), &f.traceName, files.ParseOutput)
 	set.Flag("diagrams", "draw eight diagrams of the run into `DIR`, as SVG and PNG").Text(&f.diagramsDir)
 	f.drawings.declare(set, "draw the final board in `FILE` (.svg, .png), or the search (.gif)")
+	declareChart(set, &f.chartName, "plot the conflicts against the steps in `FILE`: .svg or .png")
 	declareJSON(set, &f.json)
 	f.declareForceAndQuiet(set)
 }
 
 func (f *queensFlags) Run(ctx context.Context, _ []string) error {
+	if err := f.readStart(); err != nil {
+		return err
+	}
 	f.solver.Size = cmp.Or(f.solver.Size, len(f.solver.Start), usualQueens)
 	if f.solver.Method == "" && (f.tunesAnnealing() || f.diagramsDir != "") {
 		f.solver.Method = queens.Anneal
@@ -104,6 +108,22 @@ func (f *queensFlags) Run(ctx context.Context, _ []string) error {
 	return f.runOnce(ctx)
 }
 
+func (f *queensFlags) readStart() error {
+	if f.start == "" {
+		return nil
+	}
+	found, err := readBoards(&f.guard, f.start)
+	if err != nil {
+		return failure.Usagef("--start: %v", err)
+	}
+	if boards := len(found.Placements); boards > 1 {
+		return failure.Usagef("--start holds %d boards; keep the one to begin from", boards)
+	}
+	f.solver.Start = found.Placements[0]
+	f.reporter.Say("the start is read as %s", found.Reading)
+	return nil
+}
+
 func (f *queensFlags) tunesAnnealing() bool {
 	return f.solver.Temperature != 0 || f.solver.Cooling != 0
 }
@@ -119,9 +139,9 @@ func (f *queensFlags) check() error {
 	case f.tunesAnnealing() && f.solver.Method != queens.Anneal && f.solver.Method != allMethods:
 		return failure.Usagef("--temperature and --cooling apply only to --method anneal")
 	case f.wantsPictures() && f.solver.Size > draw.MaxQueens:
-		return failure.Usagef("boards are drawn up to size %d, not %d", draw.MaxQueens, f.solver.Size)
-	case f.wantsTable() && (f.wantsPictures() || f.traceName != ""):
-		return failure.Usagef("--trace, --draw and --diagrams show one run, " +
+		return errTooLargeToDraw(f.solver.Size)
+	case f.wantsTable() && (f.wantsPictures() || f.traceName != "" || f.chartName != ""):
+		return failure.Usagef("--trace, --chart, --draw and --diagrams show one run, " +
 			"so they cannot go with --runs or --method all")
 	}
 
@@ -132,10 +152,12 @@ func (f *queensFlags) check() error {
 		}
 	}
 	outputs = append(outputs, f.drawings.files()...)
-	if f.traceName != "" {
-		outputs = append(outputs, f.traceName)
-	}
+	outputs = append(outputs, given(f.traceName, f.chartName)...)
 	return f.guard.CheckOutputs(outputs...)
+}
+
+func errTooLargeToDraw(size int) error {
+	return failure.Usagef("boards are drawn up to size %d, not %d", draw.MaxQueens, size)
 }
 
 // solve makes one run, and sorts the solver's errors into usage and failure.

@@ -4,84 +4,148 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
+	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/urfave/cli/v2"
 
 	"example.com/scramble/cmd/internal/console"
+	"example.com/scramble/cmd/internal/draw"
+	"example.com/scramble/cmd/internal/english"
 	"example.com/scramble/cmd/internal/failure"
 	"example.com/scramble/cmd/internal/files"
 	"example.com/scramble/cmd/internal/flags"
 	"example.com/scramble/queens"
 )
 
-const (
-	mostListedPairs = 10_000
-
-	// mostPlacementBytes has room for the largest placement: eight digits, a comma and
-	// a space for each queen.
-	mostPlacementBytes = 10 * maxQueens
-)
+const mostListedPairs = 10_000
 
 func queensCheckCommand() *cli.Command {
 	return flags.Bind(new(queensCheckFlags), &cli.Command{
 		Name:      "check",
 		Usage:     "list the attacking pairs of a placement",
-		UsageText: "scramble queens check PLACEMENT|- [--json]",
-		Description: `Lists up to 10,000 pairs, as (row, column), and counts all.
+		UsageText: "scramble queens check PLACEMENT|FILE|- [flags]",
+		Description: `Takes a list of columns, (row, column) pairs, squares, or a grid of Q and dots or
+of 0 and 1. A file may hold several boards. Lists up to 10,000 pairs of a board, as
+(row, column) from 0, and counts all.
 
-Example:
-  scramble queens check 1,3,5,7,6,0,4,2`,
+Examples:
+  scramble queens check 1,3,5,7,6,0,4,2
+  scramble queens check mine.txt --draw mine.svg`,
 	})
 }
 
 type queensCheckFlags struct {
-	json bool
+	workspace
+	drawings drawFlag
+	json     bool
 }
 
 func (f *queensCheckFlags) Declare(set *flags.Set) {
 	set.Operands(1, flags.Many)
+	f.drawings.declare(set, "draw the board and its conflicts in `FILE`: .svg or .png")
 	declareJSON(set, &f.json)
+	f.declareForceAndQuiet(set)
 }
 
 func (f *queensCheckFlags) Run(_ context.Context, operands []string) error {
-	placement, err := readPlacement(operands)
+	if err := f.drawings.check(); err != nil {
+		return err
+	}
+	// A shell splits a placement at its spaces.
+	found, err := readBoards(&f.guard, strings.Join(operands, " "))
 	if err != nil {
 		return err
 	}
-	pairs := attackingRows(placement)
-	if f.json {
-		return console.PrintJSON(map[string]any{
-			"placement": placement,
-			"conflicts": placement.Conflicts(),
-			"solved":    len(pairs) == 0,
-			"pairs":     pairs,
-		})
+	boards := found.Placements
+
+	// Of several boards, the first with a conflict stands for all.
+	hasConflicts := func(p queens.Placement) bool { return p.Conflicts() > 0 }
+	chief := boards[0]
+	if len(boards) > 1 {
+		chief = boards[max(slices.IndexFunc(boards, hasConflicts), 0)]
 	}
-	var list strings.Builder
-	for _, rows := range pairs {
-		list.WriteString(describeAttack(placement, rows[0], rows[1]))
+	if len(f.drawings.names) > 0 && len(chief) > draw.MaxQueens {
+		return errTooLargeToDraw(len(chief))
 	}
-	return console.Printf("%s%sconflicts: %d\n", boardText(placement), list.String(), placement.Conflicts())
+	if err := f.guard.CheckOutputs(f.drawings.files()...); err != nil {
+		return err
+	}
+
+	f.reporter.Say("read %s as %s", english.Count(len(boards), "board"), found.Reading)
+	if err := f.print(chief, boards); err != nil {
+		return err
+	}
+	return f.drawings.write(&f.guard, func() *draw.Scene { return draw.Queens(chief) })
 }
 
-// readPlacement joins the operands, which a shell splits at the spaces in a placement.
-func readPlacement(operands []string) (queens.Placement, error) {
-	text := strings.Join(operands, " ")
-	if text == files.Stdio {
-		data, err := files.Parse(new(files.Guard), files.Stdio, func(r io.Reader) ([]byte, error) {
-			return io.ReadAll(io.LimitReader(r, mostPlacementBytes))
-		})
-		if err != nil {
-			return nil, err
+func (f *queensCheckFlags) print(chief queens.Placement, boards []queens.Placement) error {
+	if f.json {
+		result := checkedJSON(chief)
+		if len(boards) > 1 {
+			var all []map[string]any
+			for _, board := range boards {
+				all = append(all, checkedJSON(board))
+			}
+			result["boards"] = all
 		}
-		text = string(data)
+		return console.PrintJSON(result)
 	}
-	placement, err := queens.Parse(text)
-	if err != nil {
-		return nil, failure.Usagef("%v", err)
+	for i, board := range boards {
+		var text strings.Builder
+		if len(boards) > 1 {
+			fmt.Fprintf(&text, "board %d of %d\n", i+1, len(boards))
+		}
+		text.WriteString(boardText(board))
+		for _, rows := range attackingRows(board) {
+			text.WriteString(describeAttack(board, rows[0], rows[1]))
+		}
+		if err := console.Printf("%sconflicts: %d\n", text.String(), board.Conflicts()); err != nil {
+			return err
+		}
 	}
-	return placement, nil
+	return nil
+}
+
+func checkedJSON(placement queens.Placement) map[string]any {
+	pairs := attackingRows(placement)
+	return map[string]any{
+		"placement": placement,
+		"conflicts": placement.Conflicts(),
+		"solved":    len(pairs) == 0,
+		"pairs":     pairs,
+	}
+}
+
+// readBoards takes the boards themselves, or the name of a file of them. Text that is no
+// board is a usage error, wherever it comes from.
+func readBoards(guard *files.Guard, text string) (queens.Boards, error) {
+	read := func(r io.Reader) (queens.Boards, error) {
+		found, err := queens.Read(r)
+		if err != nil {
+			return found, failure.Usagef("%v", err)
+		}
+		return found, nil
+	}
+	if namesFile(text) {
+		return files.Parse(guard, text, read)
+	}
+	return read(strings.NewReader(text))
+}
+
+// namesFile tells a path from a placement. A list of numbers is never a path, whatever
+// files there are.
+func namesFile(text string) bool {
+	if text == files.Stdio {
+		return true
+	}
+	if !strings.ContainsFunc(text, func(c rune) bool { return unicode.IsLetter(c) || c == '/' }) {
+		return false
+	}
+	_, err := os.Stat(text)
+	return err == nil
 }
 
 // attackingRows returns the pairs of rows whose queens attack each other.

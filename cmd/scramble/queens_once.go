@@ -20,9 +20,13 @@ import (
 // runOnce makes a single run, and prints, traces and draws it.
 func (f *queensFlags) runOnce(ctx context.Context) error {
 	var recording draw.Recording
+	var curve draw.ConflictCurve
 	solver := f.solver
 	if f.wantsPictures() {
-		solver.Observe = recording.Observe
+		observeToo(&solver, recording.Observe)
+	}
+	if f.chartName != "" {
+		observeToo(&solver, curve.Observe)
 	}
 	result, err := f.solveTraced(ctx, solver)
 	if err != nil {
@@ -32,7 +36,11 @@ func (f *queensFlags) runOnce(ctx context.Context) error {
 	// The pictures are drawn even if stdout has been closed.
 	printErr := f.printResult(result)
 	drawErr := f.draw(&recording, result)
-	if err := cmp.Or(printErr, drawErr); err != nil {
+	var chartErr error
+	if f.chartName != "" {
+		chartErr = writeScene(&f.guard, f.chartName, curve.Chart(result))
+	}
+	if err := cmp.Or(printErr, drawErr, chartErr); err != nil {
 		return err
 	}
 	if result.Conflicts > 0 {
@@ -45,6 +53,17 @@ func (f *queensFlags) runOnce(ctx context.Context) error {
 	return nil
 }
 
+// observeToo adds an observer to any that the solver has.
+func observeToo(solver *queens.Solver, observe func(queens.Step, queens.Placement)) {
+	earlier := solver.Observe
+	solver.Observe = func(step queens.Step, placement queens.Placement) {
+		if earlier != nil {
+			earlier(step, placement)
+		}
+		observe(step, placement)
+	}
+}
+
 // solveTraced writes each step to the file of --trace, if there is one.
 func (f *queensFlags) solveTraced(ctx context.Context, solver queens.Solver) (queens.Result, error) {
 	if f.traceName == "" {
@@ -54,13 +73,7 @@ func (f *queensFlags) solveTraced(ctx context.Context, solver queens.Solver) (qu
 	err := f.guard.Write(f.traceName, func(w io.Writer) (err error) {
 		trace := bufio.NewWriter(w) // It keeps its first error for Flush.
 		_, _ = trace.WriteString(traceHeadings)
-		record := solver.Observe
-		solver.Observe = func(step queens.Step, placement queens.Placement) {
-			_, _ = trace.WriteString(traceLine(step))
-			if record != nil {
-				record(step, placement)
-			}
-		}
+		observeToo(&solver, func(step queens.Step, _ queens.Placement) { _, _ = trace.WriteString(traceLine(step)) })
 		result, err = f.solve(ctx, solver, 0)
 		if err != nil {
 			return err

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -26,6 +27,10 @@ const (
 	hopelessTimeout = 10 * time.Second
 )
 
+var tourMethods = []knight.Method{
+	knight.MethodRandom, knight.MethodWarnsdorff, knight.MethodBacktrack, knight.MethodTiled,
+}
+
 func tourCommand() *cli.Command {
 	return flags.Bind(new(tourFlags), &cli.Command{
 		Name:      "tour",
@@ -36,6 +41,8 @@ each that visits 60. The lines go to the log and to stdout.
 
 Examples:
   scramble tour --seed 1 --draw tour.svg
+  scramble tour --matrix -                          the board of visit numbers
+  scramble tour --size 6 --method all --runs 100    the methods side by side
   scramble tour --size 256 --mix 4 --draw tour.png
   scramble tour --method warnsdorff --tours 1024    a key for encrypt --tour
   scramble tour --size 3x10 --closed --start b2 --json`,
@@ -45,24 +52,25 @@ Examples:
 
 type tourFlags struct {
 	workspace
-	search   knight.Search
-	seed     searchSeed
-	timeout  time.Duration
-	logName  string
-	drawings drawFlag
-	json     bool
+	search     knight.Search
+	seed       searchSeed
+	timeout    time.Duration
+	logName    string
+	drawings   drawFlag
+	matrixName string
+	chartName  string
+	runs       int
+	json       bool
 }
 
 func (f *tourFlags) Declare(set *flags.Set) {
+	const methodUsage = "`M` is random, warnsdorff, backtrack, tiled or all (default: random up to 8×8, then tiled)"
 	search := &f.search
 	search.Board = knight.Board{Width: 8, Height: 8}
-	f.logName = "KnightsTour.txt"
 
 	set.Flag("size", "the board, `N` or WxH, of up to 100 million squares (default: 8)").
 		Size(&search.Board, maxTourSquares)
-	flags.OneOf(
-		set.Flag("method", "`M` is random, warnsdorff, backtrack or tiled (default: random up to 8×8, then tiled)"),
-		&search.Method, knight.MethodRandom, knight.MethodWarnsdorff, knight.MethodBacktrack, knight.MethodTiled)
+	flags.OneOf(set.Flag("method", methodUsage), &search.Method, append(slices.Clone(tourMethods), allMethods)...)
 	f.seed.declare(set, "log")
 	flags.Parsed(set.Flag("start", "start on `SQUARE`, such as a1 (default: random)"), &search.Start, f.parseStart)
 	set.Flag("closed", "end a knight's move from the start").Toggle(&search.Closed)
@@ -74,6 +82,9 @@ func (f *tourFlags) Declare(set *flags.Set) {
 	set.Flag("timeout", "give up after `TIME`, such as 30s or 5m").Duration(&f.timeout)
 	flags.Parsed(set.Flag("log", "log to `FILE` (default: KnightsTour.txt)"), &f.logName, files.ParseOutput)
 	f.drawings.declare(set, "draw the last tour in `FILE`: .svg, .png, or .gif for an animation")
+	declareMatrix(set, &f.matrixName)
+	declareChart(set, &f.chartName, "plot the lengths of the random walks in `FILE`: .svg or .png")
+	set.Flag("runs", "table the success rate and iterations of `K` searches, and log nothing").Int(&f.runs, 1, 1e9)
 	declareJSON(set, &f.json)
 	declareJobs(set, &search.Jobs)
 	f.declareForceAndQuietAs(set, "replace an earlier log and drawings")
@@ -97,6 +108,9 @@ func (f *tourFlags) Run(ctx context.Context, _ []string) error {
 		return err
 	}
 	limitCores(f.search.Jobs)
+	if f.wantsTable() {
+		return f.tableRuns(ctx)
+	}
 	if f.search.Hopeless() {
 		const format = "a random search is hopeless on %v, where hardly any walk completes; " +
 			"use --method tiled or warnsdorff"
@@ -117,24 +131,42 @@ func (f *tourFlags) Run(ctx context.Context, _ []string) error {
 		warnIgnored("--min-moves", "only --method random logs walks that are not complete")
 	}
 	reportErr := f.report(found)
-	var drawErr error
+	var drawErr, chartErr error
 	if !errors.Is(searchErr, context.Canceled) {
 		drawErr = f.draw(found.last)
+		chartErr = f.chart(found.Summary)
 	}
-	return cmp.Or(searchErr, reportErr, drawErr)
+	return cmp.Or(searchErr, reportErr, drawErr, chartErr)
 }
+
+func (f *tourFlags) wantsTable() bool { return f.runs > 0 || f.search.Method == allMethods }
 
 // check refuses all that can be refused before the log is touched.
 func (f *tourFlags) check() error {
 	method := f.search.Method
-	if f.search.Mix > 0 && method != "" && method != knight.MethodTiled {
+	outputs := append(f.drawings.files(), given(f.matrixName, f.chartName)...)
+	switch {
+	case f.search.Mix > 0 && method != "" && method != knight.MethodTiled && method != allMethods:
 		return failure.Usagef("--mix applies only to --method tiled")
+	case f.wantsTable() && (len(outputs) > 0 || f.logName != "" && f.logName != files.Stdio):
+		return failure.Usagef("--log, --draw, --matrix and --chart show one search, " +
+			"so they cannot go with --runs or --method all")
+	case f.json && f.matrixName == files.Stdio:
+		return errMatrixAndJSON()
+	case f.chartName != "" && (f.search.Mix > 0 || method != "" && method != knight.MethodRandom):
+		return failure.Usagef("--chart plots random walks, so it applies only to --method random")
 	}
+	if f.chartName != "" {
+		f.search.Method = knight.MethodRandom
+	}
+	f.logName = cmp.Or(f.logName, "KnightsTour.txt")
 	if err := f.drawings.check(); err != nil {
 		return err
 	}
-	if err := files.CheckDistinct(append(f.drawings.files(), f.logName)...); err != nil {
-		return err
+	if f.logName != files.Stdio || f.matrixName != files.Stdio {
+		if err := files.CheckDistinct(append(slices.Clone(outputs), f.logName)...); err != nil {
+			return err
+		}
 	}
 	err := f.search.Check()
 	if errors.Is(err, knight.ErrNoTour) {
@@ -143,7 +175,7 @@ func (f *tourFlags) check() error {
 	if err != nil {
 		return err
 	}
-	return f.guard.CheckOutputs(f.drawings.files()...)
+	return f.guard.CheckOutputs(outputs...)
 }
 
 // A tourResult is what a search has found, whether or not it reached its goal.
@@ -154,13 +186,17 @@ type tourResult struct {
 	elapsed time.Duration
 }
 
-// runSearch also closes the log.
-func (f *tourFlags) runSearch(ctx context.Context, log *tourLog) (tourResult, error) {
-	if f.timeout > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, f.timeout)
-		defer cancel()
+func (f *tourFlags) withTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
+	if f.timeout == 0 {
+		return context.WithCancel(ctx)
 	}
+	return context.WithTimeout(ctx, f.timeout)
+}
+
+// runSearch also closes the log, and writes the matrices.
+func (f *tourFlags) runSearch(ctx context.Context, log *tourLog) (tourResult, error) {
+	ctx, cancel := f.withTimeout(ctx)
+	defer cancel()
 	search := f.search
 	search.Seed = seed.Number(f.seed.text)
 	search.Progress = func(sofar knight.Summary) {
@@ -169,11 +205,17 @@ func (f *tourFlags) runSearch(ctx context.Context, log *tourLog) (tourResult, er
 	}
 
 	var found tourResult
+	matrices := newMatrixFile(&f.guard, f.matrixName)
+	defer matrices.discard()
 	record := func(walk knight.Walk) error {
-		if walk.Complete() && (walk.Closed() || !search.Closed) {
-			found.last = walk
+		if err := log.add(walk); err != nil {
+			return err
 		}
-		return log.add(walk)
+		if !walk.Complete() || (search.Closed && !walk.Closed()) {
+			return nil
+		}
+		found.last = walk
+		return matrices.add(walk)
 	}
 	began := time.Now()
 	searchErr := shutdown.Gracefully(func() (err error) {
@@ -183,7 +225,14 @@ func (f *tourFlags) runSearch(ctx context.Context, log *tourLog) (tourResult, er
 	found.elapsed = time.Since(began)
 	found.logged = log.lines
 	closeErr := log.close()
+	if searchErr == nil || gaveUp(searchErr) {
+		closeErr = cmp.Or(closeErr, matrices.commit())
+	}
 	return found, cmp.Or(f.explainGivingUp(searchErr), closeErr)
+}
+
+func gaveUp(err error) bool {
+	return errors.Is(err, knight.ErrGaveUp) || errors.Is(err, context.DeadlineExceeded)
 }
 
 func (f *tourFlags) explainGivingUp(err error) error {
@@ -199,17 +248,15 @@ func (f *tourFlags) explainGivingUp(err error) error {
 }
 
 func (f *tourFlags) draw(tour knight.Walk) error {
-	names := f.drawings.files()
-	if len(names) == 0 || tour.Squares == nil {
+	if tour.Squares == nil {
 		return nil
 	}
-	scene := draw.Tour(tour)
-	var firstErr error
-	for _, name := range names { // One drawing that fails does not cost the others.
-		err := writeScene(&f.guard, name, scene)
-		if firstErr == nil {
-			firstErr = err
-		}
+	return f.drawings.write(&f.guard, func() *draw.Scene { return draw.Tour(tour) })
+}
+
+func (f *tourFlags) chart(total knight.Summary) error {
+	if f.chartName == "" || total.Iterations == 0 {
+		return nil
 	}
-	return firstErr
+	return writeScene(&f.guard, f.chartName, draw.WalkLengths(f.search.Board, total))
 }

@@ -20,7 +20,7 @@ type tourLog struct {
 
 func (f *tourFlags) openLog() (*tourLog, error) {
 	wouldFlood := f.search.Board.Area() > mostSquaresOnTerminal && console.IsTerminal(os.Stdout)
-	log := &tourLog{echo: !f.json && !wouldFlood}
+	log := &tourLog{echo: !f.json && f.matrixName != files.Stdio && !wouldFlood}
 	if f.logName == files.Stdio {
 		return log, nil
 	}

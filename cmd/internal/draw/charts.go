@@ -14,39 +14,6 @@ import (
 // levels is the number of values of an 8-bit sample. A chart is a pixel wide for each.
 const levels = 256
 
-// chartCorner is the upper left corner of the area between a chart's axes.
-var chartCorner = pt(54, 50)
-
-// An axis runs from 0 to top.
-type axis struct {
-	name string
-	top  int
-}
-
-// tick returns the value at a share of the axis.
-func (a axis) tick(share float64) string {
-	return strconv.Itoa(int(math.Ceil(share * float64(a.top))))
-}
-
-// newChart draws a title, and the axes around an area of the given height.
-func newChart(title string, height float64, x, y axis) *Scene {
-	const rightMargin, bottomMargin, textSize = 24, 44, 12
-	left, top := chartCorner.X, chartCorner.Y
-	right := left + levels
-	bottom := top + height
-
-	s := newScene(right+rightMargin, bottom+bottomMargin, title)
-	s.heading(16, 15, title, "")
-	s.line(1, muted, pt(left-1, top), pt(left-1, bottom+1), pt(right, bottom+1))
-	for _, share := range []float64{0, 0.5, 1} {
-		s.label(pt(left+share*levels, bottom+13), textSize, alignCentre, muted, x.tick(share))
-		s.label(pt(left-6, top+(1-share)*height), textSize, alignRight, muted, y.tick(share))
-	}
-	s.label(pt(left+levels/2, bottom+31), textSize, alignCentre, muted, x.name)
-	s.label(pt(left, top-12), textSize, alignLeft, muted, y.name)
-	return s
-}
-
 var channelColours = map[string]color.NRGBA{"gray": ink, "red": red, "green": green, "blue": blue}
 
 // Histogram plots the colour channels, in 256 bins.
@@ -58,7 +25,7 @@ func Histogram(title string, channels []analysis.Channel) *Scene {
 		bins   []int
 	}
 	var all []series
-	fullest := 1
+	var counts []int
 	for _, channel := range channels {
 		if channel.Name == "alpha" {
 			continue
@@ -67,32 +34,53 @@ func Histogram(title string, channels []analysis.Channel) *Scene {
 		for value, count := range channel.Histogram {
 			bins[value*levels/len(channel.Histogram)] += count
 		}
-		fullest = max(fullest, slices.Max(bins))
+		counts = append(counts, bins...)
 		all = append(all, series{colour: channelColours[channel.Name], bins: bins})
 	}
 
-	values := axis{name: "value", top: len(channels[0].Histogram) - 1}
-	s := newChart(title, height, values, axis{name: "pixels", top: fullest})
-	for _, c := range all {
+	values := axis{name: "value", top: float64(len(channels[0].Histogram) - 1), samples: true}
+	top := readableTop(counts)
+	c := newChart(title, pt(levels, height), values, axis{name: "pixels", top: float64(top)})
+	if fullest := slices.Max(counts); fullest > top {
+		c.note("cut off: the peak is " + strconv.Itoa(fullest))
+	}
+	for _, s := range all {
 		points := make([]Point, levels)
-		for bin, count := range c.bins {
-			share := float64(count) / float64(fullest)
+		for bin, count := range s.bins {
+			share := min(float64(count)/float64(top), 1)
 			points[bin] = chartCorner.plus(pt(float64(bin)+0.5, height*(1-share)))
 		}
-		s.line(lineWidth, c.colour, points...)
+		c.line(lineWidth, s.colour, points...)
 	}
-	return s
+	return c.Scene
+}
+
+// readableTop returns the height of a histogram's axis. That is the highest count, unless
+// a few tower over the rest, as those of a white background do, and would flatten them.
+func readableTop(counts []int) int {
+	const towerShare, towerHeight = 50, 3 // one in 50 bins, three times as high as the next
+
+	used := slices.DeleteFunc(slices.Sorted(slices.Values(counts)), func(count int) bool { return count == 0 })
+	if len(used) == 0 {
+		return 1
+	}
+	fullest := used[len(used)-1]
+	highestOfRest := used[len(used)-1-len(used)/towerShare]
+	if fullest > towerHeight*highestOfRest {
+		return 2 * highestOfRest
+	}
+	return fullest
 }
 
 // Scatter plots the first channel of every pixel of an 8-bit image against that
 // of the pixel to its right. Darker points stand for more pairs.
 func Scatter(title string, m *imgio.Image) *Scene {
 	density := densityImage(countPairs(m))
-	x := axis{name: "value at (x, y)", top: levels - 1}
-	y := axis{name: "value at (x + 1, y)", top: levels - 1}
-	s := newChart(title, levels, x, y)
-	s.picture(chartCorner, pt(levels, levels), func(int) image.Image { return density })
-	return s
+	x := axis{name: "value at (x, y)", top: levels - 1, samples: true}
+	y := axis{name: "value at (x + 1, y)", top: levels - 1, samples: true}
+	c := newChart(title, pt(levels, levels), x, y)
+	c.picture(chartCorner, c.size, func(int) image.Image { return density })
+	return c.Scene
 }
 
 // countPairs counts the pairs at each point of the plot, row by row from the top.

@@ -21,6 +21,8 @@ var (
 	green  = rgb(0x1a9850)
 	blue   = rgb(0x2563c9)
 	yellow = rgb(0xffd000)
+
+	paleRed = rgb(0xf9c9c4) // squares that a walk leaves out
 )
 
 // gradientStops run from violet through blue, green and orange to red. Each is

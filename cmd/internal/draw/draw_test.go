@@ -8,6 +8,7 @@ import (
 	"image/png"
 	"io"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -108,5 +109,28 @@ func TestALongSearchIsThinned(t *testing.T) {
 	}
 	if last := recording.moments[len(recording.moments)-1]; last.Number < 9800 {
 		t.Errorf("the recording ends at step %d of %d", last.Number, result.Steps)
+	}
+}
+
+func TestAToweringValueIsCutOff(t *testing.T) {
+	counts := slices.Repeat([]int{100}, levels)
+	if top := readableTop(counts); top != 100 {
+		t.Errorf("a flat histogram reaches to %d", top)
+	}
+	counts[255] = 50_000
+	if top := readableTop(counts); top != 200 {
+		t.Errorf("a histogram with a white ground reaches to %d", top)
+	}
+}
+
+func TestALongCurveKeepsItsExtremes(t *testing.T) {
+	var curve ConflictCurve
+	for number := range 100_000 {
+		curve.Observe(queens.Step{Trial: 1, Number: number, Conflicts: int64(5 + number%2)}, nil)
+	}
+	curve.Observe(queens.Step{Trial: 2, Conflicts: 9}, nil)
+	last := curve.spans[len(curve.spans)-1]
+	if len(curve.spans) > 1024 || last != (conflictSpan{least: 5, most: 9, restarts: true}) {
+		t.Errorf("%d spans end in %+v", len(curve.spans), last)
 	}
 }

@@ -1,6 +1,9 @@
 package draw
 
-import "math"
+import (
+	"image/color"
+	"math"
+)
 
 // A grid says where the squares of a board lie in a scene.
 type grid struct {
@@ -16,12 +19,17 @@ func (g grid) at(x, y float64) Point { return g.corner.plus(pt(x*g.cell.X, y*g.c
 
 func (g grid) centre(column, row int) Point { return g.at(float64(column)+0.5, float64(row)+0.5) }
 
+// frame draws an empty board.
+func (s *Scene) frame(g grid, ground color.NRGBA) {
+	const width = 1
+	size := g.size()
+	s.rect(g.corner.minus(pt(width, width)), size.X+2*width, size.Y+2*width, muted)
+	s.rect(g.corner, size.X, size.Y, ground)
+}
+
 // chequer draws a framed board, light at the top left.
 func (s *Scene) chequer(g grid) {
-	const frame = 1
-	size := g.size()
-	s.rect(g.corner.minus(pt(frame, frame)), size.X+2*frame, size.Y+2*frame, muted)
-	s.rect(g.corner, size.X, size.Y, lightSquare)
+	s.frame(g, lightSquare)
 	for y := range g.rows {
 		firstDark := 1 - y%2
 		for x := firstDark; x < g.columns; x += 2 {

@@ -73,7 +73,7 @@ func (p panel) drawBoard(s *Scene) {
 	if len(p.board) <= MaxQueens {
 		s.chequer(g)
 	} else {
-		s.chequer(grid{corner: g.corner, cell: g.size(), columns: 1, rows: 1})
+		s.frame(g, lightSquare)
 	}
 	s.axes(g, strconv.Itoa, strconv.Itoa)
 }

@@ -97,6 +97,24 @@ func (s *Scene) line(width float64, c color.NRGBA, points ...Point) {
 	s.add(shape{kind: line, points: points, size: width, colour: c})
 }
 
+// ring draws a circle that hides nothing within it.
+func (s *Scene) ring(centre Point, radius, width float64, c color.NRGBA) {
+	const pieces = 32
+	points := make([]Point, pieces+1)
+	for i := range points {
+		sin, cos := math.Sincos(2 * math.Pi * float64(i) / pieces)
+		points[i] = centre.plus(pt(cos, sin).times(radius))
+	}
+	s.line(width, c, points...)
+}
+
+// cross draws an ×, whose ends lie reach to the side of its centre.
+func (s *Scene) cross(centre Point, reach float64, c color.NRGBA) {
+	for _, arm := range []Point{pt(reach, reach), pt(reach, -reach)} {
+		s.line(reach/2.5, c, centre.minus(arm), centre.plus(arm))
+	}
+}
+
 // textShape returns a text whose height is centred on at.
 func textShape(at Point, size, align float64, c color.NRGBA, words string) shape {
 	const halfCapital = 0.35 // as a share of the size

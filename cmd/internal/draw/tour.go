@@ -3,46 +3,113 @@ package draw
 import (
 	"fmt"
 	"image"
+	"image/color"
 	"math"
 	"strconv"
 	"strings"
 
+	"example.com/scramble/cmd/internal/english"
 	"example.com/scramble/knight"
 )
 
 // largeTourSide is the length at which a board without numbers is drawn.
 const largeTourSide = 1024
 
-// Tour draws a complete walk, with a1 at the top left. A small board gets numbered
-// squares and a step for each; a larger one gets the path in a colour gradient,
-// and one too large for lines gets each square in the colour of its visit.
+// Tour draws a walk, with a1 at the top left. A small board gets numbered squares and
+// a step for each; a larger one gets the path in a colour gradient, and one too large
+// for lines gets each square in the colour of its visit. The squares that the walk
+// leaves out are marked.
 func Tour(w knight.Walk) *Scene {
-	const minSideForLines = 3
-
-	side, numbered := squareSide(w.Board)
-	d := newTourDrawing(w, side)
+	title := "Open knight's tour"
 	switch {
-	case numbered:
-		d.chequer(d.grid)
-		d.numberedPath()
-	case side >= minSideForLines:
-		d.plainPath()
-	default:
-		d.picture(d.grid.corner, d.grid.size(), visitMap(w))
-		d.Steps = maxFrames
+	case w.Closed():
+		title = "Closed knight's tour"
+	case !w.Complete():
+		title = "Knight's walk that leaves out " + english.Count(w.Board.Area()-len(w.Squares), "square")
+	}
+	first, last := w.Board.Square(w.Squares[0]), w.Board.Square(w.Squares[len(w.Squares)-1])
+	d := newTourDrawing(w, title, fmt.Sprintf("%v board, from %v to %v", w.Board, first, last))
+	d.path(!w.Complete())
+	return d.Scene
+}
+
+// WrongMove draws a walk of at least one square, and a move from its end that the knight
+// cannot make.
+func WrongMove(w knight.Walk, to knight.Square) *Scene {
+	last := w.Board.Square(w.Squares[len(w.Squares)-1])
+	title := fmt.Sprintf("Move %d is wrong", len(w.Squares)+1)
+	d := newTourDrawing(w, title, fmt.Sprintf("%v board: the knight cannot go from %v to %v", w.Board, last, to))
+	d.path(false)
+
+	// A square off the board is shown on its nearest edge.
+	x := min(max(float64(to.X)+0.5, 0), float64(w.Board.Width))
+	y := min(max(float64(to.Y)+0.5, 0), float64(w.Board.Height))
+	target := d.grid.at(x, y)
+	from := d.centre(len(w.Squares) - 1)
+	radius := d.markRadius()
+	width := max(d.side/14, 2.5)
+
+	d.during(d.Steps, always)
+	d.ring(target, radius+3, width, red)
+	if tip := target.towards(from, radius+4); target.minus(from).length() > 2*radius+8 {
+		d.line(width, red, from.towards(target, radius), tip.towards(from, 2*width))
+		d.arrowhead(from, tip, 4*width, red)
 	}
 	return d.Scene
 }
+
+func (d tourDrawing) path(markUnvisited bool) {
+	const (
+		minSideForLines         = 3
+		mostSquaresWithoutFlags = 256 // Among these, the discs' own rings are found at a glance.
+	)
+	switch {
+	case d.numbered:
+		d.chequer(d.grid)
+		if markUnvisited {
+			d.markUnvisited()
+		}
+		d.numberedPath()
+		if d.walk.Board.Area() <= mostSquaresWithoutFlags {
+			return
+		}
+	case d.side >= minSideForLines:
+		d.frame(d.grid, white)
+		if markUnvisited {
+			d.markUnvisited()
+		}
+		d.plainPath()
+	default:
+		d.picture(d.grid.corner, d.grid.size(), visitMap(d.walk))
+		d.Steps = maxFrames
+	}
+
+	// The start and the end may be neighbours, so their names point away from each other.
+	start, end := d.centre(0), d.centre(len(d.walk.Squares)-1)
+	startSide := math.Copysign(1, start.Y-end.Y)
+	d.during(0, always)
+	d.flag(start, green, "start", startSide)
+	d.during(d.lastStep(), always)
+	d.flag(end, yellow, "end", -startSide)
+}
+
+// discRadius returns the least radius of a disc that holds the numbers up to n.
+func discRadius(n int) float64 { return 9.5 + 1.5*float64(len(strconv.Itoa(n))-2) }
 
 // squareSide returns how large a square is drawn, and whether it gets its number.
 func squareSide(b knight.Board) (side float64, numbered bool) {
 	const (
 		maxNumberedArea, maxNumberedLength = 1024, 48
 		smallTourSide                      = 640
-		minSide, maxSide                   = 30, 56
+		maxSide                            = 56
+
+		// A move passes 0.45 of a side from the centres of two other squares. Discs of
+		// this share leave it in the clear.
+		discShare = 0.28
 	)
 	length := float64(max(b.Width, b.Height))
 	if b.Area() <= maxNumberedArea && length <= maxNumberedLength {
+		minSide := math.Ceil(discRadius(b.Area()) / discShare)
 		return min(max(math.Floor(smallTourSide/length), minSide), maxSide), true
 	}
 	side = largeTourSide / length
@@ -55,13 +122,14 @@ func squareSide(b knight.Board) (side float64, numbered bool) {
 // A tourDrawing is the scene of a tour while it is drawn.
 type tourDrawing struct {
 	*Scene
-	walk knight.Walk
-	grid grid
-	side float64 // of a square
+	walk     knight.Walk
+	grid     grid
+	side     float64 // of a square
+	numbered bool
 }
 
 // newTourDrawing draws all that surrounds the board.
-func newTourDrawing(w knight.Walk, side float64) tourDrawing {
+func newTourDrawing(w knight.Walk, title, subtitle string) tourDrawing {
 	const (
 		sideMargin, topMargin, bottomMargin = 52, 84, 56
 		minWidth                            = 320 // for the heading
@@ -69,6 +137,7 @@ func newTourDrawing(w knight.Walk, side float64) tourDrawing {
 		aboveLegend                         = 22
 	)
 	b := w.Board
+	side, numbered := squareSide(b)
 	g := grid{
 		cell:    pt(max(side, minBoardSide/float64(b.Width)), max(side, minBoardSide/float64(b.Height))),
 		columns: b.Width,
@@ -79,15 +148,8 @@ func newTourDrawing(w knight.Walk, side float64) tourDrawing {
 	height := math.Ceil(size.Y + topMargin + bottomMargin)
 	g.corner = pt(math.Floor((width-size.X)/2), topMargin)
 
-	title := "Open knight's tour"
-	if w.Closed() {
-		title = "Closed knight's tour"
-	}
-	first := b.Square(w.Squares[0])
-	last := b.Square(w.Squares[len(w.Squares)-1])
-
-	d := tourDrawing{Scene: newScene(width, height, title), walk: w, grid: g, side: side}
-	d.heading(22, 20, title, fmt.Sprintf("%v board, from %v to %v", b, first, last))
+	d := tourDrawing{Scene: newScene(width, height, title), walk: w, grid: g, side: side, numbered: numbered}
+	d.heading(22, 20, title, subtitle)
 	d.axes(g, fileName, rankName)
 	d.legend(topMargin + size.Y + aboveLegend)
 	return d
@@ -121,6 +183,47 @@ func (d tourDrawing) legend(top float64) {
 	d.label(pt(left+width+gap, middle), textSize, alignLeft, muted, strconv.Itoa(len(d.walk.Squares)))
 }
 
+// markRadius is that of a numbered disc, or of a mark on a larger board.
+func (d tourDrawing) markRadius() float64 {
+	if d.numbered {
+		return max(0.25*d.side, discRadius(len(d.walk.Squares)))
+	}
+	return max(0.3*d.side, 5)
+}
+
+// markUnvisited tints the squares that the walk leaves out, and crosses large ones.
+func (d tourDrawing) markUnvisited() {
+	visited := make([]bool, d.walk.Board.Area())
+	for _, index := range d.walk.Squares {
+		visited[index] = true
+	}
+	for index, isVisited := range visited {
+		if isVisited {
+			continue
+		}
+		square := d.walk.Board.Square(int32(index))
+		d.rect(d.grid.at(float64(square.X), float64(square.Y)), d.grid.cell.X, d.grid.cell.Y, paleRed)
+		if d.numbered {
+			d.cross(d.grid.centre(square.X, square.Y), d.side/8, red)
+		}
+	}
+}
+
+// flag rings a place and names it, above for the side -1 and below for +1.
+func (d tourDrawing) flag(at Point, colour color.NRGBA, name string, side float64) {
+	const width, height, textSize, ringWidth = 44, 20, 14, 3
+	radius := d.markRadius() + ringWidth
+	d.ring(at, radius, ringWidth+3, ink)
+	d.ring(at, radius, ringWidth, colour)
+	if d.numbered {
+		return // The name would hide a neighbour's number.
+	}
+
+	middle := at.plus(pt(0, side*(radius+ringWidth+height/2)))
+	d.rect(middle.minus(pt(width/2, height/2)), width, height, ink)
+	d.label(middle, textSize, alignCentre, white, name)
+}
+
 // numberedPath draws one square a step: the line to it, and a disc with its number.
 func (d tourDrawing) numberedPath() {
 	const ringWidth = 3
@@ -136,9 +239,9 @@ func (d tourDrawing) numberedPath() {
 		d.line(d.side/20, gradient(progress(i)), d.centre(i-1), d.centre(i))
 	}
 
-	// The discs grow and the text shrinks until the longest number fits.
+	// The text shrinks until the longest number fits.
 	digits := float64(len(strconv.Itoa(n)))
-	radius := max(0.25*d.side, 9.5+1.5*(digits-2))
+	radius := d.markRadius()
 	textSize := min(radius, 2.9*radius/digits)
 	for i := range n {
 		// A green ring stays on the start, and a yellow one follows the knight.
@@ -188,6 +291,9 @@ func visitMap(w knight.Walk) func(step int) image.Image {
 		m := image.NewNRGBA(image.Rectangle{Max: size})
 		for i, visit := range visitedAt {
 			colour := lightSquare
+			if visit == 0 {
+				colour = paleRed
+			}
 			if 1 <= visit && visit <= step+1 {
 				colour = gradient(float64(visit) / maxFrames)
 			}

@@ -3,11 +3,12 @@
 package keys
 
 import (
+	"errors"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 
+	"example.com/scramble/cmd/internal/english"
 	"example.com/scramble/cmd/internal/failure"
 	"example.com/scramble/cmd/internal/files"
 	"example.com/scramble/knight"
@@ -24,8 +25,11 @@ type Source struct {
 	Ask      bool   // ask for the seed, even if the environment has one
 	SeedFile string
 
-	TourFile  string
-	TourBoard knight.Board // zero if it is to be inferred
+	TourFile string
+	Tours    knight.LogReader
+
+	// Say, if set, is told how a file of tours was read.
+	Say func(format string, args ...any)
 
 	// IsNew marks a key that is being chosen, so that a typing error would lose the
 	// image. A prompt then asks twice, and offers to make up a seed.
@@ -37,6 +41,9 @@ type Source struct {
 func (s Source) Key(guard *files.Guard, inputs []string) (permute.Key, error) {
 	if s.TourFile != "" {
 		return s.tourKey(guard, inputs)
+	}
+	if s.Tours.Transpose {
+		return permute.Key{}, failure.Usagef("--transpose says how to read --tour, which is missing")
 	}
 	seed, err := s.Seed(guard, inputs)
 	if err != nil {
@@ -73,7 +80,7 @@ func (s Source) tourKey(guard *files.Guard, inputs []string) (permute.Key, error
 	if err := checkStdinIsFree(s.TourFile, inputs); err != nil {
 		return permute.Key{}, err
 	}
-	log, err := ReadTours(guard, s.TourFile, s.TourBoard)
+	log, err := ReadTours(guard, s.TourFile, s.Tours)
 	if err != nil {
 		return permute.Key{}, err
 	}
@@ -81,18 +88,24 @@ func (s Source) tourKey(guard *files.Guard, inputs []string) (permute.Key, error
 		err := fmt.Errorf("%s holds no complete tour of the %v board", files.InputName(s.TourFile), log.Board)
 		return permute.Key{}, failure.WithHint(err, "make one with 'scramble tour'")
 	}
+	if s.Say != nil {
+		s.Say("the key is %s of %v, read as %s", english.Count(len(log.Tours), "tour"), log.Board, log.Reading)
+	}
 	return permute.NewTourKey(log.Tours)
 }
 
-// ReadTours reads and verifies a file of tours. A zero board is inferred from them.
-func ReadTours(guard *files.Guard, name string, board knight.Board) (knight.Log, error) {
-	log, err := files.Parse(guard, name, func(r io.Reader) (knight.Log, error) {
-		return knight.ReadLog(r, board)
-	})
-	if err != nil && failure.Hint(err) == "" {
-		const hint = "give a log as 'scramble tour' writes it, a list of squares, " +
-			"or a matrix of visit numbers with no headings"
+// ReadTours reads and verifies a file of tours.
+func ReadTours(guard *files.Guard, name string, reader knight.LogReader) (knight.Log, error) {
+	log, err := files.Parse(guard, name, reader.Read)
+	switch {
+	case err == nil || failure.Hint(err) != "":
+		return log, err
+	case errors.Is(err, knight.ErrAmbiguous):
+		const hint = "which is meant? Keep only that one; or, if the pairs are (row, column), pass --transpose"
+		return log, failure.WithHint(err, hint)
+	case errors.As(err, new(*knight.MoveError)):
+		const hint = "mend that move; 'scramble tour check --draw FILE.svg' shows it, with a1 at the top left"
 		return log, failure.WithHint(err, hint)
 	}
-	return log, err
+	return log, failure.WithHint(err, "give a list of squares, (x, y) pairs, a matrix of visit numbers, or a log")
 }

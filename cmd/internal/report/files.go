@@ -1,13 +1,11 @@
 package report
 
 import (
-	"bytes"
-	"encoding/csv"
 	"fmt"
 	"io"
-	"strconv"
 	"strings"
 
+	"example.com/scramble/cmd/internal/table"
 	"example.com/scramble/imgio"
 )
 
@@ -25,7 +23,7 @@ func (r *Report) Files() (files []File) {
 			files = append(files, f.files(prefix)...)
 		}
 		if s.Table != nil {
-			files = append(files, fileOf(prefix+".csv", CSV(s.Table)))
+			files = append(files, fileOf(prefix+".csv", table.CSV(s.Table)))
 		}
 	}
 	return files
@@ -52,31 +50,4 @@ func fileOf(name string, data []byte) File {
 		return err
 	}
 	return File{Name: name, Write: write}
-}
-
-// CSV writes rows for a spreadsheet. Text that one would run as a formula gets
-// an apostrophe before it.
-func CSV(rows [][]string) []byte {
-	var out bytes.Buffer
-	w := csv.NewWriter(&out)
-	for _, row := range rows {
-		cells := make([]string, len(row))
-		for i, cell := range row {
-			if looksLikeFormula(cell) {
-				cell = "'" + cell
-			}
-			cells[i] = cell
-		}
-		_ = w.Write(cells) // a Buffer takes everything
-	}
-	w.Flush()
-	return out.Bytes()
-}
-
-func looksLikeFormula(cell string) bool {
-	if _, err := strconv.ParseFloat(cell, 64); err == nil {
-		return false // a number may begin with a sign
-	}
-	text := strings.TrimLeft(cell, " \n")
-	return strings.IndexAny(text, "=+-@\t\r") == 0
 }

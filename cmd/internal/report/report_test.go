@@ -176,13 +176,6 @@ func TestACancelledReportIsAnError(t *testing.T) {
 	}
 }
 
-func TestCSVHoldsNoFormula(t *testing.T) {
-	got := string(CSV([][]string{{"=1+1.png", "-0.5", "-x", " @a", "a=b"}}))
-	if got != "'=1+1.png,-0.5,'-x,' @a,a=b\n" {
-		t.Error(got)
-	}
-}
-
 func BenchmarkReport512(b *testing.B) {
 	file, err := os.ReadFile(filepath.Join(os.Getenv("SCRAMBLE_CORPUS"), "photos", "astronaut.png"))
 	if err != nil {
