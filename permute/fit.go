@@ -30,7 +30,7 @@ func (k Key) Fit(s Scheme, width, height int) (Scheme, error) {
 
 	switch {
 	case namesNoStage && fitsImage:
-		return Scheme{stages: "board"}, nil
+		return Scheme{stages: "board", perChannel: s.perChannel}, nil
 	case namesNoStage && blocksTakeThem:
 		s.stages = "blocks"
 		return s, nil

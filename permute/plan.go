@@ -66,6 +66,18 @@ func NewPlanContext(ctx context.Context, key Key, scheme Scheme, width, height i
 	}
 	size := knight.Board{Width: width, Height: height}
 
+	build := buildStages
+	if scheme.PerChannel() {
+		build = buildChannels
+	}
+	moves, parts, err := build(ctx, key, scheme, size)
+	if err != nil {
+		return nil, err
+	}
+	return &Plan{size: size, scheme: scheme, moves: moves, parts: parts}, nil
+}
+
+func buildStages(ctx context.Context, key Key, scheme Scheme, size knight.Board) ([]move, []Part, error) {
 	// Each stage has streams of its own, so all can be built side by side.
 	stages := scheme.rows()
 	moves := make([][]move, len(stages))
@@ -79,19 +91,14 @@ func NewPlanContext(ctx context.Context, key Key, scheme Scheme, width, height i
 		})
 	}
 	if err := building.Wait(); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-
-	return &Plan{
-		size:   size,
-		scheme: scheme,
-		moves:  fuse(slices.Concat(moves...)),
-		parts:  slices.DeleteFunc(parts, func(part Part) bool { return part.Stage == "" }),
-	}, nil
+	parts = slices.DeleteFunc(parts, func(part Part) bool { return part.Stage == "" })
+	return fuse(slices.Concat(moves...)), parts, nil
 }
 
 // Parts returns a tour or placement for each blocks, grid and queens stage that
-// has one. The caller must not change them.
+// has one; with per-channel, those of the first channel. The caller must not change them.
 func (p *Plan) Parts() []Part { return p.parts }
 
 // Apply scrambles r.Pix on up to jobs cores, or on all if jobs is 0. The result
@@ -114,13 +121,8 @@ func (p *Plan) run(ctx context.Context, r *Raster, jobs int, inverse bool) error
 	if jobs < 1 {
 		jobs = runtime.GOMAXPROCS(0)
 	}
-	moves := slices.Clone(p.moves)
-	if inverse {
-		slices.Reverse(moves)
-	}
-
 	c := &canvas{Raster: *r, Board: p.size, kernel: kernelFor(r.PixelSize), jobs: jobs, inverse: inverse}
-	err := c.runAll(ctx, moves)
+	err := c.runAll(ctx, inOrder(p.moves, inverse))
 
 	if len(r.Spare) == len(r.Pix) {
 		*r = c.Raster
@@ -128,6 +130,15 @@ func (p *Plan) run(ctx context.Context, r *Raster, jobs int, inverse bool) error
 		copy(r.Pix, c.Pix)
 	}
 	return err
+}
+
+// inOrder returns the moves in the order in which they are made or undone.
+func inOrder(moves []move, inverse bool) []move {
+	moves = slices.Clone(moves)
+	if inverse {
+		slices.Reverse(moves)
+	}
+	return moves
 }
 
 // fits reports whether the raster is a whole image of the given size.

@@ -43,7 +43,7 @@ var (
 )
 
 func drawScheme(t *rapid.T) string {
-	items := []string{"same-tour"}
+	items := []string{"same-tour", "per-channel"}
 	for _, stage := range pixelStages() {
 		items = append(items, stage.Name)
 	}

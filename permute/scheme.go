@@ -25,9 +25,10 @@ const (
 
 // The options of a scheme.
 const (
-	blockOption    = "block=" // and a number
-	cellsOption    = "cells=" // and a number
-	sameTourOption = "same-tour"
+	blockOption      = "block=" // and a number
+	cellsOption      = "cells=" // and a number
+	sameTourOption   = "same-tour"
+	perChannelOption = "per-channel"
 )
 
 // ErrUnknownStage is wrapped by the error of [ParseScheme] for a name that is
@@ -37,17 +38,19 @@ var ErrUnknownStage = errors.New("unknown stage")
 // A Scheme is a list of stages with their options. The zero Scheme is the
 // default. Two schemes do the same if their strings are equal.
 type Scheme struct {
-	stages   string // with commas between; empty if none was named
-	block    int    // 0 if not given
-	cells    int    // 0 if not given
-	sameTour bool
+	stages     string // with commas between; empty if none was named
+	block      int    // 0 if not given
+	cells      int    // 0 if not given
+	sameTour   bool
+	perChannel bool
 }
 
 // ParseScheme reads a comma-separated list of up to 32 stages, and options.
 //
 // [Stages] lists the stages; "default" stands for queens,blocks,grid,queens.
 // The options are block=N, the side of a block; same-tour, which gives every block
-// one tour; and cells=N, the number of a mosaic's cells along its longer side.
+// one tour; per-channel, which gives each colour channel tours and queens of its own;
+// and cells=N, the number of a mosaic's cells along its longer side.
 // Options alone apply to the default stages.
 func ParseScheme(text string) (Scheme, error) {
 	var s Scheme
@@ -71,6 +74,8 @@ func ParseScheme(text string) (Scheme, error) {
 			s.block = n
 		case item == sameTourOption:
 			s.sameTour = true
+		case item == perChannelOption:
+			s.perChannel = true
 		case item == "default":
 			stages = append(stages, Scheme{}.Stages()...)
 		case stageNamed(item) != nil:
@@ -100,6 +105,9 @@ func (s Scheme) String() string {
 	if s.sameTour {
 		items = append(items, sameTourOption)
 	}
+	if s.PerChannel() {
+		items = append(items, perChannelOption)
+	}
 	// Format 1 has no such option, so it is left out where it means nothing.
 	if s.Cells() != defaultCells && s.reads(cellsOption) {
 		items = append(items, fmt.Sprint(cellsOption, s.cells))
@@ -118,6 +126,9 @@ func (s Scheme) Block() int { return cmp.Or(s.block, defaultBlock) }
 // Cells returns the number of a mosaic's cells along its longer side.
 func (s Scheme) Cells() int { return cmp.Or(s.cells, defaultCells) }
 
+// PerChannel reports whether each colour channel is scrambled by itself.
+func (s Scheme) PerChannel() bool { return s.perChannel && !s.Alone() }
+
 // Prefix returns the scheme that stops after n stages, where n is at least 1.
 // It gives the picture as it is at that point of the whole scheme.
 func (s Scheme) Prefix(n int) Scheme {
@@ -128,16 +139,16 @@ func (s Scheme) Prefix(n int) Scheme {
 	return s
 }
 
-// ChangesValues reports whether a stage does more than move pixels. Such a
+// ChangesValues reports whether the scheme does more than move whole pixels. Such a
 // scheme needs samples of 8 or 16 bits that are colours and not palette indexes.
 func (s Scheme) ChangesValues() bool {
-	return slices.ContainsFunc(s.rows(), func(row *stage) bool { return row.ChangesValues })
+	return s.PerChannel() || slices.ContainsFunc(s.rows(), func(row *stage) bool { return row.ChangesValues })
 }
 
 // SurvivesJPEG reports whether the image can be restored, nearly, after lossy
 // compression.
 func (s Scheme) SurvivesJPEG() bool {
-	return !slices.ContainsFunc(s.rows(), func(row *stage) bool { return !row.SurvivesJPEG })
+	return !s.PerChannel() && !slices.ContainsFunc(s.rows(), func(row *stage) bool { return !row.SurvivesJPEG })
 }
 
 // Alone reports whether the scheme is a mode that stands alone: see [StageInfo].
@@ -146,6 +157,9 @@ func (s Scheme) Alone() bool { return s.rows()[0].Alone }
 // Version returns the first file format that can express the scheme.
 func (s Scheme) Version() int {
 	version := 1
+	if s.PerChannel() {
+		version = 2
+	}
 	for _, row := range s.rows() {
 		version = max(version, row.Version)
 	}
@@ -161,6 +175,9 @@ func (s Scheme) IgnoredBy(used Scheme) []string {
 	}
 	if s.sameTour && !used.reads(sameTourOption) {
 		ignored = append(ignored, sameTourOption)
+	}
+	if s.perChannel && !used.PerChannel() {
+		ignored = append(ignored, perChannelOption)
 	}
 	if s.cells != 0 && !used.reads(cellsOption) {
 		ignored = append(ignored, fmt.Sprint(cellsOption, s.cells))

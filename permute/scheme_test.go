@@ -51,6 +51,7 @@ func TestASchemeNeedsTheVersionOfItsNewestStage(t *testing.T) {
 	for text, want := range map[string]int{
 		"blocks,grid,board,queens,tiles,xor,diffuse,block=5,same-tour": 1,
 		"blocks,later,grid": 2,
+		"per-channel":       2,
 	} {
 		if s, err := ParseScheme(text); err != nil || s.Version() != want {
 			t.Errorf("%s needs version %d, want %d (%v)", text, s.Version(), want, err)

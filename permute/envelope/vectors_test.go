@@ -109,7 +109,7 @@ func TestVectors(t *testing.T) {
 		completed = fmt.Appendf(completed, "%s\n", line)
 	}
 
-	needed := []string{"default", "same-tour", "block=5"}
+	needed := []string{"default", "same-tour", "block=5", "per-channel"}
 	for _, stage := range permute.Stages() {
 		needed = append(needed, stage.Name)
 	}
