@@ -1,7 +1,8 @@
 // Package analysis computes the statistics by which image ciphers are judged.
 //
 // Every figure is over all pixels, or all pairs, of an image's first frame; none
-// is sampled. Palettes are expanded and samples below 8 bits widened to 8.
+// is sampled. Palettes are expanded and samples below 8 bits widened to 8. Alpha
+// that is opaque throughout is no channel, and a palette of greys is one.
 //
 // In the formulas, N is the number of pixels and F is the largest possible
 // sample: 255, or 65,535 at 16 bits.
@@ -16,8 +17,8 @@ import (
 // image's correlation is, and is null in JSON.
 type Value float64
 
-// defined reports whether v is a finite number.
-func (v Value) defined() bool {
+// Defined reports whether v is a finite number.
+func (v Value) Defined() bool {
 	return !math.IsNaN(float64(v)) && !math.IsInf(float64(v), 0)
 }
 
@@ -25,7 +26,7 @@ func (v Value) defined() bool {
 // gives as many as v has.
 func (v Value) Text(decimals int) string {
 	switch {
-	case !v.defined():
+	case !v.Defined():
 		return "undefined"
 	case decimals < 0:
 		return strconv.FormatFloat(float64(v), 'g', -1, 64)
@@ -35,7 +36,7 @@ func (v Value) Text(decimals int) string {
 
 // MarshalJSON writes a number, or null.
 func (v Value) MarshalJSON() ([]byte, error) {
-	if !v.defined() {
+	if !v.Defined() {
 		return []byte("null"), nil
 	}
 	return []byte(v.Text(-1)), nil

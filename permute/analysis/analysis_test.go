@@ -214,3 +214,38 @@ func ExampleDescribe() {
 	fmt.Println(c.Entropy.Text(2), c.Correlation.Horizontal.Text(2))
 	// Output: 8.00 1.00
 }
+
+func TestNoisePassesTheLocalEntropyTest(t *testing.T) {
+	const images = 1000
+	least, most := LocalEntropyLimits(1, 0.05)
+	if got := fmt.Sprintf("%.5f %.5f", least, most); got != "7.89936 7.90558" {
+		t.Errorf("the limits are %s", got)
+	}
+	rng := rand.NewChaCha8([32]byte{})
+	noise := imgio.New(256, 256, imgio.Layout{Color: imgio.Gray, Depth: 8})
+	passes := 0
+	for range images {
+		_, _ = rng.Read(noise.Pix()) // It never fails.
+		if value := localEntropy(planes(noise)[0]); least <= value && value <= most {
+			passes++
+		}
+	}
+	t.Logf("%d of %d images of noise pass", passes, images)
+	if passes < 925 || passes > 975 { // 950, give or take 3.6 standard deviations
+		t.Errorf("%d of %d images of noise pass", passes, images)
+	}
+}
+
+func TestLocalBlocksDoNotOverlap(t *testing.T) {
+	for _, size := range [][2]int{{256, 256}, {512, 300}, {241, 241}, {3, 20000}} {
+		blocks, pixelOf := cutIntoBlocks(size[0], size[1])
+		taken := make([]bool, size[0]*size[1])
+		for i := range blocks * localBlockArea {
+			pixel := pixelOf(i/localBlockArea, i%localBlockArea)
+			if taken[pixel] || blocks < localBlocks {
+				t.Fatalf("%v has %d blocks, and pixel %d is taken twice: %v", size, blocks, pixel, taken[pixel])
+			}
+			taken[pixel] = true
+		}
+	}
+}

@@ -13,21 +13,43 @@ type Difference struct {
 	PSNR Value  `json:"psnr"` // in dB; undefined for equal channels
 	NPCR Value  `json:"npcr"` // the percentage of pixels that differ
 	UACI Value  `json:"uaci"` // the mean difference, as a percentage of the range
+	GDD  Value  `json:"gdd"`  // how much rougher the second image is, from -1 to 1
 }
 
 // Compare returns the differences between two images of one size, by channel.
 // If their types differ, it compares them in the wider.
 func Compare(a, b *imgio.Image) (channels []Difference, err error) {
-	return byChannel(a, b, difference)
+	channels, _, err = CompareAll(a, b)
+	return channels, err
 }
 
-// difference computes, with d = |a − b| at each pixel,
-//
-//	MSE  = Σ d² / N
-//	PSNR = 10 log₁₀(F² / MSE)
-//	NPCR = 100 · #{d ≠ 0} / N
-//	UACI = 100 · Σ d / (N F)
-func difference(a, b plane) Difference {
+// CompareAll is [Compare], and also gives the difference of the whole images, over the
+// samples of all colour channels together.
+func CompareAll(a, b *imgio.Image) (channels []Difference, all Difference, err error) {
+	sums, err := byChannel(a, b, sumDifferences)
+	if err != nil {
+		return nil, Difference{}, err
+	}
+	pooled := differenceSums{name: allChannels, peak: sums[0].peak}
+	for _, s := range sums {
+		channels = append(channels, s.difference())
+		if s.name != alphaChannel {
+			pooled.add(s)
+		}
+	}
+	return channels, pooled.difference(), nil
+}
+
+// differenceSums are sums over samples, with d = |a − b| at each.
+type differenceSums struct {
+	name string
+	peak float64
+
+	samples, changed, sum, sumOfSquares float64
+	roughnessA, roughnessB              float64
+}
+
+func sumDifferences(a, b plane) differenceSums {
 	var changed, sum, sumOfSquares int64
 	for i := range a.samples {
 		d := int64(a.samples[i]) - int64(b.samples[i])
@@ -36,15 +58,61 @@ func difference(a, b plane) Difference {
 		sum += d
 		sumOfSquares += d * d
 	}
-	pixels := float64(len(a.samples))
-	peak := float64(a.peak)
-	mse := float64(sumOfSquares) / pixels
+	return differenceSums{
+		name:         a.name,
+		peak:         float64(a.peak),
+		samples:      float64(len(a.samples)),
+		changed:      float64(changed),
+		sum:          float64(sum),
+		sumOfSquares: float64(sumOfSquares),
+		roughnessA:   roughness(a),
+		roughnessB:   roughness(b),
+	}
+}
+
+// roughness sums the squared differences between each inner pixel and its four neighbours.
+// Its mean is the grey difference GD.
+func roughness(p plane) float64 {
+	var total float64
+	for y := 1; y < p.height-1; y++ {
+		above, row, below := p.row(y-1), p.row(y), p.row(y+1)
+		var sum int64
+		for x := 1; x < p.width-1; x++ {
+			here := int64(row[x])
+			up, down := here-int64(above[x]), here-int64(below[x])
+			left, right := here-int64(row[x-1]), here-int64(row[x+1])
+			sum += up*up + down*down + left*left + right*right
+		}
+		total += float64(sum)
+	}
+	return total
+}
+
+func (s *differenceSums) add(other differenceSums) {
+	s.samples += other.samples
+	s.changed += other.changed
+	s.sum += other.sum
+	s.sumOfSquares += other.sumOfSquares
+	s.roughnessA += other.roughnessA
+	s.roughnessB += other.roughnessB
+}
+
+// difference computes
+//
+//	MSE  = Σ d² / N
+//	PSNR = 10 log₁₀(F² / MSE)
+//	NPCR = 100 · #{d ≠ 0} / N
+//	UACI = 100 · Σ d / (N F)
+//	GDD  = (GD(b) − GD(a)) / (GD(b) + GD(a))
+func (s *differenceSums) difference() Difference {
+	mse := s.sumOfSquares / s.samples
 	return Difference{
-		Name: a.name,
+		Name: s.name,
 		MSE:  Value(mse),
-		PSNR: Value(10 * math.Log10(peak*peak/mse)),
-		NPCR: Value(100 * float64(changed) / pixels),
-		UACI: Value(100 * float64(sum) / pixels / peak),
+		PSNR: Value(10 * math.Log10(s.peak*s.peak/mse)),
+		NPCR: Value(100 * s.changed / s.samples),
+		UACI: Value(100 * s.sum / s.samples / s.peak),
+		GDD:  Value((s.roughnessB - s.roughnessA) / (s.roughnessB + s.roughnessA)),
 	}
 }
 

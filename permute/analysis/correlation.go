@@ -14,19 +14,37 @@ type Correlation struct {
 // each pair of pixels counts once.
 type offset struct{ dx, dy int }
 
-var knightOffsets = []offset{{dx: 1, dy: 2}, {dx: -1, dy: 2}, {dx: 2, dy: 1}, {dx: -2, dy: 1}}
+const directions = 4
 
-func correlations(p plane) Correlation {
+// offsetsByDirection are in the order of a Correlation's fields.
+var offsetsByDirection = [directions][]offset{
+	{{dx: 1}},
+	{{dy: 1}},
+	{{dx: 1, dy: 1}},
+	{{dx: 1, dy: 2}, {dx: -1, dy: 2}, {dx: 2, dy: 1}, {dx: -2, dy: 1}},
+}
+
+func correlationOf(sums [directions]pairSums) Correlation {
 	return Correlation{
-		Horizontal: correlation(p, offset{dx: 1}),
-		Vertical:   correlation(p, offset{dy: 1}),
-		Diagonal:   correlation(p, offset{dx: 1, dy: 1}),
-		Knight:     correlation(p, knightOffsets...),
+		Horizontal: sums[0].pearson(),
+		Vertical:   sums[1].pearson(),
+		Diagonal:   sums[2].pearson(),
+		Knight:     sums[3].pearson(),
 	}
 }
 
-// correlation returns Pearson's r over all pairs of samples that lie one of the offsets apart.
-func correlation(p plane, offsets ...offset) Value {
+// Strongest returns the largest of the four, without its sign.
+func (c Correlation) Strongest() Value {
+	return max(c.Horizontal, -c.Horizontal, c.Vertical, -c.Vertical, c.Diagonal, -c.Diagonal, c.Knight, -c.Knight)
+}
+
+func sumPairs(p plane) [directions]pairSums {
+	sums := inParallel(offsetsByDirection[:], func(offsets []offset) pairSums { return sumPairsApart(p, offsets) })
+	return [directions]pairSums(sums)
+}
+
+// sumPairsApart takes all pairs of samples that lie one of the offsets apart.
+func sumPairsApart(p plane, offsets []offset) pairSums {
 	sums := pairSums{origin: int64(p.samples[0])}
 	for _, o := range offsets {
 		// Only the columns from left up to right have their neighbour inside the image.
@@ -41,7 +59,7 @@ func correlation(p plane, offsets ...offset) Value {
 			sums.add(pixels, neighbours)
 		}
 	}
-	return sums.pearson()
+	return sums
 }
 
 // pairSums holds Σa, Σb, Σa², Σb² and Σab over n pairs of samples (a, b).
@@ -73,6 +91,21 @@ func (s *pairSums) add(first, second []uint16) {
 	s.aa += float64(sumAA)
 	s.bb += float64(sumBB)
 	s.ab += float64(sumAB)
+}
+
+// merge takes in the pairs of other sums. Moving their origin by d adds d to each sample.
+func (s *pairSums) merge(other pairSums) {
+	if s.n == 0 {
+		*s = other
+		return
+	}
+	d := float64(other.origin - s.origin)
+	s.n += other.n
+	s.a += other.a + other.n*d
+	s.b += other.b + other.n*d
+	s.aa += other.aa + 2*d*other.a + other.n*d*d
+	s.bb += other.bb + 2*d*other.b + other.n*d*d
+	s.ab += other.ab + d*(other.a+other.b) + other.n*d*d
 }
 
 // pearson returns r = cov(a, b) / √(var(a) var(b)), where cov(a, b) is

@@ -23,7 +23,7 @@ func TestKnownValuesOfAPhoto(t *testing.T) {
 
 const python = "/usr/bin/python3"
 
-// oracle prints, for each channel, the first image's statistics and the comparison.
+// oracle prints, for each channel and then for all, the first image's statistics and the comparison.
 const oracle = `
 import json, sys
 import numpy as np
@@ -35,10 +35,23 @@ def channels(name):
     return np.atleast_3d(np.asarray(Image.open(name))).transpose(2, 0, 1)
 
 def correlation(x, *offsets):
-    h, w = x.shape
-    first = [x[:h-dy, max(-dx, 0):w-max(dx, 0)].ravel() for dx, dy in offsets]
-    second = [x[dy:, max(dx, 0):w-max(-dx, 0)].ravel() for dx, dy in offsets]
+    h, w = x.shape[-2:]
+    first = [x[..., :h-dy, max(-dx, 0):w-max(dx, 0)].ravel() for dx, dy in offsets]
+    second = [x[..., dy:, max(dx, 0):w-max(-dx, 0)].ravel() for dx, dy in offsets]
     return stats.pearsonr(np.concatenate(first).astype(float), np.concatenate(second).astype(float))[0]
+
+def local_entropy(x):
+    h, w = x.shape
+    blocks = [x[top:top+44, left:left+44] for top in range(0, h-43, 44) for left in range(0, w-43, 44)]
+    return np.mean([measure.shannon_entropy(blocks[i * len(blocks) // 30]) for i in range(30)])
+
+def grey_difference(x):
+    x = x.astype(float)
+    around = x[..., :-2, 1:-1], x[..., 2:, 1:-1], x[..., 1:-1, :-2], x[..., 1:-1, 2:]
+    return np.mean([(x[..., 1:-1, 1:-1] - neighbour) ** 2 for neighbour in around])
+
+def gdd(x, y):
+    return (grey_difference(y) - grey_difference(x)) / (grey_difference(y) + grey_difference(x))
 
 def statistics(x, y):
     chi_square, p = stats.chisquare(np.bincount(x.ravel(), minlength=256))
@@ -54,11 +67,14 @@ def statistics(x, y):
         "PSNR": metrics.peak_signal_noise_ratio(x, y),
         "NPCR": 100 * np.mean(x != y),
         "UACI": 100 * np.mean(np.abs(x.astype(int) - y)) / 255,
+        "GDD": gdd(x, y),
+        "local entropy": np.mean([local_entropy(channel) for channel in x]),
         "SSIM": metrics.structural_similarity(
-            x, y, gaussian_weights=True, sigma=1.5, use_sample_covariance=False, data_range=255),
+            x, y, channel_axis=0, gaussian_weights=True, sigma=1.5, use_sample_covariance=False, data_range=255),
     }
 
-print(json.dumps([statistics(x, y) for x, y in zip(channels(sys.argv[1]), channels(sys.argv[2]))]))
+a, b = channels(sys.argv[1]), channels(sys.argv[2])
+print(json.dumps([statistics(x[None], y[None]) for x, y in zip(a, b)] + [statistics(a, b)]))
 `
 
 // askOracle returns SciPy's statistics by channel and name.
@@ -75,24 +91,33 @@ func askOracle(t *testing.T, a, b *imgio.Image) (channels []map[string]float64) 
 
 func checkAgainstOracle(t *testing.T, a, b *imgio.Image) {
 	want := askOracle(t, a, b)
-	differences, err := Compare(a, b)
+	differences, overall, err := CompareAll(a, b)
 	fixture.Check(t, err)
 	similarities, err := SSIM(a, b)
 	fixture.Check(t, err)
-	for i, c := range Describe(a) {
+	var meanSimilarity Value
+	for _, similarity := range similarities {
+		meanSimilarity += similarity / Value(len(similarities))
+	}
+	differences = append(differences, overall)
+	similarities = append(similarities, meanSimilarity)
+	channels, all := DescribeAll(a)
+	for i, c := range append(channels, all) {
 		for name, got := range map[string]Value{
-			"entropy":    c.Entropy,
-			"chi-square": c.ChiSquare,
-			"p":          c.P,
-			"horizontal": c.Correlation.Horizontal,
-			"vertical":   c.Correlation.Vertical,
-			"diagonal":   c.Correlation.Diagonal,
-			"knight":     c.Correlation.Knight,
-			"MSE":        differences[i].MSE,
-			"PSNR":       differences[i].PSNR,
-			"NPCR":       differences[i].NPCR,
-			"UACI":       differences[i].UACI,
-			"SSIM":       similarities[i],
+			"entropy":       c.Entropy,
+			"chi-square":    c.ChiSquare,
+			"p":             c.P,
+			"horizontal":    c.Correlation.Horizontal,
+			"vertical":      c.Correlation.Vertical,
+			"diagonal":      c.Correlation.Diagonal,
+			"knight":        c.Correlation.Knight,
+			"MSE":           differences[i].MSE,
+			"PSNR":          differences[i].PSNR,
+			"NPCR":          differences[i].NPCR,
+			"UACI":          differences[i].UACI,
+			"GDD":           differences[i].GDD,
+			"local entropy": c.LocalEntropy,
+			"SSIM":          similarities[i],
 		} {
 			checkNear(t, c.Name+" "+name, got, want[i][name])
 		}

@@ -3,10 +3,13 @@ package analysis
 import (
 	"encoding/binary"
 	"fmt"
+	"sync"
 
 	"example.com/scramble/imgio"
 	"example.com/scramble/permute/internal/picture"
 )
+
+const alphaChannel, allChannels = "alpha", "all"
 
 // A plane is one channel's samples, row by row.
 type plane struct {
@@ -23,21 +26,19 @@ func (p plane) row(y int) []uint16 {
 // planes splits an image into its channels. The image must have no palette,
 // and 8 or 16 bits a sample.
 func planes(m *imgio.Image) []plane {
-	names := []string{"gray", "alpha"}
+	names := []string{"gray", alphaChannel}
 	if m.Color.Channels() > len(names) {
-		names = []string{"red", "green", "blue", "alpha"}
+		names = []string{"red", "green", "blue", alphaChannel}
 	}
-	list := make([]plane, m.Color.Channels())
-	for channel := range list {
-		list[channel] = plane{
+	return inParallel(upTo(m.Color.Channels()), func(channel int) plane {
+		return plane{
 			name:    names[channel],
 			width:   m.Width,
 			height:  m.Height,
 			peak:    1<<m.Depth - 1,
 			samples: samplesOf(m, channel),
 		}
-	}
-	return list
+	})
 }
 
 func samplesOf(m *imgio.Image, channel int) []uint16 {
@@ -62,11 +63,30 @@ func byChannel[T any](a, b *imgio.Image, measure func(a, b plane) T) ([]T, error
 		return nil, fmt.Errorf("the images differ in size: %d×%d and %d×%d",
 			a.Width, a.Height, b.Width, b.Height)
 	}
-	a, b = picture.Alike(a, b)
+	a, b = picture.Alike(picture.Bare(a), picture.Bare(b))
 	planesA, planesB := planes(a), planes(b)
-	results := make([]T, len(planesA))
-	for channel := range results {
-		results[channel] = measure(planesA[channel], planesB[channel])
+	return inParallel(upTo(len(planesA)), func(channel int) T {
+		return measure(planesA[channel], planesB[channel])
+	}), nil
+}
+
+// inParallel applies work to each of a few items, on all cores. The results keep the items'
+// order, so no sum of them depends on the number of cores.
+func inParallel[Item, Result any](items []Item, work func(Item) Result) []Result {
+	results := make([]Result, len(items))
+	var group sync.WaitGroup
+	for i, item := range items {
+		group.Go(func() { results[i] = work(item) })
 	}
-	return results, nil
+	group.Wait()
+	return results
+}
+
+// upTo returns the numbers from 0 to n-1.
+func upTo(n int) []int {
+	numbers := make([]int, n)
+	for i := range numbers {
+		numbers[i] = i
+	}
+	return numbers
 }

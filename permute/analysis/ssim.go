@@ -3,6 +3,8 @@ package analysis
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"example.com/scramble/imgio"
 )
 
@@ -84,24 +86,36 @@ func (c *column) push(y int, m moments) []moments {
 	return c[slot+1:]
 }
 
-// ssim averages the similarity of all windows. A Gaussian window is separable:
-// its mean is the mean, down a column, of the means across its rows. That takes
-// 22 products for each moment of a window instead of 121.
+// ssim averages the similarity of all windows.
 func ssim(p, q plane) Value {
 	windowsAcross := p.width - windowSide + 1
 	windowsDown := p.height - windowSide + 1
 	if windowsAcross < 1 || windowsDown < 1 {
 		return Value(math.NaN())
 	}
+	// Narrow strips keep their columns in the cache, and share the work between the cores.
+	const stripWidth, mostStrips = 64, 256
+	strips := min((windowsAcross-1)/stripWidth+1, mostStrips)
+	edge := func(strip int) int { return int(int64(windowsAcross) * int64(strip) / int64(strips)) }
+	sums := inParallel(upTo(strips), func(strip int) float64 {
+		return sumSimilarities(p, q, edge(strip), edge(strip+1))
+	})
+	return Value(floats.Sum(sums) / float64(windowsAcross) / float64(windowsDown))
+}
+
+// sumSimilarities takes the windows whose first column is from left up to right. A Gaussian
+// window is separable: its mean is the mean, down a column, of the means across its rows.
+// That takes 22 products for each moment of a window instead of 121.
+func sumSimilarities(p, q plane, left, right int) float64 {
 	weights := gaussian()
 	c1 := math.Pow(k1*float64(p.peak), 2)
 	c2 := math.Pow(k2*float64(p.peak), 2)
 
-	row := make([]moments, p.width)
-	columns := make([]column, windowsAcross)
+	row := make([]moments, right-left+windowSide-1)
+	columns := make([]column, right-left)
 	var sum float64
 	for y := range p.height {
-		rowA, rowB := p.row(y), q.row(y)
+		rowA, rowB := p.row(y)[left:], q.row(y)[left:]
 		for x := range row {
 			a, b := float64(rowA[x]), float64(rowB[x])
 			row[x] = moments{a: a, b: b, squares: a*a + b*b, product: a * b}
@@ -114,5 +128,5 @@ func ssim(p, q plane) Value {
 			}
 		}
 	}
-	return Value(sum / float64(windowsAcross) / float64(windowsDown))
+	return sum
 }

@@ -1,7 +1,8 @@
 // Package attack breaks permutation ciphers. It is given images, never a key.
 //
 // [Chosen] needs a few images of its own choosing scrambled, [Known] needs a few
-// ordinary pairs, and [Jigsaw] needs only the scrambled image.
+// ordinary pairs, and [Jigsaw] and [Tour] need only the scrambled image. [Cipher] may run
+// the cipher on any image, and also undoes masks and chains.
 package attack
 
 import (
@@ -36,7 +37,8 @@ func Probes(width, height int) (probes []*imgio.Image) {
 }
 
 // Chosen restores victim exactly, given the images of [Probes], in order,
-// scrambled as it was.
+// scrambled as it was. Grey probes cannot show whether a cipher takes colour pixels
+// apart; if it does, the result is wrong, and [Cipher] is the attack to use.
 func Chosen(victim *imgio.Image, scrambled []*imgio.Image) (*imgio.Image, error) {
 	probes := Probes(victim.Width, victim.Height)
 	if len(scrambled) != len(probes) {
@@ -53,7 +55,8 @@ func Chosen(victim *imgio.Image, scrambled []*imgio.Image) (*imgio.Image, error)
 	return restored, err
 }
 
-var errNoPermutation = errors.New("no one permutation turns the plain images into the scrambled ones: " +
+// ErrNoPermutation is the error of [Chosen] and [Known] for pairs that no permutation explains.
+var ErrNoPermutation = errors.New("no one permutation turns the plain images into the scrambled ones: " +
 	"they are out of order, have different seeds, or the scheme changes values")
 
 // Known restores as much of victim as the pairs determine, in linear time, and
@@ -84,7 +87,7 @@ func Known(victim *imgio.Image, pairs []Pair) (restored *imgio.Image, certain in
 		end := start + plain.runLength(homes[start:])
 		for i := start; i < end; i++ {
 			if !sameSignature(plain, homes[i], scrambled, places[i]) {
-				return nil, 0, errNoPermutation
+				return nil, 0, ErrNoPermutation
 			}
 			copy(pixel(restored, homes[i]), pixel(victim, places[i]))
 		}

@@ -69,7 +69,7 @@ func TestChosenRestoresEveryPixel(t *testing.T) {
 			t.Errorf("%s was not undone", stages)
 		}
 	}
-	if _, err := attack("default,xor"); !errors.Is(err, errNoPermutation) {
+	if _, err := attack("default,xor"); !errors.Is(err, ErrNoPermutation) {
 		t.Errorf("a scheme that changes values: %v", err)
 	}
 }

@@ -10,8 +10,8 @@ import (
 )
 
 // ChosenPlaintext has the cipher encrypt [attack.Probes], and scores what
-// [attack.Chosen] then makes of the cipher image. The attack's error is returned
-// for a cipher that changes values.
+// [attack.Chosen] then makes of the cipher image. For a cipher that changes
+// values, the error is [attack.ErrNoPermutation].
 func (t *Trial) ChosenPlaintext(ctx context.Context) (*Restoration, error) {
 	probes, err := t.encryptProbes(ctx)
 	if err != nil {
@@ -22,6 +22,12 @@ func (t *Trial) ChosenPlaintext(ctx context.Context) (*Restoration, error) {
 		return nil, err
 	}
 	return Score(t.plain, restored)
+}
+
+// Break has [attack.Cipher] find out what kind of cipher this is, and restore the cipher
+// image. If it cannot, the error wraps [attack.ErrNotBroken].
+func (t *Trial) Break(ctx context.Context) (attack.Finding, error) {
+	return attack.Cipher(ctx, t.encrypted, t.encrypt)
 }
 
 func (t *Trial) encryptProbes(ctx context.Context) ([]*imgio.Image, error) {

@@ -13,7 +13,11 @@ import (
 type Comparison struct {
 	Critical analysis.Critical `json:"critical"`
 	Channels []ComparedChannel `json:"channels"`
-	Verdict  string            `json:"verdict"` // "pass: " or "fail: ", and then the reason
+	Verdict  string            `json:"verdict"` // "pass: ", "fail: " or "identical: ", and then the reason
+
+	// All is over the samples of all colour channels, whose number sets its own limits.
+	All         ComparedChannel   `json:"all"`
+	CriticalAll analysis.Critical `json:"critical_all"`
 }
 
 // A ComparedChannel is one channel of a [Comparison].
@@ -27,12 +31,15 @@ type ComparedChannel struct {
 // Compare measures the differences between two images of one size, and tests
 // each channel's NPCR and UACI at the significance alpha, which is usually 0.05.
 // The verdict leaves the alpha channel out, since most ciphers do not change it.
+//
+// The tests are for two cipher images. Between a plain image and its cipher image, UACI
+// has no ideal value.
 func Compare(a, b *imgio.Image, alpha float64) (*Comparison, error) {
-	critical, err := criticalValues(a, b, alpha)
-	if err != nil {
-		return nil, err
+	inRange := 0 < alpha && alpha < 1 // false for NaN too
+	if !inRange {
+		return nil, fmt.Errorf("a significance lies between 0 and 1, not at %g", alpha)
 	}
-	differences, err := analysis.Compare(a, b)
+	differences, overall, err := analysis.CompareAll(a, b)
 	if err != nil {
 		return nil, err
 	}
@@ -41,23 +48,28 @@ func Compare(a, b *imgio.Image, alpha float64) (*Comparison, error) {
 		return nil, err
 	}
 
-	channels := make([]ComparedChannel, len(differences))
+	// The images are compared in the deeper of their layouts, with at least 8 bits a sample.
+	pixels, depth := a.Width*a.Height, max(a.Depth, b.Depth, 8)
+	c := &Comparison{Critical: analysis.CriticalValues(pixels, depth, alpha)}
+	colours := 0
+	var sumOfSimilarities analysis.Value
 	for i, difference := range differences {
-		channel := ComparedChannel{Difference: difference, SSIM: similarities[i]}
-		channel.NPCRPass, channel.UACIPass = critical.Passes(difference)
-		channels[i] = channel
+		c.Channels = append(c.Channels, tested(difference, similarities[i], c.Critical))
+		if difference.Name != "alpha" {
+			colours++
+			sumOfSimilarities += similarities[i]
+		}
 	}
-	return &Comparison{Critical: critical, Channels: channels, Verdict: verdict(channels)}, nil
+	c.CriticalAll = analysis.CriticalValues(pixels*colours, depth, alpha)
+	c.All = tested(overall, sumOfSimilarities/analysis.Value(colours), c.CriticalAll)
+	c.Verdict = verdict(c.Channels)
+	return c, nil
 }
 
-// criticalValues returns the limits of NPCR and UACI for the layout in which a
-// and b are compared: the deeper of the two, with at least 8 bits a sample.
-func criticalValues(a, b *imgio.Image, alpha float64) (analysis.Critical, error) {
-	inRange := 0 < alpha && alpha < 1 // false for NaN too
-	if !inRange {
-		return analysis.Critical{}, fmt.Errorf("a significance lies between 0 and 1, not at %g", alpha)
-	}
-	return analysis.CriticalValues(a.Width*a.Height, max(a.Depth, b.Depth, 8), alpha), nil
+func tested(d analysis.Difference, similarity analysis.Value, critical analysis.Critical) ComparedChannel {
+	channel := ComparedChannel{Difference: d, SSIM: similarity}
+	channel.NPCRPass, channel.UACIPass = critical.Passes(d)
+	return channel
 }
 
 func verdict(channels []ComparedChannel) string {
@@ -75,7 +87,7 @@ func verdict(channels []ComparedChannel) string {
 
 	switch {
 	case equal:
-		return "fail: the images are equal"
+		return "identical: the images have the same pixels"
 	case len(failed) > 0:
 		return "fail: the images do not differ as independent noise would, in " + strings.Join(failed, ", ")
 	default:

@@ -37,7 +37,7 @@ func TestCompareVerdicts(t *testing.T) {
 		{equalChannels: []int{3}, want: pass},
 		{equalChannels: []int{0, 2}, want: fail + "red, blue"},
 		{equalChannels: []int{0, 1, 2}, want: fail + "red, green, blue"},
-		{equalChannels: []int{0, 1, 2, 3}, want: "fail: the images are equal"},
+		{equalChannels: []int{0, 1, 2, 3}, want: "identical: the images have the same pixels"},
 	} {
 		a, b := allPairs(imgio.RGBA)
 		for _, channel := range test.equalChannels {

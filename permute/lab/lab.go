@@ -2,7 +2,7 @@
 // returns their numbers.
 //
 // Any [Cipher] can be the subject: a [Scheme] of this module, a baseline such as
-// [CatMap] or [Shuffle], or one of your own. [NewTrial] encrypts an image with
+// [CatMap], [BakersMap], [Zigzag], [LogisticSort] or [Shuffle], or one of your own. [NewTrial] encrypts an image with
 // it, and each method of the [Trial] is one experiment. [Compare] and [Score]
 // need only two images.
 package lab

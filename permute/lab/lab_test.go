@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"image"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -248,5 +249,37 @@ func TestErrorsKeepTheirIdentity(t *testing.T) {
 	cancel()
 	if _, err := trial.Differential(ctx); !errors.Is(err, context.Canceled) {
 		t.Errorf("after cancelling: %v", err)
+	}
+}
+
+func TestBaselinesFollowTheirDefinitions(t *testing.T) {
+	// This is the beginning of JPEG's order, on a board of 4×3.
+	zigzag := Zigzag().(permutation)(4, 3, "")
+	if want := []int{0, 1, 4, 8, 5, 2, 3, 6, 9, 10, 7, 11}; !slices.Equal(zigzag, want) {
+		t.Errorf("zigzag is %v, want %v", zigzag, want)
+	}
+
+	// In Fridrich's map, the pixel (r, s) of a strip of width n that begins at N goes to
+	// (q (r − N) + s mod q, s / q + N), where q = side / n.
+	const side = 32
+	baker := BakersMap(1).(permutation)(side, side, "")
+	for _, strip := range [][2]int{{0, 4}, {4, 16}, {20, 2}, {22, 8}, {30, 2}} {
+		begins, width := strip[0], strip[1]
+		q := side / width
+		for i := range width * side {
+			r, s := begins+i%width, i/width
+			if got := baker[(s/q+begins)*side+q*(r-begins)+s%q]; got != s*side+r {
+				t.Fatalf("the baker's map puts pixel %d where (%d, %d) belongs", got, r, s)
+			}
+		}
+	}
+
+	for i, c := range []Cipher{BakersMap(10), Zigzag(), LogisticSort()} {
+		for _, size := range [][2]int{{1, 1}, {1, 9}, {13, 1}, {37, 21}} {
+			sources := c.(permutation)(size[0], size[1], "key")
+			if !slices.Equal(slices.Sorted(slices.Values(sources)), identity(size[0]*size[1])) {
+				t.Errorf("baseline %d is no permutation of %v", i, size)
+			}
+		}
 	}
 }

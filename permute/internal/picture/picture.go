@@ -22,3 +22,20 @@ func Alike(a, b *imgio.Image) (_, _ *imgio.Image) {
 	b, _ = b.Convert(wider)
 	return a, b
 }
+
+// Bare is [First] without channels that say nothing: alpha that is opaque throughout, and
+// the colour of a palette of greys.
+func Bare(m *imgio.Image) *imgio.Image {
+	const colourBit, alphaBit = imgio.RGB, imgio.GrayAlpha
+	needless := []imgio.Color{alphaBit}
+	if m.Color == imgio.Paletted {
+		needless = append(needless, colourBit)
+	}
+	m = First(m)
+	for _, bit := range needless {
+		if fewer, exact := m.Convert(imgio.Layout{Color: m.Color &^ bit, Depth: m.Depth}); exact {
+			m = fewer
+		}
+	}
+	return m
+}
