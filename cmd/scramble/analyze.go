@@ -3,13 +3,22 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
+	"golang.org/x/sync/errgroup"
 
+	"example.com/scramble/cmd/internal/batch"
 	"example.com/scramble/cmd/internal/console"
 	"example.com/scramble/cmd/internal/failure"
 	"example.com/scramble/cmd/internal/files"
 	"example.com/scramble/cmd/internal/flags"
+	"example.com/scramble/cmd/internal/report"
 	"example.com/scramble/cmd/internal/table"
 	"example.com/scramble/imgio"
 	"example.com/scramble/permute/analysis"
@@ -19,87 +28,242 @@ import (
 func analyzeCommand() *cli.Command {
 	return flags.Bind(new(analyzeFlags), &cli.Command{
 		Name:      "analyze",
-		Usage:     "measure an image's cipher statistics, or compare two",
-		UsageText: "scramble analyze A [B] [flags]",
-		Description: `Gives entropy, chi-square and neighbour correlation for each channel, and for two
-images also MSE, PSNR, SSIM, NPCR and UACI.
+		Usage:     "measure the cipher statistics of images, or compare two",
+		UsageText: "scramble analyze FILE|DIR... [flags]",
+		Description: `Gives entropy, local entropy, chi-square and neighbour correlation, for each channel
+and for the whole image. Two images are also compared by MSE, PSNR, SSIM, NPCR, UACI and
+GDD. More, or a folder, give a table with a row for each. A file may be a NumPy array.
 
 Examples:
-  scramble analyze img.scrambled.png
-  scramble analyze img.png img.scrambled.png --csv`,
+  scramble analyze img.scrambled.png --figures plots
+  scramble analyze img.png img.scrambled.png --csv
+  scramble analyze results --latex`,
 	})
 }
 
 const usualAlpha = 0.05
 
 type analyzeFlags struct {
-	json  bool
-	csv   bool
-	alpha float64
-	image imageFlags
+	workspace
+	json, csv, latex bool
+	each             bool
+	alpha            float64
+	figuresDir       string
+	image            imageFlags
 }
 
 func (f *analyzeFlags) Declare(set *flags.Set) {
-	set.Operands(1, 2)
+	f.alpha = usualAlpha
+	set.Operands(1, flags.Many)
 	declareJSON(set, &f.json)
-	set.Flag("csv", "print one row for each figure").Toggle(&f.csv)
-	set.Flag("alpha", "test NPCR and UACI at significance `A` (default: 0.05)").Positive(&f.alpha, 0.5)
+	set.Flag("csv", "print one row for each figure, or in a table for each image").Toggle(&f.csv)
+	set.Flag("latex", "print the tables for LaTeX").Toggle(&f.latex)
+	set.Flag("each", "give a table with a row for each image, also for one or two").Toggle(&f.each)
+	set.Flag("alpha", "make the tests at significance `A` (default: 0.05)").Positive(&f.alpha, 0.5)
+	set.Flag("figures", "draw each image's histogram and scatter plots into `DIR`").Text(&f.figuresDir)
 	f.image.declare(set)
-	set.Exclusive(&f.json, &f.csv)
+	f.declareForceAndQuiet(set)
+	set.Exclusive(&f.json, &f.csv, &f.latex)
+	set.Exclusive(&f.csv, &f.latex)
 }
 
 func (f *analyzeFlags) Run(_ context.Context, operands []string) error {
-	if f.alpha != 0 && len(operands) == 1 {
-		warnIgnored("--alpha", "it is for comparing two images")
-	}
-	f.alpha = cmp.Or(f.alpha, usualAlpha)
-	all, err := f.measure(operands)
-	switch {
-	case err != nil:
+	names, hasFolder, err := listImages(operands)
+	if err != nil {
 		return err
+	}
+	f.each = f.each || hasFolder || len(names) > 2
+
+	var all measurements
+	var skipErr error
+	if f.each {
+		all, skipErr = f.measureEach(names)
+	} else if all, err = f.measureAndCompare(names); err != nil {
+		return err
+	}
+	if len(all.Images) == 0 {
+		return skipErr
+	}
+	if err := f.writeFigures(all.Images); err != nil {
+		return err
+	}
+	return cmp.Or(f.print(all), skipErr)
+}
+
+func (f *analyzeFlags) print(all measurements) error {
+	switch {
 	case f.json:
 		return console.PrintJSON(all)
+	case f.each && f.csv:
+		return console.Printf("%s", table.CSV(all.rowForEach(exactly)))
+	case f.each && f.latex:
+		return console.Printf("%s", table.LaTeX(all.rowForEach(forReading)))
+	case f.each:
+		return console.Print(console.Table(all.rowForEach(forReading)))
 	case f.csv:
 		return console.Printf("%s", table.CSV(all.csvRows()))
+	case f.latex:
+		return console.Print(all.latex())
 	}
 	return console.Print(all.text())
 }
 
+// listImages replaces each folder by the files in it that are named like images or arrays.
+func listImages(operands []string) (names []string, hasFolder bool, err error) {
+	for _, operand := range operands {
+		if info, err := os.Stat(operand); err != nil || !info.IsDir() || operand == files.Stdio {
+			names = append(names, operand)
+			continue
+		}
+		hasFolder = true
+		entries, err := os.ReadDir(operand)
+		if err != nil {
+			return nil, false, failure.Cannot("read", operand, err)
+		}
+		for _, entry := range entries {
+			name := filepath.Join(operand, entry.Name())
+			isImage := batch.HasImageExtension(name) || files.Extension(name) == ".npy"
+			if isImage && !entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
+				names = append(names, name)
+			}
+		}
+	}
+	if len(names) == 0 {
+		return nil, false, failure.WithHint(errors.New("found no images"), "name the files themselves")
+	}
+	return names, hasFolder, nil
+}
+
 type measurements struct {
 	Images     []measuredImage `json:"images"`
-	Comparison *lab.Comparison `json:"comparison,omitempty"`
+	Comparison *comparison     `json:"comparison,omitempty"`
 }
 
 type measuredImage struct {
-	File     string             `json:"file"`
-	Width    int                `json:"width"`
-	Height   int                `json:"height"`
-	Channels []analysis.Channel `json:"channels"`
+	File     string            `json:"file"`
+	Width    int               `json:"width"`
+	Height   int               `json:"height"`
+	Channels []measuredChannel `json:"channels"`
+	All      measuredChannel   `json:"all"`
+
+	isPlain bool          // It has no header, and looks like a picture.
+	plots   []report.File // for --figures; their names follow that of the image
 }
 
-func (f *analyzeFlags) measure(names []string) (measurements, error) {
-	var guard files.Guard
-	var all measurements
-	var images []*imgio.Image
-	for _, name := range names {
-		m, err := readStill(&guard, name, f.image)
-		if err != nil {
-			return measurements{}, err
-		}
-		images = append(images, m)
-		all.Images = append(all.Images, measuredImage{
-			File:     name,
-			Width:    m.Width,
-			Height:   m.Height,
-			Channels: analysis.Describe(m),
-		})
+type measuredChannel struct {
+	analysis.Channel
+	LocalEntropyPass *bool `json:"local_entropy_pass"` // null for an image that is too small
+}
+
+type comparison struct {
+	*lab.Comparison
+	TestsApply bool `json:"tests_apply"` // The images differ, and neither is a plain one.
+}
+
+func (f *analyzeFlags) measure(name string) (*imgio.Image, measuredImage, error) {
+	m, err := readStill(&f.guard, name, f.image)
+	if err != nil {
+		return nil, measuredImage{}, err
 	}
-	if len(images) == 2 {
-		comparison, err := lab.Compare(images[0], images[1], f.alpha)
-		if err != nil {
-			return measurements{}, failure.WithHint(err, "compare images of one size, or analyze each alone")
+	channels, all := analysis.DescribeAll(m)
+	_, hasHeader := headerOf(m)
+	measured := measuredImage{File: name, Width: m.Width, Height: m.Height}
+	colours := 0
+	for _, c := range channels {
+		measured.Channels = append(measured.Channels, f.testLocalEntropy(c, 1))
+		if c.Name != "alpha" {
+			colours++
+			measured.isPlain = measured.isPlain || !hasHeader && isPictureLike(c, m.Width*m.Height)
 		}
-		all.Comparison = comparison
+	}
+	measured.All = f.testLocalEntropy(all, colours)
+	if f.figuresDir != "" {
+		measured.plots = report.Plots(filepath.Base(files.InputName(name)), m, channels)
+	}
+	return m, measured, nil
+}
+
+func (f *analyzeFlags) testLocalEntropy(c analysis.Channel, channels int) measuredChannel {
+	if !c.LocalEntropy.Defined() {
+		return measuredChannel{Channel: c}
+	}
+	least, most := analysis.LocalEntropyLimits(channels, f.alpha)
+	return measuredChannel{Channel: c, LocalEntropyPass: new(least <= c.LocalEntropy && c.LocalEntropy <= most)}
+}
+
+// measureEach holds one image at a time. A bad file is reported, and does not stop the rest.
+func (f *analyzeFlags) measureEach(names []string) (all measurements, err error) {
+	for i, name := range names {
+		f.reporter.Progress("%s", console.ProgressBar(i, len(names)))
+		_, measured, err := f.measure(name)
+		if err != nil {
+			console.Error(err)
+			continue
+		}
+		all.Images = append(all.Images, measured)
+	}
+	console.ClearProgress()
+	if missing := len(names) - len(all.Images); missing > 0 {
+		return all, fmt.Errorf("%d of %d files could not be measured", missing, len(names))
 	}
 	return all, nil
+}
+
+// measureAndCompare takes one image or two.
+func (f *analyzeFlags) measureAndCompare(names []string) (measurements, error) {
+	if slices.Equal(names, []string{files.Stdio, files.Stdio}) {
+		return measurements{}, failure.Usagef("standard input holds only one of the two images")
+	}
+	all := measurements{Images: make([]measuredImage, len(names))}
+	images := make([]*imgio.Image, len(names))
+	var reading errgroup.Group
+	for i, name := range names {
+		reading.Go(func() (err error) {
+			images[i], all.Images[i], err = f.measure(name)
+			return err
+		})
+	}
+	if err := reading.Wait(); err != nil || len(names) == 1 {
+		return all, err
+	}
+
+	compared, err := lab.Compare(images[0], images[1], f.alpha)
+	if err != nil {
+		return measurements{}, failure.WithHint(err, "compare images of one size, or pass --each")
+	}
+	differ := slices.ContainsFunc(compared.Channels, func(c lab.ComparedChannel) bool { return c.NPCR > 0 })
+	plain := slices.IndexFunc(all.Images, func(image measuredImage) bool { return image.isPlain })
+	if differ && plain >= 0 {
+		const format = "not tested: the tests of NPCR and UACI are for two cipher images, " +
+			"and the %s image looks like a plain picture"
+		compared.Verdict = fmt.Sprintf(format, []string{"first", "second"}[plain])
+	}
+	all.Comparison = &comparison{Comparison: compared, TestsApply: differ && plain < 0}
+	return all, nil
+}
+
+func (f *analyzeFlags) writeFigures(images []measuredImage) error {
+	if f.figuresDir == "" {
+		return nil
+	}
+	var plots []report.File
+	var sources []string
+	taken := map[string]bool{}
+	for i, image := range images {
+		stem := files.Stem(filepath.Base(files.InputName(image.File)))
+		if taken[strings.ToLower(stem)] {
+			stem = fmt.Sprintf("%s.%d", stem, i+1)
+		}
+		taken[strings.ToLower(stem)] = true
+		for _, plot := range image.plots {
+			plot.Name = stem + plot.Name
+			plots = append(plots, plot)
+		}
+		sources = append(sources, image.File)
+	}
+	if err := writeFolder(&f.guard, f.figuresDir, plots, sources); err != nil {
+		return err
+	}
+	f.reporter.Say("drew %d plots, as SVG and PNG, in %s", len(plots)/2, f.figuresDir)
+	return nil
 }

@@ -2,12 +2,14 @@ package main
 
 import (
 	"fmt"
+	"slices"
+	"strconv"
 	"strings"
 
 	"example.com/scramble/cmd/internal/console"
 	"example.com/scramble/cmd/internal/files"
+	"example.com/scramble/cmd/internal/table"
 	"example.com/scramble/permute/analysis"
-	"example.com/scramble/permute/lab"
 )
 
 // A figure is one statistic of a channel, ready to be printed.
@@ -39,38 +41,79 @@ type channelFigures struct {
 	figures []figure
 }
 
+// likeNoiseFigure avoids the word "fail", since a plain picture is not meant to be like noise.
+func likeNoiseFigure(passed *bool) figure {
+	f := figure{key: "local_entropy_pass", heading: "like noise", exact: "undefined", rounded: "undefined"}
+	if passed != nil {
+		f.exact = strconv.FormatBool(*passed)
+		f.rounded = map[bool]string{true: "yes", false: "no"}[*passed]
+	}
+	return f
+}
+
+func (c measuredChannel) figures() channelFigures {
+	return channelFigures{channel: c.Name, figures: []figure{
+		numberFigure("entropy", "entropy", c.Entropy, 4),
+		numberFigure("chi_square", "chi-square", c.ChiSquare, 1),
+		numberFigure("chi_square_p", "p-value", c.P, 4),
+		numberFigure("correlation_horizontal", "horizontal", c.Correlation.Horizontal, 4),
+		numberFigure("correlation_vertical", "vertical", c.Correlation.Vertical, 4),
+		numberFigure("correlation_diagonal", "diagonal", c.Correlation.Diagonal, 4),
+		numberFigure("correlation_knight", "knight", c.Correlation.Knight, 4),
+		numberFigure("local_entropy", "local entropy", c.LocalEntropy, 4),
+		likeNoiseFigure(c.LocalEntropyPass),
+	}}
+}
+
+// imageFigures ends with those of the whole image.
 func imageFigures(image measuredImage) []channelFigures {
 	var all []channelFigures
 	for _, c := range image.Channels {
-		figures := []figure{
-			numberFigure("entropy", "entropy", c.Entropy, 4),
-			numberFigure("chi_square", "chi-square", c.ChiSquare, 1),
-			numberFigure("chi_square_p", "p-value", c.P, 4),
-			numberFigure("correlation_horizontal", "horizontal", c.Correlation.Horizontal, 4),
-			numberFigure("correlation_vertical", "vertical", c.Correlation.Vertical, 4),
-			numberFigure("correlation_diagonal", "diagonal", c.Correlation.Diagonal, 4),
-			numberFigure("correlation_knight", "knight", c.Correlation.Knight, 4),
-		}
-		all = append(all, channelFigures{channel: c.Name, figures: figures})
+		all = append(all, c.figures())
 	}
-	return all
+	return append(all, image.All.figures())
 }
 
-func comparisonFigures(comparison *lab.Comparison) []channelFigures {
+// comparisonFigures ends with those of the whole images.
+func comparisonFigures(compared *comparison, withTests bool) []channelFigures {
 	var all []channelFigures
-	for _, c := range comparison.Channels {
+	for _, c := range append(slices.Clone(compared.Channels), compared.All) {
 		figures := []figure{
 			numberFigure("mse", "MSE", c.MSE, 2),
 			numberFigure("psnr", "PSNR dB", c.PSNR, 2),
 			numberFigure("ssim", "SSIM", c.SSIM, 4),
 			numberFigure("npcr", "NPCR %", c.NPCR, 4),
 			numberFigure("uaci", "UACI %", c.UACI, 4),
-			testFigure("npcr_test", "NPCR test", c.NPCRPass),
-			testFigure("uaci_test", "UACI test", c.UACIPass),
+			numberFigure("gdd", "GDD", c.GDD, 4),
+		}
+		if withTests {
+			figures = append(figures, testFigure("npcr_test", "NPCR test", c.NPCRPass))
+			figures = append(figures, testFigure("uaci_test", "UACI test", c.UACIPass))
 		}
 		all = append(all, channelFigures{channel: c.Name, figures: figures})
 	}
 	return all
+}
+
+// A wording returns a figure's heading and value.
+type wording func(figure) (heading, value string)
+
+func exactly(f figure) (heading, value string)    { return f.key, f.exact }
+func forReading(f figure) (heading, value string) { return f.heading, f.rounded }
+
+// rowForEach is the table that papers print: the figures of each whole image.
+func (m measurements) rowForEach(word wording) [][]string {
+	var rows []channelFigures
+	for _, image := range m.Images {
+		width, height := strconv.Itoa(image.Width), strconv.Itoa(image.Height)
+		figures := []figure{
+			{key: "width", heading: "width", exact: width, rounded: width},
+			{key: "height", heading: "height", exact: height, rounded: height},
+		}
+		figures = append(figures, image.All.figures().figures...)
+		rows = append(rows, channelFigures{channel: console.Printable(image.File), figures: figures})
+	}
+	return figureTable("image", rows, word)
 }
 
 // csvRows has a row for each figure.
@@ -82,12 +125,13 @@ func (m measurements) csvRows() [][]string {
 	if m.Comparison == nil {
 		return rows
 	}
-	rows = append(rows, figureRows("comparison", comparisonFigures(m.Comparison))...)
+	rows = append(rows, figureRows("comparison", comparisonFigures(m.Comparison, true))...)
 	critical := m.Comparison.Critical
 	return append(rows,
 		[]string{"comparison", "all", "npcr_min", critical.NPCRMin.Text(allDecimals)},
 		[]string{"comparison", "all", "uaci_min", critical.UACIMin.Text(allDecimals)},
 		[]string{"comparison", "all", "uaci_max", critical.UACIMax.Text(allDecimals)},
+		[]string{"comparison", "all", "tests_apply", strconv.FormatBool(m.Comparison.TestsApply)},
 	)
 }
 
@@ -101,37 +145,76 @@ func figureRows(subject string, channels []channelFigures) [][]string {
 	return rows
 }
 
-// text has a table for each image, and one for the comparison.
-func (m measurements) text() string {
-	var sections []string
+type titledTable struct {
+	title string
+	rows  [][]string
+}
+
+// tables has one for each image, and one for the comparison.
+func (m measurements) tables() []titledTable {
+	var tables []titledTable
+	add := func(title string, channels []channelFigures) {
+		if len(channels) == 2 {
+			channels = channels[:1] // One channel is the whole image.
+		}
+		tables = append(tables, titledTable{title: title, rows: figureTable("channel", channels, forReading)})
+	}
 	for _, image := range m.Images {
 		name := console.Printable(files.InputName(image.File))
-		title := fmt.Sprintf("%s (%d×%d)\n", name, image.Width, image.Height)
-		sections = append(sections, title+figureTable(imageFigures(image)))
+		add(fmt.Sprintf("%s (%d×%d)", name, image.Width, image.Height), imageFigures(image))
 	}
 	if m.Comparison != nil {
-		critical := m.Comparison.Critical
-		limits := fmt.Sprintf("critical values at α = %g: NPCR ≥ %.4f%%, UACI %.4f%% to %.4f%%\n",
-			critical.Alpha, critical.NPCRMin, critical.UACIMin, critical.UACIMax)
-		table := figureTable(comparisonFigures(m.Comparison))
-		sections = append(sections, "comparison\n"+table+limits+m.Comparison.Verdict+"\n")
+		add("comparison", comparisonFigures(m.Comparison, m.Comparison.TestsApply))
+	}
+	return tables
+}
+
+func (m measurements) text() string {
+	var sections []string
+	for _, t := range m.tables() {
+		sections = append(sections, t.title+"\n"+console.Table(t.rows))
+	}
+	text := strings.Join(sections, "\n")
+	if m.Comparison == nil {
+		return text
+	}
+	if m.Comparison.TestsApply {
+		text += describeLimits("critical values", m.Comparison.Critical)
+		if m.Comparison.CriticalAll != m.Comparison.Critical {
+			text += describeLimits("for all", m.Comparison.CriticalAll)
+		}
+	}
+	return text + m.Comparison.Verdict + "\n"
+}
+
+func describeLimits(name string, critical analysis.Critical) string {
+	const format = "%s at α = %g: NPCR ≥ %.4f%%, UACI %.4f%% to %.4f%%\n"
+	return fmt.Sprintf(format, name, critical.Alpha, critical.NPCRMin, critical.UACIMin, critical.UACIMax)
+}
+
+// latex puts each table's title in its upper left corner.
+func (m measurements) latex() string {
+	var sections []string
+	for _, t := range m.tables() {
+		t.rows[0][0] = t.title
+		sections = append(sections, string(table.LaTeX(t.rows)))
 	}
 	return strings.Join(sections, "\n")
 }
 
 // figureTable has a row for each channel, of which there is at least one.
-func figureTable(channels []channelFigures) string {
-	headings := []string{"channel"}
-	for _, f := range channels[0].figures {
-		headings = append(headings, f.heading)
-	}
-	rows := [][]string{headings}
-	for _, c := range channels {
+func figureTable(corner string, channels []channelFigures, word wording) [][]string {
+	rows := [][]string{{corner}}
+	for i, c := range channels {
 		row := []string{c.channel}
 		for _, f := range c.figures {
-			row = append(row, f.rounded)
+			heading, value := word(f)
+			if i == 0 {
+				rows[0] = append(rows[0], heading)
+			}
+			row = append(row, value)
 		}
 		rows = append(rows, row)
 	}
-	return console.Table(rows)
+	return rows
 }

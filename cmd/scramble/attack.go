@@ -5,6 +5,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"example.com/scramble/cmd/internal/console"
+	"example.com/scramble/cmd/internal/failure"
 	"example.com/scramble/cmd/internal/files"
 	"example.com/scramble/cmd/internal/flags"
 	"example.com/scramble/imgio"
@@ -14,12 +16,17 @@ func attackCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "attack",
 		Usage:     "break a scrambled image without its seed",
-		UsageText: "scramble attack probes|chosen|known|jigsaw ...",
-		Description: `Example of a chosen-plaintext attack:
+		UsageText: "scramble attack cipher|tour|probes|chosen|known|jigsaw ...",
+		Description: `Example of an attack on your own program:
+  scramble attack cipher secret.png --cipher 'python3 mine.py {in} {out} 42'
+
+Example of a chosen-plaintext attack by hand:
   scramble attack probes --size 256x256 --out-dir probes
   scramble encrypt probes --seed 42               the owner scrambles them
   scramble attack chosen img.scrambled.png probes/*.scrambled.png`,
 		Subcommands: []*cli.Command{
+			attackCipherCommand(),
+			attackTourCommand(),
 			attackProbesCommand(),
 			attackChosenCommand(),
 			attackKnownCommand(),
@@ -33,6 +40,7 @@ type attackFlags struct {
 	workspace
 	output string
 	image  imageFlags
+	json   bool // for the attacks that declare it
 }
 
 func (f *attackFlags) declareShared(set *flags.Set) {
@@ -53,6 +61,9 @@ func (f *attackFlags) outputName(victim string) string {
 
 // readImages reads the operands, and refuses a bad output before the attack begins.
 func (f *attackFlags) readImages(operands []string) (victim *imgio.Image, others []*imgio.Image, err error) {
+	if f.json && f.outputName(operands[0]) == files.Stdio {
+		return nil, nil, failure.Usagef("--json and the image cannot both go to standard output")
+	}
 	var images []*imgio.Image
 	for _, name := range operands {
 		m, err := readStill(&f.guard, name, f.image)
@@ -72,4 +83,12 @@ func (f *attackFlags) writeResult(operands []string, restored *imgio.Image, achi
 	}
 	f.reporter.Say("%s → %s", achieved, files.OutputName(name))
 	return nil
+}
+
+// printJSON prints nothing without --json.
+func (f *attackFlags) printJSON(result map[string]any) error {
+	if !f.json {
+		return nil
+	}
+	return console.PrintJSON(result)
 }

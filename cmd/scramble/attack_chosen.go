@@ -37,10 +37,21 @@ func (f *attackChosenFlags) Run(_ context.Context, operands []string) error {
 	if err != nil {
 		return err
 	}
+	if err := checkOnePermutation(append(probes, victim)...); err != nil {
+		return err
+	}
 	restored, err := attack.Chosen(victim, probes)
 	if err != nil {
 		return failure.WithHint(err, "give the victim first, and then the scrambled probes in order")
 	}
-	achieved := fmt.Sprintf("restored all %d pixels", restored.Width*restored.Height)
+	assumed, err := judgeRestored(victim, restored, probes)
+	if err != nil {
+		return err
+	}
+	format := "restored all %d pixels"
+	if assumed {
+		format = "moved all %d pixels as the probes say, which is exact if the victim was scrambled just as they were"
+	}
+	achieved := fmt.Sprintf(format, restored.Width*restored.Height)
 	return f.writeResult(operands, restored, achieved)
 }

@@ -11,7 +11,6 @@ import (
 	"example.com/scramble/cmd/internal/failure"
 	"example.com/scramble/cmd/internal/flags"
 	"example.com/scramble/permute/attack"
-	"example.com/scramble/permute/envelope"
 )
 
 func attackJigsawCommand() *cli.Command {
@@ -43,30 +42,20 @@ func (f *attackJigsawFlags) Run(ctx context.Context, operands []string) error {
 	if err != nil {
 		return err
 	}
-	// Without a header that can be read, the zero Header gives the default scheme's block.
-	header, _ := envelope.HeaderOf(victim)
-	if err := checkPuzzle(header); err != nil {
+	scheme, err := checkOnlyStage(victim, "grid")
+	if err != nil {
 		return err
 	}
-	block := cmp.Or(f.block, header.Scheme.Block())
+	if _, hasHeader := headerOf(victim); !hasHeader && looksLikeNoise(victim) {
+		err := errors.New("the picture looks like noise, so its pieces have no edges to match")
+		return failure.WithHint(err, "this attack is for blocks that were moved whole; try 'scramble attack cipher'")
+	}
+	block := cmp.Or(f.block, scheme.Block())
 	restored, order, err := attack.Jigsaw(ctx, victim, block)
 	if err != nil {
 		return failure.WithHint(err, "give the block size that the image was scrambled with as --block N")
 	}
-	achieved := fmt.Sprintf("reassembled %d pieces of %d×%d", len(order), block, block)
+	const format = "laid %d pieces of %d×%d so that their edges match best; look at the result to judge it"
+	achieved := fmt.Sprintf(format, len(order), block, block)
 	return f.writeResult(operands, restored, achieved)
-}
-
-// checkPuzzle refuses a picture whose header shows that it is no grid of plain pieces.
-func checkPuzzle(header envelope.Header) error {
-	if header.Scheme.Alone() {
-		err := fmt.Errorf("this solver only moves square pieces, and the scheme %v changes them too", header.Scheme)
-		const hint = "try it on a picture scrambled with --scheme grid; another solver may undo this one"
-		return failure.WithHint(err, hint)
-	}
-	if header.Regions != "" {
-		err := errors.New("this solver takes a whole picture, and only regions of this one are scrambled")
-		return failure.WithHint(err, "crop out one of the regions that info lists, and give that with --block N")
-	}
-	return nil
 }

@@ -7,10 +7,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"example.com/scramble/cmd/internal/console"
 	"example.com/scramble/cmd/internal/failure"
-	"example.com/scramble/cmd/internal/files"
 	"example.com/scramble/cmd/internal/flags"
+	"example.com/scramble/imgio"
 	"example.com/scramble/permute/attack"
 )
 
@@ -26,7 +25,6 @@ func attackKnownCommand() *cli.Command {
 
 type attackKnownFlags struct {
 	attackFlags
-	json bool
 }
 
 func (f *attackKnownFlags) Declare(set *flags.Set) {
@@ -39,16 +37,18 @@ func (f *attackKnownFlags) Run(_ context.Context, operands []string) error {
 	if len(operands[1:])%2 != 0 {
 		return failure.Usagef("after the victim, the images come in pairs: plain, then scrambled")
 	}
-	if f.json && f.outputName(operands[0]) == files.Stdio {
-		return failure.Usagef("--json and the image cannot both go to standard output")
-	}
 	victim, others, err := f.readImages(operands)
 	if err != nil {
 		return err
 	}
 	var pairs []attack.Pair
+	var scrambled []*imgio.Image
 	for pair := range slices.Chunk(others, 2) {
 		pairs = append(pairs, attack.Pair{Plain: pair[0], Scrambled: pair[1]})
+		scrambled = append(scrambled, pair[1])
+	}
+	if err := checkOnePermutation(append(scrambled, victim)...); err != nil {
+		return err
 	}
 	restored, certain, err := attack.Known(victim, pairs)
 	if err != nil {
@@ -56,15 +56,21 @@ func (f *attackKnownFlags) Run(_ context.Context, operands []string) error {
 	}
 
 	pixels := restored.Width * restored.Height
-	const format = "restored %d of %d pixels (%.2f%%) for certain, and guessed any others"
+	format := "restored %d of %d pixels (%.2f%%) for certain, and guessed any others"
+	if 2*certain > pixels { // With fewer, the result is rightly noise.
+		assumed, err := judgeRestored(victim, restored, scrambled)
+		if err != nil {
+			return err
+		}
+		if assumed {
+			format = "placed %d of %d pixels (%.2f%%) as the pairs say, if the victim was scrambled just as they were"
+		}
+	}
 	achieved := fmt.Sprintf(format, certain, pixels, percentRoundedDown(certain, pixels))
 	if err := f.writeResult(operands, restored, achieved); err != nil {
 		return err
 	}
-	if !f.json {
-		return nil
-	}
-	return console.PrintJSON(map[string]any{
+	return f.printJSON(map[string]any{
 		"pixels":  pixels,
 		"certain": certain,
 		"share":   float64(certain) / float64(pixels),

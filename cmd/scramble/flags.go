@@ -121,10 +121,11 @@ func (s *searchSeed) pickIfMissing(reporter console.Reporter) {
 
 // schemeFlags together spell a scheme.
 type schemeFlags struct {
-	stages   string
-	block    string // It is left as text for permute.ParseScheme, which knows its limits.
-	cells    string // So is this.
-	sameTour bool
+	stages     string
+	block      string // It is left as text for permute.ParseScheme, which knows its limits.
+	cells      string // So is this.
+	sameTour   bool
+	perChannel bool
 }
 
 func (f *schemeFlags) declare(set *flags.Set) {
@@ -134,6 +135,7 @@ func (f *schemeFlags) declare(set *flags.Set) {
 	set.Flag("scheme", stagesUsage).Text(&f.stages)
 	set.Flag("block", blockUsage).Text(&f.block)
 	set.Flag("same-tour", "give every block the same tour, as textbooks do").Toggle(&f.sameTour)
+	set.Flag("per-channel", "give each colour channel its own tours and queens").Toggle(&f.perChannel)
 }
 
 // declareCells is for the commands that can run the scheme mosaic.
@@ -155,6 +157,9 @@ func (f *schemeFlags) parse() (permute.Scheme, error) {
 	}
 	if f.sameTour {
 		items = append(items, "same-tour")
+	}
+	if f.perChannel {
+		items = append(items, "per-channel")
 	}
 	if items == nil {
 		return permute.Scheme{}, nil

@@ -1,18 +1,22 @@
 package main
 
 import (
+	"bufio"
 	"cmp"
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 
 	"example.com/scramble/cmd/internal/console"
 	"example.com/scramble/cmd/internal/failure"
 	"example.com/scramble/cmd/internal/files"
+	"example.com/scramble/cmd/internal/npy"
+	"example.com/scramble/cmd/internal/report"
 	"example.com/scramble/imgio"
 )
 
-// readStill reads the one frame of an image that is to be measured or attacked.
+// readStill reads the one frame of an image, or the NumPy array, that is to be measured or attacked.
 func readStill(guard *files.Guard, name string, how imageFlags) (*imgio.Image, error) {
 	opts := &imgio.DecodeOptions{
 		Frame:     how.frame,
@@ -20,7 +24,11 @@ func readStill(guard *files.Guard, name string, how imageFlags) (*imgio.Image, e
 		Note:      func(note string) { console.Warn("%s: %s", files.InputName(name), note) },
 	}
 	return files.Parse(guard, name, func(r io.Reader) (*imgio.Image, error) {
-		m, err := imgio.Decode(r, opts)
+		buffered := bufio.NewReader(r)
+		if start, _ := buffered.Peek(len(npy.Magic)); string(start) == npy.Magic { // Decode meets any error again.
+			return npy.DecodeImage(buffered, how.maxPixels)
+		}
+		m, err := imgio.Decode(buffered, opts)
 		if err == nil && len(m.Frames) > 1 {
 			return nil, fmt.Errorf("%w: the image has %d", imgio.ErrFrame, len(m.Frames))
 		}
@@ -43,4 +51,25 @@ func writeImage(guard *files.Guard, name string, m *imgio.Image, sources ...stri
 		Note:   func(note string) { console.Warn("%s", note) },
 	}
 	return guard.Write(name, func(w io.Writer) error { return imgio.Encode(w, m, opts) }, sources...)
+}
+
+// writeFolder writes none of the files if one of them may not be written, or is one of the
+// other outputs.
+func writeFolder(guard *files.Guard, folder string, contents []report.File, sources []string, others ...string) error {
+	var names []string
+	for _, file := range contents {
+		names = append(names, filepath.Join(folder, file.Name))
+	}
+	if err := guard.CheckOutputs(slices.Concat(names, others)...); err != nil {
+		return err
+	}
+	if err := files.MakeFolder(folder); err != nil {
+		return err
+	}
+	for i, file := range contents {
+		if err := guard.Write(names[i], file.Write, sources...); err != nil {
+			return err
+		}
+	}
+	return nil
 }

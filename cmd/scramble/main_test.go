@@ -54,11 +54,14 @@ func TestScripts(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	corpus := os.Getenv("SCRAMBLE_CORPUS")
 	testscript.Run(t, testscript.Params{
 		Dir:           "testdata",
 		UpdateScripts: *update,
 		Cmds:          scriptCommands,
+		Condition:     func(name string) (bool, error) { return name == "cases" && corpus != "", nil },
 		Setup: func(env *testscript.Env) error {
+			env.Setenv("CASES", filepath.Join(corpus, "..", "cases"))
 			env.Setenv("ROOT", root)
 			env.Setenv("VECTORS", filepath.Join(root, "testdata", "vectors"))
 			return copySample(env.WorkDir)
@@ -125,7 +128,7 @@ func TestWalkThrough(t *testing.T) {
 		t.Fatal(err)
 	}
 	var script string
-	page := readFile(t, "../../docs/lab.md")
+	page, _, _ := strings.Cut(readFile(t, "../../docs/lab.md"), "## Test your own cipher") // That has its own test.
 	for _, block := range strings.Split(page, "```sh\n")[1:] {
 		commands, _, _ := strings.Cut(block, "```")
 		script += commands

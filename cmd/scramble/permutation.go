@@ -4,10 +4,8 @@ import (
 	"bufio"
 	"context"
 	"encoding/binary"
-	"fmt"
 	"io"
 	"strconv"
-	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -15,6 +13,7 @@ import (
 	"example.com/scramble/cmd/internal/files"
 	"example.com/scramble/cmd/internal/flags"
 	"example.com/scramble/cmd/internal/keys"
+	"example.com/scramble/cmd/internal/npy"
 	"example.com/scramble/knight"
 	"example.com/scramble/permute"
 )
@@ -103,6 +102,8 @@ func (f *permutationFlags) check(scheme permute.Scheme) error {
 	case scheme.Alone():
 		const format = "the scheme %v does not move single pixels, so it has no such permutation; choose from %s"
 		return failure.Usagef(format, scheme, stagesThatOnlyMovePixels())
+	case scheme.PerChannel():
+		return failure.Usagef("per-channel takes pixels apart, so it is not one permutation of them; leave it out")
 	case scheme.ChangesValues():
 		const format = "the scheme %v changes the values of pixels, so it is not a permutation; leave out %s"
 		return failure.Usagef(format, scheme, stagesThatChangeValues())
@@ -114,7 +115,7 @@ func (f *permutationFlags) writeIndexes(w io.Writer, indexes []int32) error {
 	out := bufio.NewWriterSize(w, 1<<16) // It keeps its first error for Flush.
 	appendIndex := appendCSVIndex
 	if files.Extension(f.output) == ".npy" {
-		_, _ = out.Write(npyHeader(len(indexes)))
+		_, _ = out.Write(npy.VectorHeader(len(indexes)))
 		appendIndex = appendNPYIndex
 	}
 	for _, index := range indexes {
@@ -133,22 +134,4 @@ func appendCSVIndex(data []byte, index int32) []byte {
 
 func appendNPYIndex(data []byte, index int32) []byte {
 	return binary.LittleEndian.AppendUint32(data, uint32(index))
-}
-
-// npyHeader begins a vector of int32 in NumPy's format 1.0 (numpy.lib.format): the
-// magic string, the length of a dictionary, and the dictionary. Spaces and a newline
-// pad the whole to a multiple of 64 bytes.
-func npyHeader(length int) []byte {
-	const (
-		magic      = "\x93NUMPY\x01\x00"
-		lengthSize = 2
-		alignment  = 64
-	)
-	dictionary := fmt.Sprintf("{'descr': '<i4', 'fortran_order': False, 'shape': (%d,), }", length)
-	used := len(magic) + lengthSize + len(dictionary) + len("\n")
-	padding := (alignment - used%alignment) % alignment
-	dictionary += strings.Repeat(" ", padding) + "\n"
-
-	header := binary.LittleEndian.AppendUint16([]byte(magic), uint16(len(dictionary)))
-	return append(header, dictionary...)
 }

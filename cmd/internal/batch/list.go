@@ -29,11 +29,11 @@ type Task struct {
 }
 
 // isStray reports whether a file was merely found, and is not named like an image.
-func (t Task) isStray() bool { return t.inFolder && !hasImageExtension(t.Input) }
+func (t Task) isStray() bool { return t.inFolder && !HasImageExtension(t.Input) }
 
-// hasImageExtension is also true for the formats that are known but not read. A
+// HasImageExtension is also true for the formats that are known but not read. A
 // user wants to hear that such a picture was left out.
-func hasImageExtension(name string) bool {
+func HasImageExtension(name string) bool {
 	extension := strings.TrimPrefix(files.Extension(name), ".")
 	return slices.ContainsFunc(imgio.Formats(), func(format imgio.FormatInfo) bool {
 		return slices.Contains(format.Extensions, extension)

@@ -72,26 +72,43 @@ func readableTop(counts []int) int {
 	return fullest
 }
 
-// Scatter plots the first channel of every pixel of an 8-bit image against that
-// of the pixel to its right. Darker points stand for more pairs.
-func Scatter(title string, m *imgio.Image) *Scene {
-	density := densityImage(countPairs(m))
-	x := axis{name: "value at (x, y)", top: levels - 1, samples: true}
-	y := axis{name: "value at (x + 1, y)", top: levels - 1, samples: true}
+// A Direction leads from a pixel to a neighbour.
+type Direction struct {
+	Name      string
+	dx, dy    int
+	neighbour string
+}
+
+// The directions that papers plot.
+var (
+	Horizontal = Direction{Name: "horizontal", dx: 1, neighbour: "(x + 1, y)"}
+	Vertical   = Direction{Name: "vertical", dy: 1, neighbour: "(x, y + 1)"}
+	Diagonal   = Direction{Name: "diagonal", dx: 1, dy: 1, neighbour: "(x + 1, y + 1)"}
+)
+
+// Scatter plots the first channel of every pixel against that of its neighbour. Darker
+// points stand for more pairs.
+func Scatter(title string, m *imgio.Image, d Direction) *Scene {
+	m = m.Expand()
+	density := densityImage(countPairs(m, d))
+	peak := math.Exp2(float64(m.Depth)) - 1
+	x := axis{name: "value at (x, y)", top: peak, samples: true}
+	y := axis{name: "value at " + d.neighbour, top: peak, samples: true}
 	c := newChart(title, pt(levels, levels), x, y)
 	c.picture(chartCorner, c.size, func(int) image.Image { return density })
 	return c.Scene
 }
 
-// countPairs counts the pairs at each point of the plot, row by row from the top.
-func countPairs(m *imgio.Image) []int {
+// countPairs counts the pairs at each point of the plot, row by row from the top. A sample's
+// first byte is its high one.
+func countPairs(m *imgio.Image, d Direction) []int {
 	counts := make([]int, levels*levels)
-	pixelSize := m.PixelSize()
-	for row := range slices.Chunk(m.Pix(), m.Width*pixelSize) {
-		for right := pixelSize; right < len(row); right += pixelSize {
-			x := int(row[right-pixelSize])
-			y := levels - 1 - int(row[right])
-			counts[y*levels+x]++
+	pix, size := m.Pix(), m.PixelSize()
+	step := (d.dy*m.Width + d.dx) * size
+	for y := range m.Height - d.dy {
+		for x := range m.Width - d.dx {
+			i := (y*m.Width + x) * size
+			counts[(levels-1-int(pix[i+step]))*levels+int(pix[i])]++
 		}
 	}
 	return counts

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"syscall"
 
+	"example.com/scramble/cmd/internal/npy"
 	"example.com/scramble/imgio"
 	"example.com/scramble/permute/envelope"
 )
@@ -41,6 +42,7 @@ var usualHints = []struct {
 	{cause: imgio.ErrFrame, hint: "choose one with --frame N, counting from 1"},
 	{cause: imgio.ErrInexact, hint: "write a PNG, which holds every image"},
 	{cause: imgio.ErrMalformed, hint: "get a whole copy of the file, or open it in an editor and save it again"},
+	{cause: npy.ErrNoImage, hint: "save it as np.save(name, a.astype(np.uint8)), with the shape (H, W) or (H, W, 3)"},
 	{cause: fs.ErrNotExist, hint: "check the path"},
 	{cause: fs.ErrPermission, hint: "check the permissions, or choose another place"},
 	{cause: syscall.EROFS, hint: "choose a folder that can be written to"},

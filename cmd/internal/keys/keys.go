@@ -40,16 +40,25 @@ type Source struct {
 // may have taken standard input.
 func (s Source) Key(guard *files.Guard, inputs []string) (permute.Key, error) {
 	if s.TourFile != "" {
-		return s.tourKey(guard, inputs)
+		tours, err := s.ReadKeyTours(guard, inputs)
+		if err != nil {
+			return permute.Key{}, err
+		}
+		return permute.NewTourKey(tours)
 	}
 	if s.Tours.Transpose {
-		return permute.Key{}, failure.Usagef("--transpose says how to read --tour, which is missing")
+		return permute.Key{}, ErrTransposeAlone()
 	}
 	seed, err := s.Seed(guard, inputs)
 	if err != nil {
 		return permute.Key{}, err
 	}
 	return permute.NewKey(seed), nil
+}
+
+// ErrTransposeAlone returns the error for --transpose without --tour.
+func ErrTransposeAlone() error {
+	return failure.Usagef("--transpose says how to read --tour, which is missing")
 }
 
 // Seed is like [Source.Key], for a command that takes no tours.
@@ -76,22 +85,23 @@ func checkStdinIsFree(keyFile string, inputs []string) error {
 	return nil
 }
 
-func (s Source) tourKey(guard *files.Guard, inputs []string) (permute.Key, error) {
+// ReadKeyTours returns the complete tours of TourFile, of which there is at least one.
+func (s Source) ReadKeyTours(guard *files.Guard, inputs []string) ([]knight.Walk, error) {
 	if err := checkStdinIsFree(s.TourFile, inputs); err != nil {
-		return permute.Key{}, err
+		return nil, err
 	}
 	log, err := ReadTours(guard, s.TourFile, s.Tours)
 	if err != nil {
-		return permute.Key{}, err
+		return nil, err
 	}
 	if len(log.Tours) == 0 {
 		err := fmt.Errorf("%s holds no complete tour of the %v board", files.InputName(s.TourFile), log.Board)
-		return permute.Key{}, failure.WithHint(err, "make one with 'scramble tour'")
+		return nil, failure.WithHint(err, "make one with 'scramble tour'")
 	}
 	if s.Say != nil {
 		s.Say("the key is %s of %v, read as %s", english.Count(len(log.Tours), "tour"), log.Board, log.Reading)
 	}
-	return permute.NewTourKey(log.Tours)
+	return log.Tours, nil
 }
 
 // ReadTours reads and verifies a file of tours.

@@ -136,7 +136,7 @@ func makeReport(ctx context.Context, f Form) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
-	r, err := report.New(ctx, m, u.name, u.seed)
+	r, err := report.New(ctx, m, u.name, u.seed, nil)
 	if err != nil {
 		return Reply{}, err
 	}

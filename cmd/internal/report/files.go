@@ -5,8 +5,10 @@ import (
 	"io"
 	"strings"
 
+	"example.com/scramble/cmd/internal/draw"
 	"example.com/scramble/cmd/internal/table"
 	"example.com/scramble/imgio"
+	"example.com/scramble/permute/analysis"
 )
 
 // A File is a figure or a table by itself.
@@ -15,7 +17,8 @@ type File struct {
 	Write func(io.Writer) error
 }
 
-// Files returns the images at full size as PNG, the plots as SVG and PNG, and the tables as CSV.
+// Files returns the images at full size as PNG, the plots as SVG and PNG, and the tables as CSV
+// and LaTeX.
 func (r *Report) Files() (files []File) {
 	for i, s := range r.Sections {
 		prefix := fmt.Sprintf("%d-%s", i+1, s.name)
@@ -24,13 +27,25 @@ func (r *Report) Files() (files []File) {
 		}
 		if s.Table != nil {
 			files = append(files, fileOf(prefix+".csv", table.CSV(s.Table)))
+			files = append(files, fileOf(prefix+".tex", table.LaTeX(s.Table)))
 		}
 	}
 	return files
 }
 
+// Plots returns an image's histogram and scatter plots, as SVG and PNG. Each name begins with a
+// hyphen, to follow that of the image.
+func Plots(title string, m *imgio.Image, channels []analysis.Channel) []File {
+	plots := figure{name: "histogram", scene: draw.Histogram(title, channels)}.files("")
+	for _, direction := range []draw.Direction{draw.Horizontal, draw.Vertical, draw.Diagonal} {
+		scatter := figure{name: "scatter " + direction.Name, scene: draw.Scatter(title, m, direction)}
+		plots = append(plots, scatter.files("")...)
+	}
+	return plots
+}
+
 // hyphenate turns a figure's name into part of a file's name.
-var hyphenate = strings.NewReplacer(" + ", "-", " ", "-", "'", "")
+var hyphenate = strings.NewReplacer(" + ", "-", " ", "-", ",", "-", "=", "-", "'", "")
 
 func (f figure) files(prefix string) []File {
 	name := prefix + "-" + hyphenate.Replace(strings.ToLower(f.name))

@@ -16,8 +16,9 @@ func means(channels []analysis.Channel) analysis.Channel {
 		return mean(values)
 	}
 	return analysis.Channel{
-		Entropy:   of(func(c analysis.Channel) analysis.Value { return c.Entropy }),
-		ChiSquare: of(func(c analysis.Channel) analysis.Value { return c.ChiSquare }),
+		Entropy:      of(func(c analysis.Channel) analysis.Value { return c.Entropy }),
+		LocalEntropy: of(func(c analysis.Channel) analysis.Value { return c.LocalEntropy }),
+		ChiSquare:    of(func(c analysis.Channel) analysis.Value { return c.ChiSquare }),
 		Correlation: analysis.Correlation{
 			Horizontal: of(func(c analysis.Channel) analysis.Value { return c.Correlation.Horizontal }),
 			Vertical:   of(func(c analysis.Channel) analysis.Value { return c.Correlation.Vertical }),
@@ -43,13 +44,4 @@ func meanChange(channels []analysis.Difference) (npcr, uaci analysis.Value) {
 		uaci += d.UACI / n
 	}
 	return npcr, uaci
-}
-
-// strongest returns the largest correlation of the four directions, without its sign.
-func strongest(c analysis.Correlation) analysis.Value {
-	var largest analysis.Value
-	for _, r := range []analysis.Value{c.Horizontal, c.Vertical, c.Diagonal, c.Knight} {
-		largest = max(largest, r, -r)
-	}
-	return largest
 }

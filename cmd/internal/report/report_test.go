@@ -35,7 +35,7 @@ func ramp() *imgio.Image {
 
 // written returns a report's page, and the text of all its tables as they are saved.
 func written(t *testing.T, m *imgio.Image) (page, tables string) {
-	r, err := New(t.Context(), m, "test.png", "42")
+	r, err := New(t.Context(), m, "test.png", "42", nil)
 	check(t, err)
 	for _, s := range r.Sections {
 		if s.Formula == "" || s.Reading == "" || s.Verdict == "" {
@@ -65,7 +65,7 @@ func TestNumbersOfARamp(t *testing.T) {
 	page, tables := written(t, ramp())
 	checkHolds(t, tables,
 		// NumPy gives these means of entropy, χ² and r. A permutation keeps the first two.
-		"\noriginal,6.2403,10468.0,1.0000,1.0000,1.0000,0.9979,undefined,1.0000\n",
+		"\noriginal,6.2403,10468.0,1.0000,1.0000,1.0000,0.9979,undefined,1.0000,0.0000,undefined\n",
 		"\ndefault,6.2403,10468.0,",
 		"\nuniform shuffle,6.2403,10468.0,",
 
@@ -83,17 +83,18 @@ func TestNumbersOfARamp(t *testing.T) {
 		"\nall directed tours of one 8×8 block,54\n",
 
 		"\nchosen plaintext,default,2 probes,100.00% of pixels right\n",
-		"\nknown plaintext,default,3 pairs,\"100.00% certain, 100.00% right\"\n",
+		"\nknown plaintext,default,3 pairs,100.00% of pixels right\n",
 		"\njigsaw,grid,the scrambled image,100.0% of neighbours right\n",
 	)
 	checkHolds(t, page,
 		"64×64 pixels, 8-bit RGB.",
-		"Neighbour correlation goes from 1.0000 to 0.0",
+		"neighbour correlation goes from 1.0000 to 0.0",
 		"histogram is identical to the original",
 		"r stays within ±0.0625",
 		"over all channels: default &#43; xor, default &#43; diffuse.",
 		"NPCR ≥ 99.4491%;  UACI from 32.7389% to 34.1882%",
-		"NPCR is 1/N: blocks, board, default, default &#43; xor, Arnold&#39;s cat map, uniform shuffle.",
+		"NPCR is 1/N: blocks, board, default, default &#43; xor, "+
+			"Arnold&#39;s cat map, baker&#39;s map, zigzag, logistic sort, uniform shuffle.",
 	)
 }
 
@@ -120,7 +121,7 @@ func TestNumbersOfStripedNoise(t *testing.T) {
 	for i := range m.Pix() {
 		m.Pix()[i] = byte(values[i%256])
 	}
-	r, err := New(t.Context(), m, "stripes.png", "42")
+	r, err := New(t.Context(), m, "stripes.png", "42", nil)
 	check(t, err)
 	byName := map[string]*section{}
 	for _, s := range r.Sections {
@@ -151,7 +152,7 @@ func TestNumbersOfStripedNoise(t *testing.T) {
 	}
 }
 
-const wrongSeedPSNR = "PSNR dB with the wrong seed"
+const wrongSeedPSNR = "PSNR dB with the wrong key"
 
 func TestAwkwardImagesGetAReport(t *testing.T) {
 	for subject, m := range map[string]*imgio.Image{
@@ -171,7 +172,7 @@ func TestAwkwardImagesGetAReport(t *testing.T) {
 func TestACancelledReportIsAnError(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := New(ctx, ramp(), "test.png", "42"); !errors.Is(err, context.Canceled) {
+	if _, err := New(ctx, ramp(), "test.png", "42", nil); !errors.Is(err, context.Canceled) {
 		t.Error(err)
 	}
 }
@@ -184,7 +185,7 @@ func BenchmarkReport512(b *testing.B) {
 	for b.Loop() {
 		m, err := imgio.Decode(bytes.NewReader(file), nil)
 		check(b, err)
-		r, err := New(b.Context(), m, "astronaut.png", "42")
+		r, err := New(b.Context(), m, "astronaut.png", "42", nil)
 		check(b, err)
 		check(b, r.WriteHTML(io.Discard))
 	}

@@ -1,10 +1,11 @@
 package report
 
-// These sections show how the default scheme works.
+// These sections show how a scheme works.
 
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"example.com/scramble/cmd/internal/draw"
@@ -13,26 +14,35 @@ import (
 	"example.com/scramble/knight"
 	"example.com/scramble/permute"
 	"example.com/scramble/permute/analysis"
-	"example.com/scramble/permute/lab"
 )
 
-var defaultScheme permute.Scheme
+// describeStages says what each stage of a recipe does, once.
+func (r recipe) describeStages() string {
+	all := permute.Stages()
+	var summaries []string
+	for _, name := range r.scheme.Stages() {
+		stage := all[slices.IndexFunc(all, func(s permute.StageInfo) bool { return s.Name == name })]
+		if summary := name + " " + stage.Summary; !slices.Contains(summaries, summary) {
+			summaries = append(summaries, summary)
+		}
+	}
+	stages := english.Count(len(r.scheme.Stages()), "stage")
+	return fmt.Sprintf("%s has %s: %s.", r.name, stages, strings.Join(summaries, "; "))
+}
 
 func stagesSection(ctx context.Context, st *study) (*section, error) {
 	s := &section{
 		name:    "stages",
 		Title:   "The image after each stage",
 		Columns: 5,
-		Intro: "The default scheme has four stages. " +
-			"queens turns every row and then every column by the place of a queen; " +
-			"blocks reorders each 8×8 block along a knight's tour; grid reorders the blocks along another.",
+		Intro:   st.recipe.describeStages(),
 		Formula: "out[i] = in[tour[i]];  r = cov(a, b) / (σ(a) σ(b)) over all pairs (a, b) of neighbouring pixels",
 		Reading: "Under each picture is the strongest r of four directions, " +
 			"without its sign and averaged over the channels. " +
 			"Near 1, a pixel predicts its neighbour; near 0, it does not.",
 	}
 	show := func(name string, m *imgio.Image) (r analysis.Value) {
-		r = strongest(means(analysis.Describe(m)).Correlation)
+		r = means(analysis.Describe(m)).Correlation.Strongest()
 		s.Figures = append(s.Figures, figure{
 			Caption: fmt.Sprintf("%s: r = %s", name, r.Text(3)),
 			name:    fmt.Sprintf("%d %s", len(s.Figures), name),
@@ -43,15 +53,32 @@ func stagesSection(ctx context.Context, st *study) (*section, error) {
 
 	before := show("original", st.plain)
 	var after analysis.Value
-	for i, stage := range defaultScheme.Stages() {
-		soFar, err := st.try(ctx, stage, lab.Scheme(defaultScheme.Prefix(i+1)))
+	for i, stage := range st.recipe.scheme.Stages() {
+		soFar, err := st.recipe.applyUpTo(ctx, st.plain, i+1)
 		if err != nil {
 			return nil, err
 		}
-		after = show(stage, soFar.Encrypted())
+		after = show(stage, soFar)
 	}
-	s.Verdict = fmt.Sprintf("Neighbour correlation goes from %s to %s.", before.Text(4), after.Text(4))
+	if !st.focusIsOurs {
+		s.Columns++
+		s.Intro += " The last picture is by " + st.focus.name + ", whose stages cannot be seen from outside."
+		after = show(st.focus.name, st.focus.Encrypted())
+	}
+	const format = "With %s, neighbour correlation goes from %s to %s."
+	s.Verdict = fmt.Sprintf(format, st.focus.name, before.Text(4), after.Text(4))
 	return s, nil
+}
+
+// applyUpTo stops after so many stages. It makes the plan itself, because envelope would
+// refuse tours that none of those stages takes yet.
+func (r recipe) applyUpTo(ctx context.Context, m *imgio.Image, stages int) (*imgio.Image, error) {
+	plan, err := permute.NewPlanContext(ctx, r.key, r.scheme.Prefix(stages), m.Width, m.Height)
+	if err != nil {
+		return nil, err
+	}
+	m = m.Clone()
+	return m, plan.Apply(ctx, &permute.Raster{Pix: m.Pix(), PixelSize: m.PixelSize()}, 0)
 }
 
 var tourCaptions = map[string]string{
@@ -64,37 +91,45 @@ func keySection(_ context.Context, st *study) (*section, error) {
 		name:    "key",
 		Title:   "The tours and queens used",
 		Columns: 3,
-		Intro: "The seed decides all of these. " +
-			"They are part of the key, so a report should be made with a seed that protects nothing.",
+		Intro: st.recipe.name + " uses these. " +
+			"They are part of its key, so a report should be made with a key that protects nothing.",
 		Formula: "knight: {|Δx|, |Δy|} = {1, 2};  " +
 			"queens: q(i) ≠ q(j) and |q(i) − q(j)| ≠ |i − j|;  row y turns by ⌊q(y) W / H⌋",
 		Reading: "A tour's colour follows the order of its visits. " +
 			"Large patches of one colour show that a knight stays near where it was, " +
 			"which is why tours alone hide little.",
 	}
-	plan, err := permute.NewPlan(permute.NewKey(st.seed), defaultScheme, st.plain.Width, st.plain.Height)
+	if !st.focusIsOurs {
+		s.Intro = "These belong to the default scheme, with which " + st.focus.name + " is compared."
+	}
+	plan, err := permute.NewPlan(st.recipe.key, st.recipe.scheme, st.plain.Width, st.plain.Height)
 	if err != nil {
 		return nil, err
 	}
 
 	var findings []string
-	for i, part := range plan.Parts() {
+	shown := map[string]bool{}
+	for _, part := range plan.Parts() {
+		if shown[part.Stage] {
+			continue // One of each kind is enough to show.
+		}
+		shown[part.Stage] = true
 		f := figure{name: part.Stage}
-		switch {
-		case part.Queens == nil:
+		if part.Queens == nil {
 			f.Caption = tourCaptions[part.Stage]
 			f.scene = draw.Tour(part.Tour)
 			findings = append(findings, f.Caption+" is "+judgeTour(part.Tour))
-		case i == 0:
+		} else {
 			f.Caption = "the queens that turn the rows"
 			f.scene = draw.Queens(part.Queens)
-			findings = append(findings, "The queens have "+english.Count(part.Queens.Conflicts(), "conflict"))
-		default:
-			continue // one board of queens is enough to show
+			findings = append(findings, "the queens have "+english.Count(part.Queens.Conflicts(), "conflict"))
 		}
 		s.Figures = append(s.Figures, f)
 	}
-	s.Verdict = strings.Join(findings, "; ") + "."
+	if findings == nil {
+		findings = []string{"there is no tour or board of queens to draw"}
+	}
+	s.Verdict = "Checked: " + strings.Join(findings, "; ") + "."
 	return s, nil
 }
 

@@ -12,7 +12,6 @@ import (
 	"example.com/scramble/cmd/internal/draw"
 	"example.com/scramble/imgio"
 	"example.com/scramble/permute/analysis"
-	"example.com/scramble/permute/lab"
 )
 
 func list(names []string) string {
@@ -37,22 +36,22 @@ func distributionsSection(_ context.Context, st *study) (*section, error) {
 	var histograms, scatters []figure
 	plot := func(name string, m *imgio.Image) []analysis.Channel {
 		channels := analysis.Describe(m)
+		scatter := draw.Scatter(name, m, draw.Horizontal)
 		histograms = append(histograms, figure{name: "histogram " + name, scene: draw.Histogram(name, channels)})
-		scatters = append(scatters, figure{name: "scatter " + name, scene: draw.Scatter(name, m)})
+		scatters = append(scatters, figure{name: "scatter " + name, scene: scatter})
 		return channels
 	}
 	original := plot("original", st.plain)
-	permuted := plot(st.standard.name, st.standard.Encrypted())
-	diffused := plot(st.diffuse.name, st.diffuse.Encrypted())
-	s.Figures = slices.Concat(histograms, scatters)
-
-	relation := "different from"
-	if slices.EqualFunc(original, permuted, sameHistogram) {
-		relation = "identical to"
+	for _, e := range st.plotted {
+		channels := plot(e.name, e.Encrypted())
+		if slices.EqualFunc(original, channels, sameHistogram) {
+			s.Verdict += fmt.Sprintf("With %s, the histogram is identical to the original's. ", e.name)
+		} else {
+			const format = "With %s, entropy goes from %s to %s bits. "
+			s.Verdict += fmt.Sprintf(format, e.name, means(original).Entropy.Text(4), means(channels).Entropy.Text(4))
+		}
 	}
-	s.Verdict = fmt.Sprintf(
-		"The default's histogram is %s the original's. With diffuse, entropy goes from %s to %s bits.",
-		relation, means(original).Entropy.Text(4), means(diffused).Entropy.Text(4))
+	s.Figures = slices.Concat(histograms, scatters)
 	return s, nil
 }
 
@@ -62,13 +61,13 @@ func sameHistogram(a, b analysis.Channel) bool {
 
 // measures is what the comparison knows of one image.
 type measures struct {
-	channels   []analysis.Channel
-	mean       analysis.Channel
-	psnr, ssim analysis.Value // against the original
+	channels        []analysis.Channel
+	mean            analysis.Channel
+	psnr, ssim, gdd analysis.Value // against the original
 }
 
 func measure(original, m *imgio.Image) (measures, error) {
-	score, err := lab.Score(original, m)
+	_, overall, err := analysis.CompareAll(original, m)
 	if err != nil {
 		return measures{}, err
 	}
@@ -77,7 +76,13 @@ func measure(original, m *imgio.Image) (measures, error) {
 		return measures{}, err
 	}
 	channels := analysis.Describe(m)
-	return measures{channels: channels, mean: means(channels), psnr: score.PSNR, ssim: mean(similarities)}, nil
+	return measures{
+		channels: channels,
+		mean:     means(channels),
+		psnr:     overall.PSNR,
+		ssim:     mean(similarities),
+		gdd:      overall.GDD,
+	}, nil
 }
 
 // A cell is one statistic in a row of the comparison, with its column's heading.
@@ -94,6 +99,8 @@ func (m measures) cells() []cell {
 		{heading: "r knight", text: r.Knight.Text(4)},
 		{heading: "PSNR dB", text: m.psnr.Text(2)},
 		{heading: "SSIM", text: m.ssim.Text(4)},
+		{heading: "GDD", text: m.gdd.Text(4)},
+		{heading: "local entropy", text: m.mean.LocalEntropy.Text(4)},
 	}
 }
 
@@ -115,19 +122,26 @@ func comparisonSection(ctx context.Context, st *study) (*section, error) {
 	s := &section{
 		name:    "comparison",
 		Title:   "The schemes compared",
-		Columns: 7,
-		Intro: fmt.Sprintf("Five schemes beside two textbook baselines: "+
-			"%d rounds of Arnold's cat map, (x, y) → (x + y, x + 2y), and a uniform shuffle. "+
-			"xor adds a key stream; diffuse chains every pixel to all others. "+
-			"Figures are means over the channels.", catMapRounds),
+		Columns: 5,
+		Intro: fmt.Sprintf("The last five are textbook baselines: %d rounds each of Arnold's cat map, "+
+			"(x, y) → (x + y, x + 2y), and of the baker's map; a zigzag scan; a sort by the logistic map; "+
+			"and a uniform shuffle. Figures are means over the channels.", mapRounds),
 		Formula: "PSNR = 10 log₁₀(255² / MSE);  " +
 			"SSIM = mean of (2μ₁μ₂ + c₁)(2σ₁₂ + c₂) / " +
 			"((μ₁² + μ₂² + c₁)(σ₁² + σ₂² + c₂)) " +
-			"in an 11×11 Gaussian window",
+			"in an 11×11 Gaussian window;  " +
+			"GDD = (GD′ − GD) / (GD′ + GD), where GD is the mean squared difference between neighbours",
 		Reading: fmt.Sprintf("PSNR and SSIM are against the original, so lower hides more. "+
+			"GDD is nearer 1 the more a picture is roughened. "+
+			"Local entropy is the mean over 30 blocks of 1,936 pixels, and about 7.9025 in noise. "+
 			"By chance alone, r stays within ±%s (4/√N).", chance.Text(4)),
 	}
-	for _, c := range slices.Concat(st.schemes, st.baselines) {
+	if st.hasSubject {
+		s.Columns = len(st.schemesAndBaselines())
+	} else {
+		s.Intro += " xor adds a key stream; diffuse chains every pixel to all others."
+	}
+	for _, c := range st.schemesAndBaselines() {
 		s.Figures = append(s.Figures, figure{Caption: c.name, name: c.name, image: c.Encrypted()})
 	}
 
@@ -154,7 +168,7 @@ func comparisonSection(ctx context.Context, st *study) (*section, error) {
 		}
 		s.addRow(row...)
 
-		if strongest(m.mean.Correlation) <= chance {
+		if m.mean.Correlation.Strongest() <= chance {
 			uncorrelated = append(uncorrelated, f.name)
 		}
 		if m.flatHistogram() {

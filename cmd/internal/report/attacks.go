@@ -1,0 +1,149 @@
+package report
+
+// This section carries out the attacks.
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"example.com/scramble/cmd/internal/english"
+	"example.com/scramble/imgio"
+	"example.com/scramble/permute/attack"
+	"example.com/scramble/permute/lab"
+)
+
+const knownPairs = 3
+
+func attacksSection(ctx context.Context, st *study) (*section, error) {
+	s := &section{
+		name:    "attacks",
+		Title:   "The attacks, carried out",
+		Columns: 6,
+		Intro: "None of these is given the key. " +
+			"The first runs the cipher on images of its choice, to find out what kind it is. " +
+			"The chosen-plaintext attack has grey images of pixel indexes encrypted. " +
+			"The known-plaintext attack has three pairs, here made from shifted copies of the image. " +
+			"The jigsaw attack has only a scramble by the grid stage, and matches edges.",
+		Formula: "probe k holds ⌊i / 256ᵏ⌋ mod 256 at pixel i;  " +
+			"a pixel is certain if no other has its values in all known images",
+		Reading: "Each picture is what an attacker gets, and each result is measured against the original. " +
+			"The chosen and known images work on any cipher that only moves pixels, however its permutation is made.",
+	}
+	s.addRow("attack", "scheme", "given", "result")
+	a := attacker{section: s, study: st}
+	for _, try := range []func(context.Context) error{a.findKind, a.choose, a.know, a.findTour, a.solveJigsaw} {
+		if err := try(ctx); err != nil {
+			return nil, err
+		}
+	}
+	s.Verdict += " For secrecy use a real cipher, as scramble encrypt --seal does."
+	return s, nil
+}
+
+// An attacker adds a row, and perhaps a picture, for each attack on the study's focus.
+type attacker struct {
+	*section
+	study *study
+}
+
+func (a attacker) show(name string, m *imgio.Image) {
+	a.Figures = append(a.Figures, figure{Caption: name, name: name, image: m})
+}
+
+// record takes nil for an attack that had nothing to show.
+func (a attacker) record(name, given string, r *lab.Restoration, otherwise string) {
+	if r == nil {
+		a.addRow(name, a.study.focus.name, given, otherwise)
+		return
+	}
+	a.addRow(name, a.study.focus.name, given, fmt.Sprintf("%.2f%% of pixels right", r.PixelsRight))
+	a.show(name, r.Image)
+}
+
+func (a attacker) findKind(ctx context.Context) error {
+	const name = "finding the kind"
+	focus := a.study.focus
+	found, err := focus.Break(ctx)
+	runs := english.Count(found.Queries, "run")
+	if errors.Is(err, attack.ErrNotBroken) {
+		a.record(name, runs, nil, "not broken")
+		a.Verdict = fmt.Sprintf("After %s, %s is %v. Another attack may well break it.", runs, focus.name, err)
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	score, err := lab.Score(a.study.plain, found.Restored)
+	if err != nil {
+		return err
+	}
+	a.record(name, runs, score, "")
+	const format = "In %s, %s is found to be %s. Without the key, chosen images restore %.2f%% of the picture."
+	a.Verdict = fmt.Sprintf(format, runs, focus.name, found.Kind, score.PixelsRight)
+	return nil
+}
+
+const onlyMovesPixels = "fails: it does more than move pixels"
+
+func (a attacker) choose(ctx context.Context) error {
+	chosen, err := a.study.focus.ChosenPlaintext(ctx)
+	if err != nil && !errors.Is(err, attack.ErrNoPermutation) {
+		return err
+	}
+	a.record("chosen plaintext", english.Count(a.study.probes(), "probe"), chosen, onlyMovesPixels)
+	return nil
+}
+
+func (a attacker) know(ctx context.Context) error {
+	known, _, err := a.study.focus.KnownPlaintext(ctx, knownPairs)
+	if err != nil && !errors.Is(err, attack.ErrNoPermutation) {
+		return err
+	}
+	a.record("known plaintext", english.Count(knownPairs, "pair"), known, onlyMovesPixels)
+	return nil
+}
+
+// findTour is shown only where it succeeds, since few ciphers give every block one tour.
+func (a attacker) findTour(ctx context.Context) error {
+	st := a.study
+	if !st.hasSubject {
+		return nil
+	}
+	found, err := attack.Tour(ctx, st.focus.Encrypted(), st.recipe.scheme.Block())
+	if err != nil || found.Doubt != "" {
+		return ctx.Err() // Any other error says that the attack does not suit the blocks.
+	}
+	score, err := lab.Score(st.plain, found.Restored)
+	a.record("finding the tour", "the cipher image", score, "")
+	a.Verdict += " One tour scrambles every block, and the cipher image alone gives it away."
+	return err
+}
+
+func (a attacker) solveJigsaw(ctx context.Context) error {
+	block := pieceSide(a.study.plain)
+	name := "grid"
+	if block != 8 {
+		name = fmt.Sprint("grid,block=", block)
+	}
+	puzzle, err := a.study.tryScheme(ctx, name, name)
+	if err != nil {
+		return err
+	}
+	solved, score, err := puzzle.Jigsaw(ctx, block)
+	if err != nil {
+		return err
+	}
+	a.addRow("jigsaw", puzzle.name, "the scrambled image", fmt.Sprintf("%.1f%% of neighbours right", score))
+	a.Figures = append(a.Figures, figure{Caption: "jigsaw, as given", name: "jigsaw given", image: puzzle.Encrypted()})
+	a.show("jigsaw", solved)
+	return nil
+}
+
+// pieceSide cuts an image into about 16 pieces along its longer side. A piece
+// has at least 8 pixels a side, and the shorter side has at least two pieces.
+func pieceSide(m *imgio.Image) int {
+	longer := max(m.Width, m.Height)
+	shorter := min(m.Width, m.Height)
+	return min(max(longer/16, 8), shorter/2)
+}
