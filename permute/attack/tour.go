@@ -6,8 +6,6 @@ import (
 	"image"
 	"math"
 
-	"gonum.org/v1/gonum/mat"
-
 	"example.com/scramble/imgio"
 	"example.com/scramble/knight"
 	"example.com/scramble/permute/internal/picture"
@@ -128,7 +126,7 @@ var roots = func() (table [256]float64) {
 }()
 
 // distances returns how unlike each two places are, over all blocks.
-func (b blocks) distances() *mat.SymDense {
+func (b blocks) distances() matrix {
 	places := b.block * b.block
 	values := make([][]byte, places)
 	for _, piece := range b.sample() {
@@ -136,10 +134,10 @@ func (b blocks) distances() *mat.SymDense {
 			values[place] = append(values[place], b.pixel(piece, int32(place))...)
 		}
 	}
-	distances := mat.NewSymDense(places, nil)
+	distances := newMatrix(places)
 	for i := range places {
 		for j := range i {
-			distances.SetSym(i, j, unlikeness(values[i], values[j])/float64(len(values[i])))
+			distances.setBoth(i, j, unlikeness(values[i], values[j])/float64(len(values[i])))
 		}
 	}
 	return distances

@@ -6,9 +6,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-
-	"gonum.org/v1/gonum/mat"
-	"gonum.org/v1/gonum/stat/mds"
 )
 
 // This file lays the places of a block on a square grid, given only their distances.
@@ -20,7 +17,7 @@ import (
 // each result is improved by swaps. If a part of the best has still slipped against the
 // rest, which no single swap mends, annealing does. A knight's tour ends the search, since
 // no wrong arrangement is one by chance.
-func arrangePlaces(ctx context.Context, distances *mat.SymDense, side int) ([]int32, error) {
+func arrangePlaces(ctx context.Context, distances matrix, side int) ([]int32, error) {
 	const angles, annealings = 12, 16
 	var starts [][]int32
 	for _, points := range drawMaps(inSquares(distances, side)) {
@@ -59,15 +56,12 @@ type mapPoint struct{ x, y float64 }
 // drawMaps returns a map for the first axis of the scaling with each of the next few. In a
 // picture that changes far faster one way than the other, the second axis only bends the
 // first, and the other direction comes later.
-func drawMaps(distances *mat.SymDense) (maps [][]mapPoint) {
-	const mostAxes = 4
-	var coordinates mat.Dense
-	axes, _ := mds.TorgersonScaling(&coordinates, nil, distances)
-	for second := 1; second < min(axes, mostAxes); second++ {
-		width, height := mat.Norm(coordinates.ColView(0), 2), mat.Norm(coordinates.ColView(second), 2)
-		points := make([]mapPoint, distances.SymmetricDim())
+func drawMaps(distances matrix) (maps [][]mapPoint) {
+	axes := principalAxes(distances, 4)
+	for _, second := range axes[1:] {
+		points := make([]mapPoint, len(distances))
 		for i := range points {
-			points[i] = mapPoint{x: coordinates.At(i, 0) / width, y: coordinates.At(i, second) / height}
+			points[i] = mapPoint{x: axes[0][i], y: second[i]}
 		}
 		maps = append(maps, points)
 	}
@@ -92,7 +86,7 @@ func snap(points []mapPoint, side int, angle float64) (placeAt []int32) {
 
 // inSquares replaces each distance by that of the same rank among the grid's own. A
 // picture's differences level off with the distance, which would bend the map.
-func inSquares(distances *mat.SymDense, side int) *mat.SymDense {
+func inSquares(distances matrix, side int) matrix {
 	type pair struct{ a, b int }
 	var pairs []pair
 	var onGrid []float64
@@ -104,11 +98,11 @@ func inSquares(distances *mat.SymDense, side int) *mat.SymDense {
 	}
 	slices.Sort(onGrid)
 	slices.SortStableFunc(pairs, func(p, q pair) int {
-		return cmp.Compare(distances.At(p.a, p.b), distances.At(q.a, q.b))
+		return cmp.Compare(distances[p.a][p.b], distances[q.a][q.b])
 	})
-	ranked := mat.NewSymDense(side*side, nil)
+	ranked := newMatrix(side * side)
 	for rank, p := range pairs {
-		ranked.SetSym(p.a, p.b, onGrid[rank])
+		ranked.setBoth(p.a, p.b, onGrid[rank])
 	}
 	return ranked
 }
@@ -117,19 +111,19 @@ func inSquares(distances *mat.SymDense, side int) *mat.SymDense {
 // that are equally unlike. That is so in any picture, also in one with a grain.
 type arrangement struct {
 	side     int
-	unlike   [][]float64 // by two places: the logarithm of their distance
-	spots    []int       // by square: its index on a board twice as wide, where differences tell offsets
+	unlike   matrix // by two places: the logarithm of their distance
+	spots    []int  // by square: its index on a board twice as wide, where differences tell offsets
 	placeAt  []int32
 	expected []float64 // by offset: the mean of unlike
 }
 
-func newArrangement(distances *mat.SymDense, side int) *arrangement {
+func newArrangement(distances matrix, side int) *arrangement {
 	const tiny = 1e-6 // In a flat image the distances are 0.
-	a := &arrangement{side: side, unlike: make([][]float64, side*side)}
+	a := &arrangement{side: side, unlike: make(matrix, side*side)}
 	for i := range a.unlike {
 		a.spots = append(a.spots, i/side*2*side+i%side)
 		for j := range a.unlike {
-			a.unlike[i] = append(a.unlike[i], math.Log(distances.At(i, j)+tiny))
+			a.unlike[i] = append(a.unlike[i], math.Log(distances[i][j]+tiny))
 		}
 	}
 	return a

@@ -74,7 +74,7 @@ func (r *restorer) restoreBlind(ctx context.Context, m *imgio.Image) (*imgio.Ima
 	if failed {
 		r.hintAtRegions()
 	}
-	return best.image, Result{Header: describe(best.image, r.key, best.scheme, regions)}, nil
+	return best.image, Result{Header: describe(best.image, r.key, best.scheme, regions), LooksScrambled: failed}, nil
 }
 
 // bestGuess restores m by each scheme, and keeps the result that looks most like

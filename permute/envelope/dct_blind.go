@@ -48,7 +48,9 @@ func (r *restorer) restoreBlindJPEG(ctx context.Context, dst io.Writer, f *jpeg.
 	}
 
 	_, err = r.writeJPEG(dst, nil, best.plain, best.regions.visibleSegments(f))
-	return r.jpegResult(describeJPEG(f, best.regions), false), err
+	result := r.jpegResult(describeJPEG(f, best.regions), false)
+	result.LooksScrambled = !best.smoother
+	return result, err
 }
 
 // likelyPlacings returns where the given regions may lie in a JPEG. One that seems

@@ -69,6 +69,10 @@ type Result struct {
 	// With dct it says more: what was written is the original file, by its hash.
 	Verified bool
 
+	// LooksScrambled says that a result which could not be verified still looks like noise
+	// or a patchwork. A note gives the likely cause.
+	LooksScrambled bool
+
 	// Extension, without a dot, is set where the mode and not the options chose the
 	// kind of file: "jpg" for dct. For a sealed file it is that of the original name,
 	// which is up to 10 letters and digits, or "bin".

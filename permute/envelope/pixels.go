@@ -99,7 +99,8 @@ func (r *restorer) restorePixels(ctx context.Context, m *imgio.Image, h *openedH
 		return nil, Result{}, err
 	}
 	h.regions.mendSeams(m, h.Scheme, arrived)
-	return h.hidden.restore(m), Result{Header: h.Header, Verified: verified}, nil
+	looksScrambled := !verified && h.regions.texture(m).isScrambled()
+	return h.hidden.restore(m), Result{Header: h.Header, Verified: verified, LooksScrambled: looksScrambled}, nil
 }
 
 func (r *restorer) noteOtherScheme(h Header) {
@@ -163,7 +164,7 @@ func (r *restorer) restoreLossy(ctx context.Context, m *imgio.Image, h *openedHe
 		r.note("the image went through lossy compression, so the result is close to the original and not exact")
 	}
 	h.regions.mendSeams(m, h.Scheme, arrived)
-	return h.hidden.restore(m), Result{Header: h.Header}, nil
+	return h.hidden.restore(m), Result{Header: h.Header, LooksScrambled: looksScrambled}, nil
 }
 
 func (h Header) size() image.Point { return image.Pt(h.Width, h.Height) }

@@ -18,6 +18,10 @@ type texture struct {
 	slack float64 // how far from 1 noise may stray, which is more in a small image
 }
 
+// LooksScrambled reports whether an image looks like noise or like a patchwork of tiles. It is
+// a guess, for an image in which [HeaderOf] finds nothing.
+func LooksScrambled(m *imgio.Image) bool { return measureTexture(m).isScrambled() }
+
 // measureTexture samples the first frame. An image too plain or too small to
 // judge gets the zero texture, which is a picture's.
 func measureTexture(m *imgio.Image) texture {

@@ -11,6 +11,7 @@ import (
 // A moment is a board just after a step.
 type moment struct {
 	queens.Step
+	moves  int // how many queens have moved so far, in all trials
 	board  queens.Placement
 	before queens.Placement // nil at the start of a trial
 }
@@ -20,6 +21,7 @@ type Recording struct {
 	moments []moment         // evenly thinned, from the first on
 	halved  int              // how often they were thinned to half
 	seen    int              // the number of moments, kept or not
+	moves   int              // those of them in which a queen moved
 	latest  queens.Placement // the board of the last one
 
 	// These are of the first trial, and nil if it had no such moment.
@@ -39,7 +41,9 @@ func (r *Recording) Observe(step queens.Step, p queens.Placement) {
 	m := moment{Step: step, board: slices.Clone(p)}
 	if !startsTrial {
 		m.before = r.latest
+		r.moves++
 	}
+	m.moves = r.moves
 	r.keep(m)
 	if step.Trial == 1 {
 		r.noteProgress(&m)
@@ -87,7 +91,14 @@ func (r *Recording) Animation(result queens.Result) *Scene {
 	s := newScene(panelWidth, panelHeight, title)
 	final := finalPanel(result)
 	final.drawBoard(s)
+	shown := 0
 	for i, m := range r.moments {
+		remark := english.Count(m.Conflicts, "conflict")
+		if m.Trial > 1 {
+			remark += fmt.Sprintf(", in trial %d", m.Trial)
+		}
+		s.count(shown, m.moves, r.moves, remark)
+		shown = m.moves
 		s.during(i, i)
 		panel{
 			title:    english.Count(m.Conflicts, "conflict"),
@@ -99,5 +110,10 @@ func (r *Recording) Animation(result queens.Result) *Scene {
 	}
 	s.during(len(r.moments), always)
 	final.drawPieces(s)
+	outcome := "solved"
+	if result.Conflicts > 0 {
+		outcome = "gave up, and the best board has " + english.Count(result.Conflicts, "conflict")
+	}
+	s.count(shown, r.moves, r.moves, outcome)
 	return s
 }

@@ -3,10 +3,13 @@
 package draw
 
 import (
+	"fmt"
 	"image"
 	"image/color"
 	"math"
 	"unicode/utf8"
+
+	"example.com/scramble/cmd/internal/english"
 )
 
 // A kind says what a shape is, and so what its points and its size mean.
@@ -60,6 +63,9 @@ type Scene struct {
 	Title         string
 	Steps         int
 
+	// Counters says in words where each step is, for a tour or a search that is drawn with lines.
+	Counters []string
+
 	shapes  []shape   // from back to front
 	current stepRange // of the shapes that are added next
 }
@@ -69,6 +75,15 @@ func newScene(width, height float64, title string) *Scene {
 }
 
 func (s *Scene) lastStep() int { return s.Steps - 1 }
+
+// count adds the next step's counter. It shows so many of all moves, and the last one showed before.
+func (s *Scene) count(before, moves, all int, remark string) {
+	counter := fmt.Sprintf("Move %d of %d: %s", moves, all, remark)
+	if skipped := moves - before - 1; skipped > 0 {
+		counter += fmt.Sprintf(" (%s skipped)", english.Count(skipped, "move"))
+	}
+	s.Counters = append(s.Counters, counter)
+}
 
 // during limits the shapes added after it to a range of steps.
 func (s *Scene) during(from, to int) {

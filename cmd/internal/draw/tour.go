@@ -255,6 +255,7 @@ func (d tourDrawing) numberedPath() {
 		d.during(i, always)
 		d.disc(d.centre(i), radius, gradient(progress(i)))
 		d.label(d.centre(i), textSize, alignCentre, white, strconv.Itoa(i+1))
+		d.countSquares(i, i+1)
 	}
 }
 
@@ -272,7 +273,14 @@ func (d tourDrawing) plainPath() {
 		}
 		d.during(step, always)
 		d.line(width, gradient(float64(step)/float64(steps)), points...)
+		d.countSquares(first+min(step, 1), last+1)
 	}
+}
+
+// countSquares counts as the log does, for which the first square is move 1.
+func (d tourDrawing) countSquares(before, visited int) {
+	square := d.walk.Board.Square(d.walk.Squares[visited-1])
+	d.count(before, visited, len(d.walk.Squares), square.String())
 }
 
 // visitMap returns, for each step, a picture of the squares visited so far. A

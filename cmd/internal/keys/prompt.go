@@ -1,10 +1,10 @@
 package keys
 
 import (
-	"crypto/rand"
 	"errors"
 	"os"
-	"strings"
+
+	seeds "example.com/scramble/cmd/internal/seed"
 
 	"example.com/scramble/cmd/internal/console"
 	"example.com/scramble/cmd/internal/failure"
@@ -40,7 +40,7 @@ func askNewSeed(terminal *terminal) (string, error) {
 		return "", err
 	}
 	if seed == "" {
-		seed = strings.ToLower(rand.Text())
+		seed = seeds.Strong()
 		// A seed that could not be shown must not be used.
 		return seed, terminal.show("Your seed is " + seed + "\nKeep it: the image cannot be restored without it.\n")
 	}

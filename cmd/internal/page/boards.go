@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 
 	"example.com/scramble/cmd/internal/draw"
 	"example.com/scramble/cmd/internal/english"
@@ -23,14 +24,34 @@ const (
 
 // A film is a drawing with steps, for the page's player.
 type film struct {
-	SVG     string `json:"svg"`
-	Steps   int    `json:"steps"`
-	Summary string `json:"summary"`
-	Log     string `json:"log,omitempty"`
+	SVG      string   `json:"svg"`
+	Steps    int      `json:"steps"`
+	Counters []string `json:"counters"` // one for each step
+	Summary  string   `json:"summary"`
+	Seed     string   `json:"seed"`
+	Failed   bool     `json:"failed"`
+	Log      string   `json:"log,omitempty"`
 }
 
-func newFilm(scene *draw.Scene, summary string) film {
-	return film{SVG: string(scene.SteppedSVG()), Steps: scene.Steps, Summary: summary}
+func newFilm(scene *draw.Scene, seedText, summary string) film {
+	return film{
+		SVG:      string(scene.SteppedSVG()),
+		Steps:    scene.Steps,
+		Counters: scene.Counters,
+		Summary:  summary,
+		Seed:     seedText,
+	}
+}
+
+// everyMoment returns a function that passes a count on to Progress, five times a second at most.
+func (f Form) everyMoment(noun string) func(count int64) {
+	last := time.Now()
+	return func(count int64) {
+		if f.Progress != nil && time.Since(last) > 200*time.Millisecond {
+			last = time.Now()
+			f.Progress(english.Count(count, noun))
+		}
+	}
 }
 
 // side reads a field that holds the length of a board's side.
@@ -72,7 +93,7 @@ func readSearch(f Form, seedText string) (knight.Search, error) {
 	if name := strings.TrimSpace(f.Fields["start"]); name != "" {
 		start, err := knight.ParseSquare(name)
 		if err != nil {
-			return knight.Search{}, err
+			return knight.Search{}, fmt.Errorf("%w; or leave the start empty", err)
 		}
 		search.Start = &start
 	}
@@ -91,11 +112,19 @@ func findTour(ctx context.Context, f Form) (Reply, error) {
 			search.Board)
 	}
 
-	// A random search logs its long walks too. The last walk of any search is its tour.
+	if err := search.Check(); err != nil {
+		return Reply{}, fmt.Errorf("%w; choose another size or start, or an open tour", err)
+	}
+	tell := f.everyMoment("iteration")
+	search.Progress = func(sofar knight.Summary) { tell(sofar.Iterations) }
+
+	// A random search logs its long walks too. The last of the longest is its tour.
 	var log []byte
-	var tour knight.Walk
+	var best knight.Walk
 	total, err := search.Run(ctx, func(walk knight.Walk) error {
-		tour = walk
+		if len(walk.Squares) >= len(best.Squares) {
+			best = walk
+		}
 		log = knight.AppendLine(log, walk)
 		log = append(log, "\r\n"...)
 		if len(log) > maxLogBytes {
@@ -103,16 +132,24 @@ func findTour(ctx context.Context, f Form) (Reply, error) {
 		}
 		return nil
 	})
-	if errors.Is(err, knight.ErrGaveUp) {
-		return Reply{}, fmt.Errorf("%w; such a tour does exist, and the tiled method always finds one", err)
+	iterations := english.Count(total.Iterations, "iteration")
+	if errors.Is(err, knight.ErrGaveUp) || errors.Is(err, context.DeadlineExceeded) {
+		const format = "gave up after %s; such a tour does exist, and the tiled method always finds one"
+		refusal := &Refusal{Message: fmt.Sprintf(format, iterations)}
+		if best.Squares != nil {
+			summary := fmt.Sprintf("Gave up, with seed %s. This is the longest walk in the log.", seedText)
+			longest := newFilm(draw.Tour(best), seedText, summary)
+			longest.Log, longest.Failed = string(log), true
+			refusal.Film = &longest
+		}
+		return Reply{}, refusal
 	}
 	if err != nil {
 		return Reply{}, err
 	}
 
-	iterations := english.Count(total.Iterations, "iteration")
 	summary := fmt.Sprintf("Found by %s in %s, with seed %s.", total.Method, iterations, seedText)
-	result := newFilm(draw.Tour(tour), summary)
+	result := newFilm(draw.Tour(best), seedText, summary)
 	result.Log = string(log)
 	return Reply{Value: result}, nil
 }
@@ -123,13 +160,21 @@ func solveQueens(ctx context.Context, f Form) (Reply, error) {
 		return Reply{}, err
 	}
 	var recording draw.Recording
-	solver := queens.Solver{
-		Size:    size,
-		Method:  queens.Method(f.Fields["method"]),
-		Observe: recording.Observe,
+	var taken int64
+	tell := f.everyMoment("step")
+	solver := queens.Solver{Size: size, Method: queens.Method(f.Fields["method"])}
+	solver.Observe = func(step queens.Step, placement queens.Placement) {
+		recording.Observe(step, placement)
+		taken++
+		if taken%1024 == 0 { // Reading the clock takes longer than a step.
+			tell(taken)
+		}
 	}
 	seedText := f.searchSeed()
 	result, err := solver.Solve(ctx, seed.Rand(seedText, 0))
+	if errors.Is(err, queens.ErrNoSolution) {
+		return Reply{}, fmt.Errorf("%w; every other size has one", err)
+	}
 	if err != nil {
 		return Reply{}, err
 	}
@@ -141,5 +186,10 @@ func solveQueens(ctx context.Context, f Form) (Reply, error) {
 	steps := english.Count(result.Steps, "step")
 	placement := strings.ReplaceAll(result.Placement.String(), ",", ", ")
 	summary := fmt.Sprintf("%s after %s, with seed %s. Placement: %s.", outcome, steps, seedText, placement)
-	return Reply{Value: newFilm(recording.Animation(result), summary)}, nil
+	search := newFilm(recording.Animation(result), seedText, summary)
+	if result.Conflicts > 0 {
+		search.Failed = true
+		search.Summary += " Try another method."
+	}
+	return Reply{Value: search}, nil
 }

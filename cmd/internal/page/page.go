@@ -1,24 +1,69 @@
 // Package page does the work that the web page asks for. It knows nothing of
-// HTTP: a job takes a form and gives a reply, however they travel. The page
-// itself only shows what these jobs compute and draw.
+// HTTP or WebAssembly: a job takes a form and gives a reply, however they travel.
+// The page itself only shows what these jobs compute and draw.
 package page
 
-import "context"
+import (
+	"context"
+	"errors"
+	"fmt"
+)
 
-// A Form is what the page sends: its fields and its one file, held in memory only.
+// A Form is what the page sends, held in memory only.
 type Form struct {
 	Fields   map[string]string
 	FileName string
 	File     []byte // nil if none was sent
+	Tours    []byte // a file of tours, as the key; nil if none was sent
+
+	// Progress, if set, is told now and then how far a long job has come.
+	Progress func(text string)
 }
 
 // A Reply is a value to show, or else a file to download.
 type Reply struct {
 	Value any // to be sent as JSON
 
-	FileName string
-	File     []byte
-	Notes    []string // what the user should know of the file
+	File []byte
+	About
+}
+
+// About is what the user should know of a file.
+type About struct {
+	FileName string   `json:"name"`
+	Mode     string   `json:"mode"` // how it was made, in a sentence
+	Notes    []string `json:"notes"`
+}
+
+// A Refusal is an error with something that the page can offer beside its words.
+type Refusal struct {
+	Message string `json:"error"`
+	Remedy  string `json:"remedy,omitempty"` // the control that may help
+	Film    *film  `json:"film,omitempty"`   // what a search found before it gave up
+}
+
+func (r *Refusal) Error() string { return r.Message }
+
+// The controls that a refusal may point to.
+const (
+	remedySeal    = "seal"
+	remedyExact   = "exact"
+	remedyFrame   = "frame"
+	remedySeed    = "seed"
+	remedyTours   = "tours"
+	remedyDetails = "details" // of a picture that has lost its header
+)
+
+func refuse(remedy, format string, args ...any) error {
+	return &Refusal{Message: fmt.Sprintf(format, args...), Remedy: remedy}
+}
+
+// AsRefusal returns any error in the form in which it is sent to the page.
+func AsRefusal(err error) *Refusal {
+	if refusal, ok := errors.AsType[*Refusal](err); ok {
+		return refusal
+	}
+	return &Refusal{Message: err.Error()}
 }
 
 // A Job is one thing that the page can ask for. Its error is written for the user.
@@ -28,11 +73,40 @@ type Job func(context.Context, Form) (Reply, error)
 func Jobs() map[string]Job {
 	return map[string]Job{
 		"choices": listChoices,
-		"stages":  showStages,
-		"encrypt": encrypt,
-		"decrypt": decrypt,
-		"report":  makeReport,
+		"seed":    makeSeed,
+		"inspect": explained(inspect),
+		"stages":  explained(showStages),
+		"encrypt": explained(encrypt),
+		"decrypt": explained(decrypt),
+		"report":  explained(makeReport),
 		"tour":    findTour,
 		"queens":  solveQueens,
 	}
+}
+
+const (
+	maxPixels = 50_000_000
+
+	// A scrambled picture is noise, which takes up to 8 bytes a pixel. The page must take back
+	// whatever it makes.
+	maxPlainFile     = 64 << 20
+	maxScrambledFile = 512 << 20
+)
+
+// MaxBytes returns the size of the largest file that a job takes.
+func MaxBytes(job string) int64 {
+	if job == "decrypt" || job == "inspect" {
+		return maxScrambledFile
+	}
+	return maxPlainFile
+}
+
+// TooLarge words the refusal of a file that is over a job's limit.
+func TooLarge(job string) string {
+	verb := "encrypt"
+	if MaxBytes(job) == maxScrambledFile {
+		verb = "decrypt"
+	}
+	const format = "the page takes files of up to %d MiB here; for a larger one, use the command: scramble %s FILE"
+	return fmt.Sprintf(format, MaxBytes(job)>>20, verb)
 }

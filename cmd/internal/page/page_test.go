@@ -2,6 +2,8 @@ package page
 
 import (
 	"bytes"
+	"context"
+	"fmt"
 	"image"
 	"image/jpeg"
 	"slices"
@@ -139,7 +141,7 @@ func TestLimitsAndErrorsInWords(t *testing.T) {
 		{job: "queens", fields: fields{"size": "33"}, want: "from 1 to 32"},
 		{job: "encrypt", fields: fields{"seed": "1"}, want: "choose a picture"},
 		{job: "encrypt", fields: fields{"seed": "1", "scheme": "rooks"}, file: picture, want: "rooks"},
-		{job: "encrypt", fields: fields{"seed": "1", "scheme": "dct"}, file: picture, want: "the mode Default"},
+		{job: "encrypt", fields: fields{"seed": "1", "scheme": "dct"}, file: picture, want: "choose Exact"},
 		{job: "report", file: picture, want: "type a seed"},
 		{job: "stages", fields: fields{"seed": "1"}, file: "x", want: "not a PNG"},
 		{job: "decrypt", fields: fields{"seed": "1"}, file: "P5 9000 9000 255\n", want: "over the limit"},
@@ -152,5 +154,48 @@ func TestLimitsAndErrorsInWords(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), test.want) {
 			t.Errorf("%s: got %v, want %q", test.job, err, test.want)
 		}
+	}
+}
+
+func TestASearchThatGivesUpKeepsItsLog(t *testing.T) {
+	// The search is stopped as the server's time limit would stop it, but by its own progress.
+	ctx := &limitedContext{Context: t.Context()}
+	form := Form{Fields: fields{"width": "8", "height": "8", "method": "random", "closed": "on", "seed": "1"}}
+	_, err := findTour(ctx, form)
+	refusal := AsRefusal(err)
+	if refusal.Film == nil || !refusal.Film.Failed || !strings.HasPrefix(refusal.Film.Log, "Iteration # ") {
+		t.Errorf("%v has no log", err)
+	}
+}
+
+// A limitedContext has run out when it is asked for the second time.
+type limitedContext struct {
+	context.Context
+	asked int
+}
+
+func (c *limitedContext) Err() error {
+	c.asked++
+	if c.asked > 1 {
+		return context.DeadlineExceeded
+	}
+	return nil
+}
+
+func TestCountersCountRealMoves(t *testing.T) {
+	form := Form{Fields: fields{"width": "40", "height": "40", "method": "tiled", "seed": "1"}}
+	tour := do(t, "tour", form).Value.(film)
+	shown := 0
+	for _, counter := range tour.Counters {
+		var move, skipped int
+		var square string
+		_, err := fmt.Sscanf(counter, "Move %d of 1600: %s (%d", &move, &square, &skipped)
+		if err != nil || move != shown+skipped+1 {
+			t.Fatalf("%q follows move %d: %v", counter, shown, err)
+		}
+		shown = move
+	}
+	if shown != 1600 || len(tour.Counters) != tour.Steps {
+		t.Errorf("%d counters for %d steps end at move %d", len(tour.Counters), tour.Steps, shown)
 	}
 }

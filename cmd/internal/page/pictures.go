@@ -7,67 +7,69 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"example.com/scramble/cmd/internal/draw"
-	"example.com/scramble/cmd/internal/report"
+	"example.com/scramble/cmd/internal/english"
 	"example.com/scramble/cmd/internal/seed"
 	"example.com/scramble/imgio"
 	"example.com/scramble/permute"
-	"example.com/scramble/permute/analysis"
 	"example.com/scramble/permute/envelope"
 )
 
-const (
-	maxPixels     = 50_000_000
-	thumbnailSide = 512
-)
+// This file holds the jobs that hide a picture and restore it.
 
-// An upload is a form that holds a file and a seed, read and checked.
-type upload struct {
-	name   string
-	file   []byte
-	seed   string
-	scheme permute.Scheme
-	notes  []string // gathered while the file is worked on
+// describeMode names the mode that a header stands for, as the page calls it.
+func describeMode(h envelope.Header) string {
+	mode := "Stages: " + h.Scheme.String()
+	switch {
+	case h.Sealed:
+		return "Really secret (sealed)"
+	case h.Scheme.Alone():
+		mode = map[string]string{"dct": "Keep it a JPEG (dct)", "mosaic": "Send by chat (mosaic)"}[h.Scheme.Stages()[0]]
+	case h.Scheme.String() == permute.Scheme{}.String():
+		mode = "Exact"
+	}
+	if h.Tours {
+		mode += ", with a tour as the key"
+	}
+	if h.Regions != "" {
+		mode += ", in " + english.Count(strings.Count(h.Regions, ";")+1, "region")
+	}
+	return mode
 }
 
-func readUpload(f Form) (*upload, error) {
-	u := &upload{name: f.FileName, file: f.File, seed: f.Fields["seed"]}
-	if u.file == nil {
-		return nil, errors.New("choose a picture first")
-	}
-	if u.seed == "" {
-		return nil, errors.New("type a seed first")
-	}
-	if text := f.Fields["scheme"]; text != "" {
-		scheme, err := permute.ParseScheme(text)
-		if err != nil {
-			return nil, err
-		}
-		u.scheme = scheme
-	}
-	return u, nil
+// An inspection is what the page needs to know of a file that has just been chosen.
+type inspection struct {
+	Width     int    `json:"width"`
+	Height    int    `json:"height"`
+	Preview   string `json:"preview"`   // a data URL of the upright picture, on which regions are drawn
+	Scrambled bool   `json:"scrambled"` // by its header or label, or else by its looks
+	Mode      string `json:"mode"`      // empty if there is no header or label
+	Tours     bool   `json:"tours"`     // its key is a file of tours
 }
 
-func (u *upload) key() permute.Key { return permute.NewKey(u.seed) }
-
-// stem returns the file's name without its extension.
-func (u *upload) stem() string { return strings.TrimSuffix(u.name, path.Ext(u.name)) }
-
-func (u *upload) note(text string) { u.notes = append(u.notes, text) }
-
-func (u *upload) options() *envelope.Options {
-	return &envelope.Options{Scheme: u.scheme, MaxPixels: maxPixels, Note: u.note}
-}
-
-func firstFrame(file []byte) (*imgio.Image, error) {
-	m, err := imgio.Decode(bytes.NewReader(file), &imgio.DecodeOptions{MaxPixels: maxPixels})
+func inspect(_ context.Context, f Form) (Reply, error) {
+	const previewSide = 800
+	if f.File == nil {
+		return Reply{}, errNoFile
+	}
+	opts, err := f.options()
 	if err != nil {
-		return nil, err
+		return Reply{}, err
 	}
-	m.Frames = m.Frames[:1]
-	return m, nil
+	m, err := firstFrame(f.File, opts.Frame)
+	if err != nil {
+		return Reply{}, err
+	}
+	found := inspection{Width: m.Width, Height: m.Height, Preview: draw.DataURL(draw.Thumbnail(m, previewSide))}
+	header, err := envelope.HeaderOf(m)
+	found.Scrambled = !errors.Is(err, envelope.ErrNoHeader) || envelope.LooksScrambled(m)
+	if err == nil {
+		found.Mode, found.Tours = describeMode(header), header.Tours
+	}
+	return Reply{Value: found}, nil
 }
 
 func encrypt(ctx context.Context, f Form) (Reply, error) {
@@ -75,14 +77,25 @@ func encrypt(ctx context.Context, f Form) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
-	if f.Fields["seal"] != "" {
+	sealing := f.Fields["seal"] != ""
+	if u.tours != nil && (sealing || u.opts.Scheme.Alone()) {
+		return Reply{}, refuse(remedySeed, "this mode cannot take a tour as its key; use a seed, or choose Exact")
+	}
+	if sealing {
 		return u.seal()
 	}
 	file, result, err := u.scramble(ctx)
 	if err != nil {
 		return Reply{}, err
 	}
-	return Reply{FileName: u.stem() + ".scrambled." + extension(result), File: file, Notes: u.notes}, nil
+	if u.tours != nil && len(result.Scheme.Stages()) == 1 {
+		u.note("a tour alone hides little, because a knight stays near where it was")
+	}
+	return u.reply(u.stem()+".scrambled."+extension(result), file, result.Header), nil
+}
+
+func (u *upload) reply(name string, file []byte, h envelope.Header) Reply {
+	return Reply{File: file, About: About{FileName: name, Mode: describeMode(h), Notes: u.notes}}
 }
 
 // extension returns that of the file which Encrypt or Decrypt has written.
@@ -90,23 +103,20 @@ func extension(result envelope.Result) string { return cmp.Or(result.Extension, 
 
 func (u *upload) scramble(ctx context.Context) ([]byte, envelope.Result, error) {
 	var out bytes.Buffer
-	result, err := envelope.Encrypt(ctx, &out, bytes.NewReader(u.file), u.key(), u.options())
-	if errors.Is(err, envelope.ErrNotJPEG) {
-		err = fmt.Errorf("%w; choose the mode Default, which takes any picture", err)
-	}
+	result, err := envelope.Encrypt(ctx, &out, bytes.NewReader(u.file), u.key, &u.opts)
 	return out.Bytes(), result, err
 }
 
 func (u *upload) seal() (Reply, error) {
 	var out bytes.Buffer
-	_, err := envelope.Seal(&out, bytes.NewReader(u.file), path.Ext(u.name), u.key(), u.options())
+	result, err := envelope.Seal(&out, bytes.NewReader(u.file), path.Ext(u.name), u.key, &u.opts)
 	if err != nil {
 		return Reply{}, err
 	}
 	if seed.Weak(u.seed) {
 		u.note(seed.WeakWarning)
 	}
-	return Reply{FileName: u.stem() + ".scrambled.png", File: out.Bytes(), Notes: u.notes}, nil
+	return u.reply(u.stem()+".scrambled.png", out.Bytes(), result.Header), nil
 }
 
 func decrypt(ctx context.Context, f Form) (Reply, error) {
@@ -115,86 +125,44 @@ func decrypt(ctx context.Context, f Form) (Reply, error) {
 		return Reply{}, err
 	}
 	var out bytes.Buffer
-	result, err := envelope.Decrypt(ctx, &out, bytes.NewReader(u.file), u.key(), u.options())
-	if errors.Is(err, envelope.ErrWrongKey) {
-		return Reply{}, fmt.Errorf("%w; type the very seed that the picture was made with", err)
-	}
-	if err != nil {
+	result, err := envelope.Decrypt(ctx, &out, bytes.NewReader(u.file), u.key, &u.opts)
+	switch {
+	case errors.Is(err, envelope.ErrWrongKey):
+		return Reply{}, u.explainWrongKey(err)
+	case errors.Is(err, imgio.ErrUnsupported):
+		return Reply{}, refuse("", "%v; a scrambled file is a PNG or a JPEG, so ask for the one that was made", err)
+	case err != nil:
 		return Reply{}, err
+	case result.LooksScrambled:
+		return Reply{}, u.explainStillScrambled(result)
 	}
-
 	name := strings.TrimSuffix(u.stem(), ".scrambled") + ".restored." + extension(result)
-	return Reply{FileName: name, File: out.Bytes(), Notes: u.notes}, nil
+	return u.reply(name, out.Bytes(), result.Header), nil
 }
 
-func makeReport(ctx context.Context, f Form) (Reply, error) {
-	u, err := readUpload(f)
-	if err != nil {
-		return Reply{}, err
+func (u *upload) explainWrongKey(err error) error {
+	header, _, _ := envelope.Inspect(bytes.NewReader(u.file), &u.opts) // Decrypt has just read it.
+	switch {
+	case header.Tours && u.tours == nil:
+		return refuse(remedyTours, "this picture's key is a tour and no seed; choose that tour's file")
+	case header.Tours:
+		return refuse(remedyTours, "this is not the tour that the picture was scrambled with; choose that tour's file")
 	}
-	m, err := firstFrame(u.file)
-	if err != nil {
-		return Reply{}, err
-	}
-	r, err := report.New(ctx, m, u.name, u.seed, nil)
-	if err != nil {
-		return Reply{}, err
-	}
-	var out bytes.Buffer
-	if err := r.WriteHTML(&out); err != nil {
-		return Reply{}, err
-	}
-	return Reply{FileName: u.stem() + ".report.html", File: out.Bytes()}, nil
+	return refuse(remedySeed, "%v; type the very seed that the picture was made with, as case and spaces count", err)
 }
 
-// A stageView is the picture at one point of a scheme.
-type stageView struct {
-	Name      string             `json:"name"`
-	Picture   string             `json:"picture"`   // a data URL
-	Histogram string             `json:"histogram"` // SVG
-	Channels  []analysis.Channel `json:"channels"`
-}
-
-func newStageView(name string, m *imgio.Image) stageView {
-	channels := analysis.Describe(m)
-	return stageView{
-		Name:      name,
-		Picture:   draw.DataURL(draw.Thumbnail(m, thumbnailSide)),
-		Histogram: string(draw.Histogram("histogram", channels).SVG()),
-		Channels:  channels,
+// explainStillScrambled names the likeliest cause first.
+func (u *upload) explainStillScrambled(result envelope.Result) error {
+	const start = "the result still looks scrambled"
+	if result.Checksum != "" || slices.Contains(result.Scheme.Stages(), "tiles") && u.opts.OriginalSize.X > 0 {
+		return refuse("", "%s: the seed may be wrong, or the picture was changed too much on its way; "+
+			"ask for it again, as a file and not as a photo", start)
 	}
-}
-
-// showStages shows the first frame as it is, and after each stage.
-func showStages(ctx context.Context, f Form) (Reply, error) {
-	u, err := readUpload(f)
-	if err != nil {
-		return Reply{}, err
+	cause := "the seed is probably wrong, and the picture has no header to check it by"
+	if bytes.HasPrefix(u.file, []byte("\xff\xd8")) {
+		cause = "the seed may be wrong, or a chat app has shrunk or compressed it, which only Send by chat survives"
 	}
-	plain, err := firstFrame(u.file)
-	if err != nil {
-		return Reply{}, err
-	}
-	views := []stageView{newStageView("original", plain)}
-	for i, stage := range u.scheme.Stages() {
-		m, err := u.afterStages(ctx, plain, i+1)
-		if err != nil {
-			return Reply{}, err
-		}
-		views = append(views, newStageView(stage, m))
-	}
-	return Reply{Value: views}, nil
-}
-
-// afterStages returns the picture after so many stages of the scheme. A stage that
-// stands alone works on the file and not on its pixels, so its output is decoded.
-func (u *upload) afterStages(ctx context.Context, plain *imgio.Image, count int) (*imgio.Image, error) {
-	if !u.scheme.Alone() {
-		return envelope.Apply(ctx, plain, u.key(), u.scheme.Prefix(count))
-	}
-	file, _, err := u.scramble(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return firstFrame(file)
+	message := fmt.Sprintf("%s: %s. If it was made with stages or regions of its own, or is a shrunk tiles picture, "+
+		"give those or its original size under “If it has lost its header”", start, cause)
+	return &Refusal{Message: message, Remedy: remedyDetails}
 }

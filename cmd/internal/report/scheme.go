@@ -54,7 +54,7 @@ func stagesSection(ctx context.Context, st *study) (*section, error) {
 	before := show("original", st.plain)
 	var after analysis.Value
 	for i, stage := range st.recipe.scheme.Stages() {
-		soFar, err := st.recipe.applyUpTo(ctx, st.plain, i+1)
+		soFar, err := Apply(ctx, st.plain, st.recipe.key, st.recipe.scheme.Prefix(i+1))
 		if err != nil {
 			return nil, err
 		}
@@ -70,15 +70,19 @@ func stagesSection(ctx context.Context, st *study) (*section, error) {
 	return s, nil
 }
 
-// applyUpTo stops after so many stages. It makes the plan itself, because envelope would
-// refuse tours that none of those stages takes yet.
-func (r recipe) applyUpTo(ctx context.Context, m *imgio.Image, stages int) (*imgio.Image, error) {
-	plan, err := permute.NewPlanContext(ctx, r.key, r.scheme.Prefix(stages), m.Width, m.Height)
+// Apply scrambles a copy of a still image by the first stages of a scheme that has been fitted
+// to its key. Package envelope would refuse tours that none of those stages takes yet.
+func Apply(ctx context.Context, m *imgio.Image, key permute.Key, first permute.Scheme) (*imgio.Image, error) {
+	plan, err := permute.NewPlanContext(ctx, key, first, m.Width, m.Height)
 	if err != nil {
 		return nil, err
 	}
-	m = m.Clone()
-	return m, plan.Apply(ctx, &permute.Raster{Pix: m.Pix(), PixelSize: m.PixelSize()}, 0)
+	m = m.Expand().Clone()
+	raster := permute.Raster{Pix: m.Pix(), PixelSize: m.PixelSize()}
+	if m.Color.HasAlpha() {
+		raster.AlphaSize = m.Depth / 8
+	}
+	return m, plan.Apply(ctx, &raster, 0)
 }
 
 var tourCaptions = map[string]string{

@@ -3,6 +3,7 @@
 package seed
 
 import (
+	cryptorand "crypto/rand"
 	"encoding/binary"
 	"math"
 	"math/rand/v2"
@@ -16,6 +17,9 @@ import (
 // Pick returns a short seed for a search that was given none. It has 64 bits,
 // since the tour that it finds may become a key.
 func Pick() string { return strconv.FormatUint(rand.Uint64(), 36) }
+
+// Strong returns a seed of 130 random bits, in letters and digits that are easy to type.
+func Strong() string { return strings.ToLower(cryptorand.Text()) }
 
 // Number returns the seed of a tour search.
 func Number(text string) uint64 {

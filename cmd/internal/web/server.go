@@ -3,11 +3,13 @@
 package web
 
 import (
+	"context"
 	"embed"
 	"fmt"
 	"io/fs"
 	"net/http"
 	"slices"
+	"sync"
 
 	"example.com/scramble/cmd/internal/page"
 )
@@ -15,7 +17,12 @@ import (
 const (
 	maxJobsAtOnce = 3
 
-	contentSecurityPolicy = "default-src 'self'; img-src 'self' data: blob:; " +
+	// A job whose client has left gives up its slot at once, and may need a moment more to stop.
+	// This bounds the memory of such jobs and the others together.
+	maxJobsWithLeavers = 12
+
+	// A report that the page opens inherits this policy, and has its style within it.
+	contentSecurityPolicy = "default-src 'self'; img-src 'self' data: blob:; style-src 'self' 'unsafe-inline'; " +
 		"base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 )
 
@@ -33,19 +40,38 @@ func routes(jobs map[string]page.Job) http.Handler {
 	files, _ := fs.Sub(static, "static") // the name is valid
 	mux.Handle("GET /", http.FileServerFS(files))
 
-	running := make(chan struct{}, maxJobsAtOnce)
+	wanted, alive := make(slots, maxJobsAtOnce), make(slots, maxJobsWithLeavers)
 	for name, job := range jobs {
 		mux.HandleFunc("POST /api/"+name, func(w http.ResponseWriter, r *http.Request) {
-			select {
-			case running <- struct{}{}:
-				defer func() { <-running }()
-				answer(w, r, job)
-			default:
+			leave, hasRoom := alive.take()
+			defer leave()
+			free, hasSlot := wanted.take()
+			defer free()
+			if !hasRoom || !hasSlot {
 				refuse(w, http.StatusTooManyRequests, "the server is busy with other work; try again in a moment")
+				return
 			}
+			context.AfterFunc(r.Context(), free)
+			answer(w, r, name, func(ctx context.Context, form page.Form) (page.Reply, error) {
+				defer free() // A client that is slow to take its reply holds no slot.
+				return job(ctx, form)
+			})
 		})
 	}
 	return mux
+}
+
+// slots is a number of places, of which those in the channel are taken.
+type slots chan struct{}
+
+// take does not wait. free may be called any number of times.
+func (s slots) take() (free func(), ok bool) {
+	select {
+	case s <- struct{}{}:
+		return sync.OnceFunc(func() { <-s }), true
+	default:
+		return func() {}, false
+	}
 }
 
 // guard lets through only the requests of our own page.

@@ -12,6 +12,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"example.com/scramble/cmd/internal/page"
 )
@@ -101,9 +102,10 @@ func TestEachRouteAnswersAnErrorAsJSON(t *testing.T) {
 }
 
 func TestALargeBodyIsRefused(t *testing.T) {
+	maxBody := page.MaxBytes("encrypt") + roomForFields
 	const undeclared = -1
 	for _, length := range []int64{maxBody + 1, undeclared} {
-		r := request(t, "/api/encrypt", fields{"file": strings.Repeat("x", maxBody)})
+		r := request(t, "/api/encrypt", fields{"file": strings.Repeat("x", int(maxBody))})
 		r.ContentLength = length
 		w := httptest.NewRecorder()
 		routes(page.Jobs()).ServeHTTP(w, r)
@@ -138,6 +140,55 @@ func TestWorkIsLimitedAndStopsWhenTheClientLeaves(t *testing.T) {
 		if err := <-stopped; !errors.Is(err, context.Canceled) {
 			t.Error(err)
 		}
+	}
+}
+
+// The job never looks at its context, as a decoder in the middle of a file does not.
+func TestASlotIsFreedWhenItsClientLeaves(t *testing.T) {
+	started, finish := make(chan struct{}), make(chan struct{})
+	s := httptest.NewServer(routes(map[string]page.Job{
+		"deaf": func(context.Context, page.Form) (page.Reply, error) {
+			started <- struct{}{}
+			<-finish
+			return page.Reply{}, nil
+		},
+		"choices": page.Jobs()["choices"],
+	}))
+	defer s.Close()
+	defer close(finish)
+
+	ctx, leave := context.WithCancel(t.Context())
+	for range maxJobsAtOnce {
+		go send(request(t, s.URL+"/api/deaf", nil).WithContext(ctx))
+		<-started
+	}
+	leave()
+	for status := 0; status != http.StatusOK; time.Sleep(time.Millisecond) { // Without a slot, this never ends.
+		status, _ = send(request(t, s.URL+"/api/choices", nil))
+	}
+}
+
+func TestAStalledUploadIsEnded(t *testing.T) {
+	usual := maxStall
+	maxStall = 50 * time.Millisecond
+	t.Cleanup(func() { maxStall = usual })
+
+	body, stalled := io.Pipe()
+	defer stalled.Close()
+	r := request(t, start(t)+"/api/encrypt", nil)
+	r.Body, r.ContentLength = body, 1000
+	go io.WriteString(stalled, "--") //nolint:errcheck // The request's failure would show in its status.
+	if status, text := send(r); status != http.StatusRequestTimeout {
+		t.Errorf("%d %s", status, text)
+	}
+}
+
+func TestWhatThePageMakesIsNotTooLargeForIt(t *testing.T) {
+	r := request(t, "/api/decrypt", fields{"seed": "1", "file": strings.Repeat("x", 72_000_000)})
+	w := httptest.NewRecorder()
+	routes(page.Jobs()).ServeHTTP(w, r)
+	if !strings.Contains(w.Body.String(), "not a PNG") {
+		t.Errorf("%d %s", w.Code, w.Body)
 	}
 }
 

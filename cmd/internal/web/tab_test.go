@@ -2,9 +2,11 @@ package web
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -12,43 +14,80 @@ import (
 
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 )
 
 const pollInterval = 20 * time.Millisecond
 
+// A device is a screen, and a way to point at it.
+type device struct {
+	name          string
+	width, height int64
+	isPhone       bool
+}
+
+var (
+	desk  = device{name: "desk", width: 1280, height: 800}
+	phone = device{name: "phone", width: 320, height: 640, isPhone: true}
+)
+
 // A tab is the page, open in Chromium. Its methods end the test on an error.
 type tab struct {
 	*testing.T
+	device
 	ctx       context.Context
+	home      string
 	downloads string // the folder
+	command   string // scramble, to pass files to and from
 }
 
-func openTab(t *testing.T) tab {
-	program := findChromium(t)
-	url := start(t)
-	p := tab{T: t, ctx: startChromium(t, program), downloads: t.TempDir()}
-	p.watchForFaults(url)
+// spies note each job that the page starts, and each worker that it ends.
+const spies = `{
+	window.jobs = [];
+	const {fetch} = window, {postMessage, terminate} = Worker.prototype;
+	window.fetch = (url, options) => (url.startsWith("api/") && jobs.push(url.slice(4)), fetch(url, options));
+	Worker.prototype.postMessage = function (m) { if (m.job) jobs.push(m.job); postMessage.call(this, m) };
+	Worker.prototype.terminate = function () { window.stopped++; terminate.call(this) };
+	true
+}`
+
+func openTab(t *testing.T, program, home string, d device) tab {
+	p := tab{T: t, device: d, ctx: startChromium(t, program), home: home, downloads: t.TempDir()}
+	p.watchForFaults(home)
 	p.check(chromedp.Call(p.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{
 		Behavior:     browser.SetDownloadBehaviorBehaviorAllow,
 		DownloadPath: p.downloads,
 	}))
-	p.do(chromedp.Navigate(url))
+	if d.isPhone {
+		p.do(chromedp.EmulateViewport(d.width, d.height, chromedp.EmulateTouch))
+	} else {
+		p.do(chromedp.EmulateViewport(d.width, d.height))
+	}
+	p.do(chromedp.Navigate(home))
+	p.evaluate(spies)
 	return p
 }
 
-func findChromium(t *testing.T) string {
+func (p tab) reload() {
+	p.do(chromedp.Reload())
+	p.evaluate(spies)
+}
+
+func findBrowser(t *testing.T, names ...string) string {
 	if testing.Short() {
 		t.Skip("starts a browser")
 	}
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
+	for _, name := range names {
 		if path, err := exec.LookPath(name); err == nil {
 			return path
 		}
 	}
-	t.Skip("needs Chromium")
+	t.Skip("needs ", names[0])
 	return ""
 }
 
@@ -61,7 +100,7 @@ func startChromium(t *testing.T, program string) context.Context {
 		chromedp.Flag("disable-quic", true),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0), // as root, Chromium does not start otherwise
 	)
-	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Minute)
+	ctx, cancel := context.WithTimeout(context.Background(), 4*time.Minute)
 	t.Cleanup(cancel)
 	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
 	t.Cleanup(cancel)
@@ -79,7 +118,7 @@ func (p tab) watchForFaults(home string) {
 		defer mu.Unlock()
 		switch e := event.(type) {
 		case *runtime.EventExceptionThrown:
-			faults = append(faults, e.ExceptionDetails.Text+" "+e.ExceptionDetails.Exception.Description)
+			faults = append(faults, fmt.Sprint(e.ExceptionDetails.Text, e.ExceptionDetails.Exception))
 		case *network.EventRequestWillBeSent:
 			if isStray(e.Request.URL, home) {
 				faults = append(faults, "a request for "+e.Request.URL)
@@ -96,10 +135,13 @@ func (p tab) watchForFaults(home string) {
 }
 
 // isStray reports whether a request leaves the server, or has a query, which could hold a seed.
+// The one file may ask for nothing but itself.
 func isStray(url, home string) bool {
-	url = strings.TrimPrefix(url, "blob:")
-	if strings.HasPrefix(url, "data:") {
+	switch {
+	case strings.HasPrefix(url, "data:"), strings.HasPrefix(url, "blob:"):
 		return false
+	case strings.HasPrefix(home, "file:"):
+		return url != home
 	}
 	return !strings.HasPrefix(url, home) || strings.Contains(url, "?")
 }
@@ -117,20 +159,125 @@ func (p tab) do(action chromedp.Action[chromedp.Void]) {
 
 func (p tab) click(selector string) {
 	p.Helper()
+	p.untilShown(selector)
 	p.do(chromedp.Click(chromedp.CSS(selector)))
 }
 
 func (p tab) press(selector, keys string) {
 	p.Helper()
-	p.do(chromedp.WaitVisible(chromedp.CSS(selector)))
+	p.untilShown(selector)
 	p.do(chromedp.SendKeys(chromedp.CSS(selector), keys))
 }
 
-func (p tab) upload(path string) {
+// pressWith sends a key to whatever has the focus.
+func (p tab) pressWith(modifier kb.Modifier, key string) {
+	p.do(chromedp.KeyEvent(key, chromedp.KeyModifiers(modifier)))
+}
+
+// fill types a text in place of what a field holds.
+func (p tab) fill(selector, text string) {
 	p.Helper()
-	path, err := filepath.Abs(path)
+	p.evaluate(element(selector) + `.value = ""; true`)
+	p.press(selector, text)
+}
+
+// drag goes along an element's diagonal, from one share of it to another, by finger or by mouse.
+func (p tab) drag(selector string, from, to float64) {
+	box, err := chromedp.Run(p.ctx, chromedp.Evaluate[[4]float64](`{
+		const target = `+element(selector)+`;
+		target.scrollIntoView({block: "center"});
+		const box = target.getBoundingClientRect();
+		[box.x, box.y, box.width, box.height]
+	}`))
 	check(p.T, err)
-	p.do(chromedp.SetUploadFiles(chromedp.CSS("#file"), []string{path}))
+	for i, share := range []float64{from, (from + to) / 2, to, to} {
+		x, y := box[0]+share*box[2], box[1]+share*box[3]
+		phase := []int{0, 1, 1, 2}[i]
+		if p.isPhone {
+			kind := []input.DispatchTouchEventType{"touchStart", "touchMove", "touchEnd"}[phase]
+			touch := input.DispatchTouchEventParams{Type: kind, TouchPoints: []*input.TouchPoint{{X: x, Y: y}}}
+			p.check(chromedp.Call(p.ctx, input.DispatchTouchEvent, touch))
+			continue
+		}
+		kind := []input.DispatchMouseEventType{"mousePressed", "mouseMoved", "mouseReleased"}[phase]
+		mouse := input.DispatchMouseEventParams{Type: kind, X: x, Y: y, Button: "left", Buttons: 1}
+		p.check(chromedp.Call(p.ctx, input.DispatchMouseEvent, mouse))
+	}
+}
+
+func (p tab) evaluate(script string) {
+	p.Helper()
+	p.check(chromedp.Run(p.ctx, chromedp.Evaluate[bool](script)))
+}
+
+func (p tab) text(selector string) string {
+	text, err := chromedp.Run(p.ctx, chromedp.Evaluate[string](element(selector)+".textContent"))
+	check(p.T, err)
+	return text
+}
+
+func (p tab) read(path string) []byte {
+	file, err := os.ReadFile(path)
+	check(p.T, err)
+	return file
+}
+
+func (p tab) write(name string, file []byte) (path string) {
+	path = filepath.Join(p.TempDir(), name)
+	check(p.T, os.WriteFile(path, file, 0o600))
+	return path
+}
+
+func (p tab) upload(name string, file []byte) { p.uploadTo("#file", name, file) }
+
+func (p tab) uploadTo(selector, name string, file []byte) {
+	p.Helper()
+	p.do(chromedp.SetUploadFiles(chromedp.CSS(selector), []string{p.write(name, file)}))
+}
+
+// byCommand passes a file through scramble, under the seed 42.
+func (p tab) byCommand(verb string, file []byte, flags ...string) []byte {
+	p.Helper()
+	args := append([]string{verb, p.write("in.jpg", file), "--seed=42", "-o", "-"}, flags...)
+	out, err := exec.Command(p.command, args...).Output()
+	check(p.T, err)
+	return out
+}
+
+func (p tab) untilShown(selector string) {
+	p.Helper()
+	p.until(element(selector) + "?.checkVisibility()")
+}
+
+func (p tab) untilSays(selector, words string) {
+	p.Helper()
+	p.until(fmt.Sprintf("%s?.textContent.includes(%q)", element(selector), words))
+}
+
+// untilInSight waits for an element to lie within the window, with no scrolling but the page's own.
+func (p tab) untilInSight(selector string) {
+	p.Helper()
+	const isInSight = "(box) => box?.height > 0 && box.top > -1 && box.bottom < innerHeight + 1"
+	p.until(fmt.Sprintf("(%s)(%s?.getBoundingClientRect())", isInSight, element(selector)))
+}
+
+// checkOpens follows a link into a new tab, where the title and the style must be whole.
+func (p tab) checkOpens(link, title string) {
+	p.click(link)
+	var opened *target.Info
+	for opened == nil {
+		time.Sleep(pollInterval)
+		tabs, err := chromedp.Targets(p.ctx)
+		check(p.T, err)
+		if i := slices.IndexFunc(tabs, func(tab *target.Info) bool { return tab.Title == title }); i >= 0 {
+			opened = tabs[i]
+		}
+	}
+	other := p
+	var closeOther context.CancelFunc
+	other.ctx, closeOther = chromedp.NewContext(p.ctx, chromedp.WithTargetID(opened.TargetID))
+	defer closeOther()
+	other.until(`getComputedStyle(document.body).maxWidth !== "none"`)
 }
 
 // until waits for a JavaScript condition to hold.
@@ -138,8 +285,10 @@ func (p tab) until(condition string) {
 	p.Helper()
 	poll := chromedp.Poll[bool](condition,
 		chromedp.WithPollingInterval(pollInterval),
-		chromedp.WithPollingTimeout(time.Minute))
-	p.check(chromedp.Run(p.ctx, poll))
+		chromedp.WithPollingTimeout(15*time.Second))
+	if _, err := chromedp.Run(p.ctx, poll); err != nil {
+		p.Fatalf("%s: %v; the page says %q", condition, err, p.text("section:not([hidden]) .status"))
+	}
 }
 
 // download follows a link, and returns the file that arrives under the given name.
@@ -149,6 +298,7 @@ func (p tab) download(link, name string) []byte {
 	for p.ctx.Err() == nil {
 		file, err := os.ReadFile(filepath.Join(p.downloads, name))
 		if err == nil && len(file) > 0 {
+			check(p.T, os.Remove(filepath.Join(p.downloads, name))) // The next file may have the same name.
 			return file
 		}
 		time.Sleep(pollInterval)
@@ -157,32 +307,23 @@ func (p tab) download(link, name string) []byte {
 	return nil
 }
 
-// look checks that a view fits a phone and a desk. It saves screenshots into
-// the folder SCRAMBLE_SCREENSHOTS, if that is set.
+// look checks that a view fits the screen, and that its drawings follow both themes. It saves
+// screenshots into the folder SCRAMBLE_SCREENSHOTS, if that is set.
 func (p tab) look(view string) {
 	p.Helper()
-	for _, screen := range []struct {
-		width   int64
-		colours string
-	}{
-		{width: 360, colours: "dark"},
-		{width: 1280, colours: "light"},
-	} {
-		p.do(chromedp.EmulateViewport(screen.width, 800))
+	p.until("document.documentElement.scrollWidth <= innerWidth")
+	for _, theme := range []string{"dark", "light"} {
 		p.check(chromedp.Call(p.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
-			Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: screen.colours}},
+			Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: theme}},
 		}))
-		const excessWidth = "document.documentElement.scrollWidth - innerWidth"
-		overflow, err := chromedp.Run(p.ctx, chromedp.Evaluate[int](excessWidth))
-		check(p.T, err)
-		if overflow > 0 {
-			p.Errorf("%s is %d pixels too wide at %d", view, overflow, screen.width)
-		}
+		p.until(`[...document.querySelectorAll("svg > rect")].every((ground) =>
+			getComputedStyle(ground).fill === getComputedStyle(ground.closest(".card")).backgroundColor)`)
 
 		if dir := os.Getenv("SCRAMBLE_SCREENSHOTS"); dir != "" {
 			shot, err := chromedp.Run(p.ctx, chromedp.FullScreenshot(100))
 			check(p.T, err)
-			check(p.T, os.WriteFile(filepath.Join(dir, view+"-"+screen.colours+".png"), shot, 0o600))
+			name := fmt.Sprintf("%s-%s-%s.png", view, p.device.name, theme)
+			check(p.T, os.WriteFile(filepath.Join(dir, name), shot, 0o600))
 		}
 	}
 }

@@ -1,79 +1,120 @@
-// The knight and queens views. The server draws every step in one SVG, and the
-// player shows the shapes that belong to the current one.
+// The knight and queens views. A board's settings and step stand in the address, as in
+// #knight?width=8&seed=1&step=12, so that a reload and Back bring it back.
 
-import { find, fromTemplate, offer, parseSVG, runner } from "./common.js";
+import { empty, find, onClick, part, Refusal } from "./common.js";
+import { Runner } from "./jobs.js";
+import { Player } from "./player.js";
 
-/** @typedef {{svg: string, steps: number, summary: string, log?: string}} Film */
+export class BoardView {
+  #view;
+  #name;
+  #form;
+  #runner;
+  #useTour;
 
-/** @param {HTMLElement} view */
-export function startBoard(view) {
-  const form = find(view, "form", HTMLFormElement);
-  const run = runner(view);
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    view.querySelector(".player")?.remove();
-    run("Searching…", async (post) => {
-      /** @type {Film} */
-      const film = await (await post(form.dataset.api ?? "", new FormData(form))).json();
-      // A tour is best seen whole, and a search from its start.
-      find(view, ".output", HTMLElement).append(player(film, film.log ? film.steps - 1 : 0));
+  /** @type {{settings: string, player: Player} | undefined} */
+  #shown;
+
+  /**
+   * @param {HTMLElement} view
+   * @param {(tours: File) => void} useTour
+   */
+  constructor(view, useTour) {
+    this.#view = view;
+    this.#name = view.dataset.view;
+    this.#form = find(view, "form", HTMLFormElement);
+    this.#runner = new Runner(view);
+    this.#useTour = useTour;
+    this.#form.addEventListener("submit", (event) => {
+      event.preventDefault();
+      const entries = [...new FormData(this.#form)].map(([name, value]) => [name, String(value)]);
+      this.#search(new URLSearchParams(entries.filter(([, value]) => value)), undefined);
     });
-  });
-}
-
-/**
- * @param {Film} film
- * @param {number} first the step to show
- */
-function player(film, first) {
-  const card = fromTemplate("#player");
-  const slider = find(card, "input", HTMLInputElement);
-  const play = find(card, ".play", HTMLButtonElement);
-  const last = film.steps - 1;
-  find(card, ".film", HTMLElement).append(parseSVG(film.svg));
-  find(card, ".summary", HTMLElement).textContent = film.summary;
-  if (film.log) {
-    const link = find(card, ".log", HTMLAnchorElement);
-    offer(link, new Blob([film.log], { type: "text/plain" }));
-    link.hidden = false;
-  }
-  const shapes = [...card.querySelectorAll("[data-from]")].map((shape) => ({
-    shape,
-    from: Number(shape.getAttribute("data-from")),
-    to: Number(shape.getAttribute("data-to")),
-  }));
-
-  /** @param {number} wanted */
-  function show(wanted) {
-    slider.valueAsNumber = wanted;
-    const step = slider.valueAsNumber;
-    for (const { shape, from, to } of shapes) shape.toggleAttribute("hidden", step < from || step > to);
-    find(card, "output", HTMLElement).textContent = `${step + 1} / ${film.steps}`;
   }
 
-  let timer = 0;
-  /** @param {number} step */
-  function stopAt(step) {
-    clearInterval(timer);
-    timer = 0;
-    play.textContent = "Play";
-    show(step);
+  /**
+   * Shows the board that an address names, which takes a search unless it is there already.
+   * @param {URLSearchParams} settings
+   */
+  visit(settings) {
+    const step = Number(settings.get("step")) || 0;
+    settings.delete("step");
+    if (String(settings) === this.#shown?.settings) return this.#showStep(step);
+
+    this.#runner.stop();
+    if (String(settings) === "") {
+      this.#shown = undefined;
+      empty(part(this.#view, ".made"));
+      return this.#remember("", "replaceState");
+    }
+    for (const control of this.#form.querySelectorAll("input, select")) {
+      if (!(control instanceof HTMLInputElement || control instanceof HTMLSelectElement)) continue;
+      if (control.type === "checkbox") Object.assign(control, { checked: settings.has(control.name) });
+      else control.value = settings.get(control.name) ?? "";
+    }
+    this.#search(settings, step);
   }
 
-  play.addEventListener("click", () => {
-    if (timer) return stopAt(slider.valueAsNumber);
-    if (slider.valueAsNumber === last) show(0);
-    play.textContent = "Pause";
-    timer = setInterval(() => {
-      const step = slider.valueAsNumber + 1;
-      if (step >= last || !card.isConnected) stopAt(step);
-      else show(step);
-    }, Math.min(700, Math.max(30, 15000 / film.steps)));
-  });
-  find(card, ".back", HTMLElement).addEventListener("click", () => stopAt(slider.valueAsNumber - 1));
-  find(card, ".next", HTMLElement).addEventListener("click", () => stopAt(slider.valueAsNumber + 1));
-  slider.addEventListener("input", () => stopAt(slider.valueAsNumber));
-  slider.max = String(last);
-  show(first);
-  return card;
+  /**
+   * The earlier board stays until the search has found another.
+   * @param {URLSearchParams} settings
+   * @param {number | undefined} step is given if the settings come from the address
+   */
+  #search(settings, step) {
+    // A seed that the job picked is kept apart, so that the form's field stays empty.
+    const fields = { ...Object.fromEntries(settings), seed: settings.get("seed") ?? settings.get("picked") ?? "" };
+    this.#runner.run("Searching", async (ask) => {
+      this.#present((await ask(this.#form.dataset.job ?? "", { fields })).value, settings, step);
+    }, (error) => {
+      if (error instanceof Refusal && error.film) this.#present(error.film, settings, step);
+    });
+  }
+
+  /**
+   * @param {import("./common.js").Film} film
+   * @param {URLSearchParams} settings
+   * @param {number | undefined} step
+   */
+  #present(film, settings, step) {
+    if (!settings.has("seed")) settings.set("picked", film.seed);
+    const player = new Player(film, (at) => this.#showStep(at));
+    this.#shown = { settings: String(settings), player };
+
+    part(player.card, ".use").hidden = !film.log || film.failed;
+    onClick(player.card, ".use", () => this.#useTour(new File([film.log ?? ""], "KnightsTour.txt")));
+    const holder = part(this.#view, ".made");
+    empty(holder);
+    holder.append(player.card);
+    part(this.#view, ".spoken").textContent = film.summary;
+
+    // A tour is best seen whole, a search from its start, and a failure at its end.
+    const first = film.log || film.failed ? player.last : 0;
+    this.#showStep(step ?? first, step === undefined ? "pushState" : "replaceState");
+    player.card.scrollIntoView({ block: "nearest" });
+  }
+
+  /**
+   * @param {number} step
+   * @param {"pushState" | "replaceState"} how
+   */
+  #showStep(step, how = "replaceState") {
+    if (!this.#shown) return;
+    this.#shown.player.show(step);
+    this.#remember(`?${this.#shown.settings}&step=${this.#shown.player.step}`, how);
+  }
+
+  /**
+   * @param {string} query
+   * @param {"pushState" | "replaceState"} how
+   */
+  #remember(query, how) {
+    const address = `#${this.#name}${query}`;
+    part(document, `nav [data-to=${this.#name}]`).setAttribute("href", address);
+    if (this.#view.hidden) return;
+    try {
+      history[how](null, "", address);
+    } catch {
+      // Safari refuses an address that changes very often, as it does while the slider is dragged.
+    }
+  }
 }

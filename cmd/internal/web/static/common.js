@@ -1,4 +1,35 @@
-// What the three views share: finding elements, and calling the server.
+// What all parts of the page share: finding and making elements, and the shape of a job.
+
+/**
+ * @typedef {object} Form What a job is given.
+ * @property {Record<string, string>} fields
+ * @property {File} [file]
+ * @property {Blob} [tours] a file of tours, as the key
+ *
+ * @typedef {object} Reply
+ * @property {any} value the job's value; for a file, what there is to say of that
+ * @property {Blob} bytes the file, if there is one
+ *
+ * @typedef {(job: string, form: Form, signal: AbortSignal, onProgress: (text: string) => void) => Promise<Reply>} Send
+ *
+ * @typedef {object} Film A drawing with steps.
+ * @property {string} svg
+ * @property {string[]} counters one for each step
+ * @property {string} summary
+ * @property {string} seed
+ * @property {boolean} failed
+ * @property {string} [log]
+ */
+
+/** A job's error, with the control that may help, and what a search found before it gave up. */
+export class Refusal extends Error {
+  /** @param {{error: string, remedy?: string, film?: Film}} refusal */
+  constructor({ error, remedy, film }) {
+    super(error);
+    this.remedy = remedy;
+    this.film = film;
+  }
+}
 
 /**
  * @template {Element} T
@@ -13,11 +44,38 @@ export function find(parent, selector, type) {
   return element;
 }
 
+/**
+ * @param {ParentNode} parent
+ * @param {string} selector
+ */
+export const part = (parent, selector) => find(parent, selector, HTMLElement);
+
+/** @param {string} selector */
+export const field = (selector) => find(document, selector, HTMLInputElement);
+
+/**
+ * @param {ParentNode} parent
+ * @param {string} selector
+ * @param {() => void} action
+ */
+export function onClick(parent, selector, action) {
+  part(parent, selector).addEventListener("click", action);
+}
+
 /** @param {string} id */
 export function fromTemplate(id) {
   const copy = document.importNode(find(document, id, HTMLTemplateElement).content, true);
-  return find(copy, "*", HTMLElement);
+  return part(copy, "*");
 }
+
+/**
+ * @param {string} tag
+ * @param {string} text
+ */
+export const withText = (tag, text) => Object.assign(document.createElement(tag), { textContent: text });
+
+/** @param {string} clause */
+export const sentence = (clause) => `${clause[0].toUpperCase()}${clause.slice(1)}.`;
 
 /** @param {string} text */
 export function parseSVG(text) {
@@ -35,52 +93,26 @@ export function offer(link, file) {
 }
 
 /**
- * Has the server run a job, and throws its error if it fails.
- * @param {string} route
- * @param {FormData} body
- * @param {AbortSignal} [signal]
+ * Empties an element, and frees the files that its links point at.
+ * @param {HTMLElement} holder
  */
-export async function ask(route, body, signal) {
-  const response = await fetch(`api/${route}`, { method: "POST", body, signal }).catch(() => {
-    throw new Error("the server did not answer; check that scramble serve is still running");
-  });
-  if (!response.ok) throw new Error((await response.json()).error);
-  return response;
+export function empty(holder) {
+  for (const link of holder.querySelectorAll("a")) URL.revokeObjectURL(link.href);
+  holder.replaceChildren();
 }
 
-/** @typedef {(route: string, body: FormData) => Promise<Response>} Post */
-
 /**
- * Returns a function that runs one job at a time in a view, showing its
- * progress and its error. Cancelling a job stops the server's work too.
- * @param {HTMLElement} view
+ * Has the button open the dialog of a hidden file input.
+ * @param {string} button
+ * @param {string} selector
+ * @param {(file: File) => void} choose
  */
-export function runner(view) {
-  const status = find(view, ".status", HTMLElement);
-  let running = new AbortController();
-
-  /**
-   * @param {string} doing
-   * @param {(post: Post) => Promise<void>} job
-   */
-  return async (doing, job) => {
-    running.abort();
-    const mine = (running = new AbortController());
-    const cancel = Object.assign(document.createElement("button"), { textContent: "Cancel", onclick: () => mine.abort() });
-    status.classList.remove("error");
-    status.replaceChildren(doing, document.createElement("progress"), cancel);
-    let problem = "";
-    try {
-      await job((route, body) => ask(route, body, mine.signal));
-      find(view, ".empty", HTMLElement).hidden = true;
-    } catch (error) {
-      if (!mine.signal.aborted) problem = error instanceof Error ? error.message : String(error);
-    }
-    if (running !== mine) return;
-    status.classList.toggle("error", problem !== "");
-    status.textContent = problem && `${problem[0].toUpperCase()}${problem.slice(1)}.`;
-    // On a phone the output lies below the form.
-    const output = find(view, ".output", HTMLElement);
-    if (output.getBoundingClientRect().top > innerHeight / 2) output.scrollIntoView();
-  };
+export function onFileChosen(button, selector, choose) {
+  const input = field(selector);
+  onClick(document, button, () => input.click());
+  input.addEventListener("change", () => {
+    const file = input.files?.[0];
+    if (file) choose(file);
+    input.value = ""; // Otherwise the same file could not be chosen again.
+  });
 }

@@ -1,168 +1,260 @@
-// The scramble view. A file goes to the server and back as bytes: a canvas
-// would premultiply its alpha and convert its colours.
+// The scramble view, with its three tasks: hide a picture, restore one, or study the stages.
 
-import { ask, find, fromTemplate, offer, parseSVG, runner } from "./common.js";
+import { empty, field, find, onClick, part, Refusal, withText } from "./common.js";
+import { choices, Runner } from "./jobs.js";
+import { Key } from "./key.js";
+import { Picker } from "./picker.js";
+import { Regions } from "./regions.js";
+import { fileCard, stageCards } from "./results.js";
+
+/** @typedef {import("./jobs.js").Ask} Ask */
+
+/** @param {string} name of a group of radio buttons */
+const chosen = (name) => field(`[name=${name}]:checked`).value;
 
 /**
- * @typedef {{name: string, correlation: Record<string, number | null>}} Channel
- * @typedef {{name: string, picture: string, histogram: string, channels: Channel[]}} Stage
+ * @param {string} name
+ * @param {string} value
  */
+function choose(name, value) {
+  const button = field(`[name=${name}][value=${value}]`);
+  if (!button.checked) button.click();
+}
 
-const maxBytes = 64 * 1024 * 1024;
+export class ScrambleView {
+  #view;
+  #runner;
+  #key = new Key(() => this.#discard(".made"));
+  #regions = new Regions(() => this.#discard("#hidden"));
+  #picker;
 
-/** @param {HTMLElement} view */
-export function startScramble(view) {
-  const form = find(view, "form", HTMLFormElement);
-  const stages = find(view, "#stages", HTMLElement);
-  const chosen = picker(view);
-  const run = runner(view);
-  const mode = () => String(new FormData(form).get("mode"));
+  /** @param {HTMLElement} view */
+  constructor(view) {
+    this.#view = view;
+    this.#runner = new Runner(view);
+    this.#picker = new Picker(view, {
+      changed: () => {
+        this.#discard(".made");
+        this.#regions.reset({ width: 1, height: 1 });
+        field("#size").value = field("#lost-scheme").value = field("#lost-regions").value = "";
+      },
+      inspected: (found) => this.#recognise(found),
+      refused: (error) => this.#doubt(error),
+    });
+
+    // A result goes with any setting that it was made from.
+    const resultsBySetting = {
+      "#hide-settings": "#hidden",
+      "#only-parts": "#hidden",
+      "#restore-settings": "#restored",
+      "#study-settings": "#studied, #reported",
+    };
+    for (const [setting, results] of Object.entries(resultsBySetting)) {
+      part(view, setting).addEventListener("input", () => this.#discard(results));
+    }
+
+    part(view, ".tasks").addEventListener("input", () => {
+      this.#runner.stop();
+      this.#showSettings();
+    });
+
+    find(view, "form", HTMLFormElement).addEventListener("submit", (event) => {
+      event.preventDefault();
+      this.#submit();
+    });
+    onClick(view, "#report", () => this.#start("Measuring and attacking", (ask) => this.#report(ask)));
+    onClick(view, "#strong-seed", () => this.#start("Making a seed", async (ask) => {
+      this.#key.useMadeSeed((await ask("seed", { fields: {} })).value.seed);
+    }));
+    this.#showSettings();
+  }
+
+  /** @param {File} tours */
+  studyWith(tours) {
+    this.#key.useTours(tours);
+    choose("task", "study");
+    choose("stages", "classic");
+  }
 
   /**
-   * Runs a job on the chosen file, in place of the results before it.
-   * @param {string} doing
-   * @param {(post: import("./common.js").Post, body: FormData) => Promise<void>} job
+   * Stops any job, and takes results away.
+   * @param {string} selector
    */
-  function start(doing, job) {
-    find(view, "#result", HTMLElement).hidden = true;
-    stages.replaceChildren();
-    run(doing, async (post) => {
-      const body = new FormData();
-      const file = chosen();
-      if (file && file.size > maxBytes) throw new Error("the page takes files of up to 64 MiB; use the command for larger ones");
-      if (file) body.set("file", file);
-      body.set("seed", find(view, "#seed", HTMLInputElement).value);
-      if (mode() === "seal") body.set("seal", "yes");
-      if (mode() === "mosaic") body.set("scheme", "mosaic");
-      if (mode() === "custom") body.set("scheme", find(view, "#scheme", HTMLInputElement).value);
-      await job(post, body);
-    });
-  }
-
-  form.addEventListener("change", () => {
-    const custom = mode() === "custom";
-    find(view, "#custom", HTMLElement).hidden = !custom;
-    if (custom) listStages(find(view, "#stage-list", HTMLElement));
-  });
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    start("Scrambling…", async (post, body) => {
-      await showResult(view, await post("encrypt", body));
-      if (body.has("seal")) return;
-      /** @type {Stage[]} */
-      const list = await (await post("stages", body)).json();
-      stages.replaceChildren(...list.map(stageCard));
-    });
-  });
-  find(view, "#decrypt", HTMLElement).addEventListener("click", () =>
-    start("Restoring…", async (post, body) => showResult(view, await post("decrypt", body))));
-  find(view, "#report", HTMLElement).addEventListener("click", () =>
-    start("Measuring and attacking…", async (post, body) => showResult(view, await post("report", body))));
-}
-
-/**
- * Fills a list with the stages that the program has, unless that is done already.
- * @param {HTMLElement} list
- */
-async function listStages(list) {
-  if (list.childElementCount > 0) return;
-  try {
-    const response = await ask("choices", new FormData());
-    /** @type {{stages: {name: string, summary: string}[]}} */
-    const choices = await response.json();
-    const items = choices.stages.flatMap((stage) => [
-      Object.assign(document.createElement("dt"), { textContent: stage.name }),
-      Object.assign(document.createElement("dd"), { textContent: stage.summary }),
-    ]);
-    list.replaceChildren(...items);
-  } catch (error) {
-    list.textContent = `No list of stages: ${error instanceof Error ? error.message : error}.`;
-  }
-}
-
-/**
- * Takes a file by drop, paste, dialog or the sample, and returns its getter.
- * @param {HTMLElement} view
- */
-function picker(view) {
-  const drop = find(view, "#drop", HTMLElement);
-  const input = find(view, "#file", HTMLInputElement);
-  const preview = find(view, "#chosen-preview", HTMLImageElement);
-  /** @type {File | undefined} */
-  let chosen;
-
-  /** @param {File | undefined} file */
-  function choose(file) {
-    if (!file || view.hidden) return;
-    chosen = file;
-    find(view, "#chosen", HTMLElement).textContent = file.name;
-    URL.revokeObjectURL(preview.src);
-    showIfPicture(preview, URL.createObjectURL(file));
-  }
-
-  input.addEventListener("change", () => {
-    choose(input.files?.[0]);
-    input.value = "";
-  });
-  find(view, "#pick", HTMLElement).addEventListener("click", () => input.click());
-  find(view, "#sample", HTMLElement).addEventListener("click", async () =>
-    choose(new File([await (await fetch("sample.png")).blob()], "sample.png")));
-  document.addEventListener("paste", (event) => choose(event.clipboardData?.files[0]));
-  document.addEventListener("dragover", (event) => {
-    event.preventDefault();
-    drop.classList.add("over");
-  });
-  document.addEventListener("dragleave", () => drop.classList.remove("over"));
-  document.addEventListener("drop", (event) => {
-    event.preventDefault();
-    drop.classList.remove("over");
-    choose(event.dataTransfer?.files[0]);
-  });
-  return () => chosen;
-}
-
-/**
- * @param {HTMLImageElement} image
- * @param {string} url
- */
-function showIfPicture(image, url) {
-  image.hidden = true;
-  image.onload = () => (image.hidden = false);
-  image.src = url;
-}
-
-/**
- * @param {HTMLElement} view
- * @param {Response} response
- */
-async function showResult(view, response) {
-  /** @type {{name: string, notes: string[] | null}} */
-  const about = JSON.parse(decodeURIComponent(response.headers.get("Scramble-Result") ?? ""));
-  const link = find(view, "#download", HTMLAnchorElement);
-  offer(link, await response.blob());
-  link.download = find(view, "#result-name", HTMLElement).textContent = about.name;
-  showIfPicture(find(view, "#result-picture", HTMLImageElement), link.href);
-  const notes = (about.notes ?? []).map((note) => Object.assign(document.createElement("li"), { textContent: note }));
-  find(view, "#notes", HTMLElement).replaceChildren(...notes);
-  find(view, "#result", HTMLElement).hidden = false;
-}
-
-/**
- * @param {Stage} stage
- * @param {number} place
- */
-function stageCard(stage, place) {
-  const card = fromTemplate("#stage");
-  const title = place === 0 ? "Original" : `${place}. After ${stage.name}`;
-  find(card, "h2", HTMLElement).textContent = title;
-  Object.assign(find(card, "img", HTMLImageElement), { src: stage.picture, alt: title });
-  find(card, ".film", HTMLElement).append(parseSVG(stage.histogram));
-  for (const channel of stage.channels) {
-    const row = find(card, "tbody", HTMLTableSectionElement).insertRow();
-    row.insertCell().textContent = channel.name;
-    for (const direction of ["horizontal", "vertical", "diagonal", "knight"]) {
-      row.insertCell().textContent = channel.correlation[direction]?.toFixed(3) ?? "undef.";
+  #discard(selector) {
+    this.#runner.stop();
+    for (const holder of this.#view.querySelectorAll(selector)) {
+      if (holder instanceof HTMLElement) empty(holder);
     }
+    this.#showSettings();
   }
-  return card;
+
+  /** @param {string} selector */
+  #focus(selector) {
+    part(this.#view, selector).focus({ preventScroll: true });
+  }
+
+  #takesRegions() {
+    return chosen("task") === "hide" && ["exact", "dct"].includes(chosen("mode"));
+  }
+
+  #showSettings() {
+    for (const element of this.#view.querySelectorAll("[data-task]")) {
+      element.toggleAttribute("hidden", element.getAttribute("data-task") !== chosen("task"));
+    }
+    const drawing = this.#takesRegions() && field("#only-parts").checked;
+    part(this.#view, "#parts").hidden = !this.#takesRegions();
+    part(this.#view, "#regions").hidden = part(this.#view, "#region-tools").hidden = !drawing;
+    part(this.#view, "#strong-seed").hidden = chosen("task") === "restore";
+    part(this.#view, "#custom").hidden = chosen("stages") !== "custom";
+    if (chosen("stages") === "custom") this.#listStages().catch((error) => this.#runner.fail(error));
+  }
+
+  async #listStages() {
+    const { stages } = await choices();
+    const items = stages.flatMap((stage) => [withText("dt", stage.name), withText("dd", stage.summary)]);
+    part(this.#view, "#stage-list").replaceChildren(...items);
+  }
+
+  /** @param {import("./picker.js").Inspection} found */
+  #recognise(found) {
+    this.#regions.reset(found);
+    if (!found.scrambled) return;
+    // No event tells of this change, which would stop a job that is waiting for it.
+    field("[name=task][value=restore]").checked = true;
+    this.#showSettings();
+    if (found.tours && !this.#key.tours) this.#focus("#pick-tours");
+    else if (this.#key.tours) this.#focus("#decrypt");
+    else this.#key.focus();
+  }
+
+  /**
+   * Says at once that a file is no picture, unless it is to be sealed, which any file can be.
+   * @param {unknown} error
+   */
+  #doubt(error) {
+    const task = chosen("task");
+    const isFineForSealing = task === "hide" && chosen("mode") === "seal";
+    if (task === "restore" || isFineForSealing) return;
+    this.#runner.fail(error, () => this.#pointToRemedy(error));
+  }
+
+  /** @param {unknown} error */
+  #pointToRemedy(error) {
+    const remedy = error instanceof Refusal ? error.remedy : undefined;
+    if (remedy === "details") find(this.#view, "#restore-settings", HTMLDetailsElement).open = true;
+    if (remedy === "seed") this.#key.focus();
+    if (remedy === "frame") this.#focus("#frame");
+    if (remedy === "tours") this.#focus(this.#key.tours ? "#use-seed" : "#pick-tours");
+    if (remedy !== "seal" && remedy !== "exact") return;
+
+    const button = part(this.#view, ".remedy");
+    button.textContent = remedy === "seal" ? "Choose Really secret" : "Choose Exact";
+    button.hidden = false;
+    button.onclick = () => {
+      choose("task", "hide");
+      choose("mode", remedy);
+      this.#key.focus();
+    };
+  }
+
+  /**
+   * @param {string} doing
+   * @param {(ask: Ask) => Promise<void>} task
+   */
+  #start(doing, task) {
+    this.#runner.run(doing, task, (error) => this.#pointToRemedy(error));
+  }
+
+  #submit() {
+    const doing = { hide: "Scrambling", restore: "Restoring" }[chosen("task")] ?? "Working through the stages";
+    this.#start(doing, async (ask) => {
+      // Looking at the file may yet show that the task is to restore it.
+      const found = await this.#picker.inspected;
+      if (chosen("task") === "restore") await this.#restore(ask, found);
+      else if (chosen("task") === "hide") await this.#hide(ask);
+      else await this.#study(ask);
+    });
+  }
+
+  /** @param {Record<string, string>} fields */
+  #form(fields) {
+    const all = { ...this.#key.fields(), ...this.#picker.fields(), ...fields };
+    return { file: this.#picker.file, tours: this.#key.tours, fields: all };
+  }
+
+  /**
+   * Shows a result, and brings it into sight, which on a phone lies below the form.
+   * @param {string} selector
+   * @param {HTMLElement} card
+   */
+  #present(selector, card) {
+    const holder = part(this.#view, selector);
+    empty(holder);
+    holder.append(card);
+    card.focus({ preventScroll: true });
+    card.scrollIntoView({ block: "nearest" });
+  }
+
+  /** @param {import("./common.js").Reply} reply */
+  #scrambledCard(reply) {
+    return fileCard(reply, { title: "Scrambled", restore: (file) => {
+      this.#picker.choose(file);
+      choose("task", "restore");
+      this.#submit();
+    } });
+  }
+
+  /** @param {Ask} ask */
+  async #hide(ask) {
+    const mode = chosen("mode");
+    const reply = await ask("encrypt", this.#form({
+      scheme: mode === "dct" || mode === "mosaic" ? mode : "",
+      seal: mode === "seal" ? "yes" : "",
+      regions: this.#takesRegions() && field("#only-parts").checked ? this.#regions.text() : "",
+    }));
+    this.#present("#hidden", this.#scrambledCard(reply));
+  }
+
+  /**
+   * @param {Ask} ask
+   * @param {import("./picker.js").Inspection | undefined} found
+   */
+  async #restore(ask, found) {
+    const lost = {
+      size: field("#size").value,
+      scheme: field("#lost-scheme").value,
+      regions: field("#lost-regions").value,
+    };
+    const isDescribed = this.#key.tours || Object.values(lost).some(Boolean);
+    if (found && !found.scrambled && !isDescribed) {
+      const error = "this picture does not look scrambled, or an app has shrunk it, which only Send by chat " +
+        "survives by itself. Choose the file as it was made, or describe it under “If it has lost its header”";
+      throw new Refusal({ error, remedy: "details" });
+    }
+    this.#present("#restored", fileCard(await ask("decrypt", this.#form(lost)), { title: "Restored" }));
+  }
+
+  #scheme() {
+    // A tour brings its own stage: blocks of its size, or the whole picture if it is as large.
+    if (chosen("stages") === "classic") return this.#key.tours ? "" : "blocks";
+    return chosen("stages") === "custom" ? field("#scheme").value : "default";
+  }
+
+  /** @param {Ask} ask */
+  async #study(ask) {
+    const isClassic = chosen("stages") === "classic";
+    const form = this.#form({ scheme: this.#scheme(), beside: isClassic ? "yes" : "" });
+    const scrambled = await ask("encrypt", form);
+    const stages = await ask("stages", form);
+    this.#present("#studied", this.#scrambledCard(scrambled));
+    const cards = stageCards(stages.value, isClassic);
+    part(this.#view, "#studied").prepend(cards);
+    cards.scrollIntoView({ block: "start" });
+  }
+
+  /** @param {Ask} ask */
+  async #report(ask) {
+    const reply = await ask("report", this.#form({ scheme: this.#scheme() }));
+    this.#present("#reported", fileCard(reply, { title: "Report", isReport: true }));
+  }
 }

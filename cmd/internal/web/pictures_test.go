@@ -1,0 +1,325 @@
+package web
+
+// These are the scenes of the view for pictures.
+
+import (
+	"bytes"
+	"fmt"
+	"image"
+	"image/jpeg"
+	"image/png"
+	"reflect"
+	"strings"
+
+	"github.com/chromedp/chromedp/kb"
+	"github.com/disintegration/imaging"
+
+	"example.com/scramble/imgio"
+	"example.com/scramble/permute"
+)
+
+func (p tab) decode(file []byte) *imgio.Image {
+	m, err := imgio.Decode(bytes.NewReader(file), nil)
+	check(p.T, err)
+	return m
+}
+
+func (p tab) sample(side int) image.Image {
+	picture, err := imaging.Open("static/sample.png")
+	check(p.T, err)
+	return imaging.Resize(picture, side, side, imaging.Linear)
+}
+
+// asJPEG has no metadata, as a picture has none that comes from a chat app.
+func (p tab) asJPEG(picture image.Image) []byte {
+	var file bytes.Buffer
+	check(p.T, jpeg.Encode(&file, picture, nil))
+	return file.Bytes()
+}
+
+func (p tab) pick(name, value string) { p.click(fmt.Sprintf("[name=%s][value=%s]", name, value)) }
+
+func (p tab) useSample() {
+	p.evaluate(element("#about-chosen") + `.textContent = ""; true`)
+	p.click("#sample")
+	p.untilSays("#about-chosen", "256×256")
+}
+
+// hide scrambles a file under the seed 42, and returns the result.
+func (p tab) hide(name string, file []byte, mode, resultName string) []byte {
+	p.Helper()
+	p.pick("task", "hide")
+	p.pick("mode", mode)
+	p.upload(name, file)
+	p.fill("#seed", "42")
+	p.click("#encrypt")
+	p.untilInSight("#hidden .download")
+	return p.download("#hidden .download", resultName)
+}
+
+// restore relies on the file being recognised, so that Enter restores it.
+func (p tab) restore(name string, file []byte, seed string) {
+	p.Helper()
+	p.pick("task", "hide")
+	p.upload(name, file)
+	p.fill("#seed", seed)
+	p.press("#seed", kb.Enter)
+}
+
+func (p tab) restored(name string) []byte {
+	p.Helper()
+	p.untilInSight("#restored .download")
+	return p.download("#restored .download", name)
+}
+
+func (p tab) refused(words string) {
+	p.Helper()
+	p.untilSays("section:not([hidden]) .error", words)
+	p.untilInSight("section:not([hidden]) .error")
+}
+
+func exactBothWays(p tab) {
+	// Sixteen bits with alpha would not survive a canvas.
+	deep, _ := imgio.FromStd(p.sample(64)).Convert(imgio.Layout{Color: imgio.RGBA, Depth: 16})
+	for i := 1; i < len(deep.Pix()); i += 2 {
+		deep.Pix()[i] = byte(i)
+	}
+	var file bytes.Buffer
+	check(p.T, imgio.Encode(&file, deep, nil))
+	original := file.Bytes()
+	scrambled := p.hide("deep.png", original, "exact", "deep.scrambled.png")
+	if !bytes.Equal(scrambled, p.byCommand("encrypt", original)) {
+		p.Fatal("the page's file is not the command's")
+	}
+	p.untilSays("#hidden .mode", "Exact")
+
+	p.click("#hidden .restore")
+	if !reflect.DeepEqual(p.decode(p.restored("deep.restored.png")), p.decode(original)) {
+		p.Fatal("the picture did not come back")
+	}
+	p.restore("deep.png", scrambled, "43")
+	p.refused("Wrong seed")
+}
+
+func otherModesBothWays(p tab) {
+	photo := p.asJPEG(p.sample(256))
+	for _, mode := range []struct{ name, flag, scrambled, restored string }{
+		{name: "dct", flag: "--scheme=dct", scrambled: "jpg", restored: "jpg"},
+		{name: "mosaic", flag: "--scheme=mosaic", scrambled: "jpg", restored: "png"},
+		{name: "seal", flag: "--seal", scrambled: "png", restored: "jpg"},
+	} {
+		ours := p.hide("in.jpg", photo, mode.name, "in.scrambled."+mode.scrambled)
+		theirs := p.byCommand("encrypt", photo, mode.flag)
+		p.restore("theirs", theirs, "42")
+		fromTheirs, fromOurs := p.restored("theirs.restored."+mode.restored), p.byCommand("decrypt", ours)
+
+		isSame := bytes.Equal(fromOurs, photo) && bytes.Equal(fromTheirs, photo)
+		if mode.name == "mosaic" { // Its loss is the same on both ways.
+			isSame = bytes.Equal(p.decode(fromOurs).Pix(), p.decode(fromTheirs).Pix())
+		}
+		if !isSame {
+			p.Fatalf("%s does not pass between the page and the command", mode.name)
+		}
+	}
+}
+
+// dropAndPaste gives the files names that must be shown as text.
+func dropAndPaste(p tab) {
+	for name, event := range map[string]string{
+		"<b>dropped": `new DragEvent("drop", {dataTransfer: files})`,
+		"<b>pasted":  `new ClipboardEvent("paste", {clipboardData: files})`,
+	} {
+		p.evaluate(fmt.Sprintf(`{
+			const files = new DataTransfer();
+			files.items.add(new File(["x"], %q));
+			document.dispatchEvent(%s);
+		}`, name, event))
+		p.untilSays("#chosen", name)
+	}
+}
+
+func resultsGoWithTheirSettings(p tab) {
+	p.evaluate(`navigator.canShare = () => true;
+		navigator.share = async ({files}) => { window.shared = files[0] }; true`)
+	p.pick("task", "hide")
+	for _, change := range []func(){
+		func() { p.pick("mode", "seal") },
+		func() { p.press("#seed", "7") },
+		func() { p.click("#strong-seed") },
+		func() { p.click("#sample") },
+	} {
+		p.pick("mode", "exact")
+		p.useSample()
+
+		// A second tap starts no second job.
+		p.evaluate(`window.jobs = []; for (const tap of [1, 2]) ` + element("#encrypt") + `.click(); true`)
+		p.untilInSight("#hidden .download")
+		p.until(`jobs.join() === "encrypt"`)
+		p.click("#hidden .share")
+		p.until(`shared.name === "sample.scrambled.png" && shared.type === "image/png"`)
+		p.look("hidden")
+
+		change()
+		p.until(count(".result") + " === 0")
+	}
+	p.until(element("#seed") + ".value.length === 26")
+	p.until(`!location.href.includes(` + element("#seed") + `.value) && !localStorage.length && !sessionStorage.length`)
+}
+
+func drawnRegions(p tab) {
+	original := p.read("static/sample.png")
+	p.upload("face.png", original)
+	p.untilSays("#about-chosen", "256×256")
+	p.click("#only-parts")
+	p.drag("#regions", 0.125, 0.375)
+	p.click("#add-region")
+	p.press(".region:last-child", kb.ArrowRight)
+	p.pressWith(kb.ModifierShift, kb.ArrowDown)
+	p.untilSays("#region-list", "; 100,96,64x68")
+
+	p.fill("#seed", "42")
+	p.click("#encrypt")
+	p.untilSays("#hidden .mode", "in 2 regions")
+	p.look("regions")
+	scrambled := p.download("#hidden .download", "face.scrambled.png")
+	drawn, _, _ := strings.Cut(strings.TrimPrefix(p.text("#region-list"), "Regions: "), ";")
+	var box image.Rectangle
+	if _, err := fmt.Sscanf(drawn, "%d,%d,%dx%d", &box.Min.X, &box.Min.Y, &box.Max.X, &box.Max.Y); err != nil {
+		p.Fatal(err)
+	}
+	if !box.Min.In(image.Rect(30, 30, 35, 35)) || !box.Max.In(image.Rect(62, 62, 67, 67)) {
+		p.Errorf("a drag from 32, 32 to 96, 96 drew %s", drawn)
+	}
+	if !bytes.Equal(scrambled, p.byCommand("encrypt", original, "--region="+drawn, "--region=100,96,64x68")) {
+		p.Error("the page's regions are not the command's")
+	}
+
+	p.press(".region:last-child", kb.Delete)
+	p.until(count(".region") + " === 1 && " + count(".result") + " === 0")
+	p.click("#only-parts")
+}
+
+// throughAChatApp restores a mosaic that was shrunk, stripped and saved again on its way.
+func throughAChatApp(p tab) {
+	const sentWidth = 800
+	mosaic := p.hide("holiday.jpg", p.asJPEG(p.sample(1024)), "mosaic", "holiday.scrambled.jpg")
+	sent := p.asJPEG(imaging.Resize(p.decode(mosaic).Std(0), sentWidth, 0, imaging.Linear))
+
+	p.restore("received.jpg", sent, "41")
+	p.refused("Wrong seed")
+	p.look("wrong-seed")
+	p.restore("received.jpg", sent, "42")
+	restored := p.decode(p.restored("received.restored.png"))
+	p.look("restored")
+	if restored.Width != restored.Height || distance(restored.Std(0), p.sample(restored.Width)) > 8 {
+		p.Fatalf("the picture came back as %d×%d, or unlike itself", restored.Width, restored.Height)
+	}
+}
+
+// distance is the mean difference between the samples of two pictures of one size.
+func distance(a, b image.Image) float64 {
+	first, second := imaging.Clone(a).Pix, imaging.Clone(b).Pix
+	sum := 0
+	for i := range first {
+		sum += int(max(first[i], second[i]) - min(first[i], second[i]))
+	}
+	return float64(sum) / float64(len(first))
+}
+
+func lostHeaders(p tab) {
+	var stripped bytes.Buffer
+	check(p.T, png.Encode(&stripped, p.decode(p.byCommand("encrypt", p.read("static/sample.png"))).Std(0)))
+	p.restore("bare.png", stripped.Bytes(), "41")
+	p.refused("still looks scrambled")
+	p.until(count(".result") + " === 0")
+
+	tiles := p.decode(p.byCommand("encrypt", p.asJPEG(p.sample(512)), "--scheme=tiles"))
+	p.pick("task", "restore")
+	p.upload("shrunk.jpg", p.asJPEG(imaging.Resize(tiles.Std(0), 400, 0, imaging.Linear)))
+	p.fill("#seed", "42")
+	p.click("#decrypt")
+	p.refused("If it has lost its header")
+	p.look("lost-header")
+	p.press("#size", "512x512"+kb.Enter)
+	if restored := p.decode(p.restored("shrunk.restored.png")); distance(restored.Std(0), p.sample(512)) > 12 {
+		p.Error("the tiles did not come back")
+	}
+
+	p.useSample()
+	p.click("#decrypt")
+	p.refused("does not look scrambled")
+}
+
+func refusals(p tab) {
+	p.pick("task", "hide")
+	p.pick("mode", "exact")
+	p.upload("letter.pdf", []byte("%PDF-1.4\n"))
+	p.refused("Really secret")
+	p.look("pdf")
+	p.click(".remedy")
+	p.until(element("[value=seal]") + ".checked")
+
+	p.pick("mode", "exact")
+	p.upload("pages.tif", twoPageTIFF())
+	p.refused("pick a page")
+	p.press("#frame", "2")
+	p.untilSays("#about-chosen", "2×1")
+
+	p.evaluate(`{
+		const files = new DataTransfer();
+		files.items.add(new File([new Uint8Array(65 << 20)], "large.bin"));
+		` + element("[value=seal]") + `.click();
+		document.dispatchEvent(new DragEvent("drop", {dataTransfer: files}));
+	}`)
+	p.click("#encrypt")
+	p.refused("scramble encrypt FILE")
+}
+
+// twoPageTIFF has a grey page of 1×1 and one of 2×1, whose pixels are the file's first bytes.
+func twoPageTIFF() []byte {
+	const short, directorySize = 3, 2 + 6*12 + 4
+	file := []byte("II*\x00\x08\x00\x00\x00")
+	for page, next := range []byte{8 + directorySize, 0} {
+		file = append(file, 6, 0)
+		width := byte(page + 1)
+		// These are the width, the height, the depth, that black is 0, and the strip's place and size.
+		for _, tag := range [][2]byte{{0x00, width}, {0x01, 1}, {0x02, 8}, {0x06, 1}, {0x11, 2}, {0x17, width}} {
+			file = append(file, tag[0], 1, short, 0, 1, 0, 0, 0, tag[1], 0, 0, 0)
+		}
+		file = append(file, next, 0, 0, 0)
+	}
+	return file
+}
+
+func study(p tab) {
+	p.pick("task", "study")
+	p.useSample()
+	p.click("#study")
+	p.untilSays("#studied article:nth-child(2) .verdict", "much alike")
+	p.untilSays("#studied article:nth-child(3) .verdict", "as in noise")
+	p.look("classic")
+	p.click("#studied .enlarge")
+	p.until(element(".detail img") + ".width > 4 * " + element(".detail img") + ".naturalWidth")
+	p.look("classic-pixels")
+
+	p.pick("stages", "custom")
+	for _, stage := range permute.Stages() {
+		p.untilSays("#stage-list", stage.Name+stage.Summary)
+	}
+	p.fill("#scheme", "board,xor,per-channel")
+	p.click("#study")
+	p.until(count("#studied article") + " === 3")
+	scrambled := p.download("#studied .download", "sample.scrambled.png")
+	if !bytes.Equal(scrambled, p.byCommand("encrypt", p.read("static/sample.png"), "--scheme=board,xor,per-channel")) {
+		p.Error("the page's stages are not the command's")
+	}
+
+	p.click("#report")
+	report := p.download("#reported .download", "sample.report.html")
+	if !bytes.Contains(report, []byte("board,xor,per-channel is found to be")) {
+		p.Error("the report is not about the chosen stages")
+	}
+	p.until(count("#studied article") + " === 3")
+	p.look("report")
+	p.checkOpens("#reported .open", "Image cipher report: sample.png")
+}

@@ -1,0 +1,105 @@
+// The cards that show what the scramble view has made: a file, or the picture after each stage.
+
+import { find, fromTemplate, offer, onClick, parseSVG, part, sentence, withText } from "./common.js";
+
+/**
+ * @typedef {{name: string, correlation: Record<string, number | null>}} Channel
+ * @typedef {object} Stage
+ * @property {string} name
+ * @property {string} picture
+ * @property {string} detail
+ * @property {number} blocks
+ * @property {string} histogram
+ * @property {Channel[]} channels
+ */
+
+/**
+ * A sealed file may be of any type, and only those that are harmless to open are given theirs.
+ * @type {Record<string, string | undefined>}
+ */
+const types = { png: "image/png", jpg: "image/jpeg", jpeg: "image/jpeg", gif: "image/gif", webp: "image/webp" };
+
+/**
+ * @param {import("./common.js").Reply} reply
+ * @param {{title: string, isReport?: boolean, restore?: (file: File) => void}} how
+ */
+export function fileCard({ value, bytes }, { title, isReport, restore }) {
+  /** @type {{name: string, mode: string, notes: string[] | null}} */
+  const about = value;
+  const pictureType = types[about.name.split(".").pop()?.toLowerCase() ?? ""];
+  const type = isReport ? "text/html" : pictureType ?? "application/octet-stream";
+  const file = new File([bytes], about.name, { type });
+
+  const card = fromTemplate("#result");
+  part(card, "h2").textContent = `${title}: ${about.name}`;
+  part(card, ".mode").textContent = `${isReport ? "Subject" : "Mode"}: ${about.mode}.`;
+  part(card, ".notes").append(...(about.notes ?? []).map((note) => withText("li", sentence(note))));
+
+  const download = find(card, ".download", HTMLAnchorElement);
+  offer(download, file);
+  download.download = about.name;
+
+  const picture = find(card, "img", HTMLImageElement);
+  picture.classList.toggle("noise", Boolean(restore));
+  picture.onerror = () => picture.remove();
+  if (pictureType) picture.src = download.href;
+  else picture.remove();
+
+  Object.assign(part(card, ".open"), { href: download.href, hidden: !isReport });
+  part(card, ".share").hidden = !navigator.canShare?.({ files: [file] });
+  onClick(card, ".share", () => navigator.share({ files: [file] }).catch(() => {})); // The user may close the sheet.
+  part(card, ".restore").hidden = !restore;
+  onClick(card, ".restore", () => restore?.(file));
+  return card;
+}
+
+/**
+ * @param {Stage[]} stages
+ * @param {boolean} endsWithDefault
+ */
+export function stageCards(stages, endsWithDefault) {
+  const holder = fromTemplate("#stages");
+  const cards = stages.map((stage, place) => {
+    if (place === 0) return stageCard(stage, "Original");
+    if (endsWithDefault && place === stages.length - 1) return stageCard(stage, "For comparison: the default");
+    return stageCard(stage, `${place}. After ${stage.name}`);
+  });
+  part(holder, ".cards").append(...cards);
+  const enlarge = find(holder, ".enlarge", HTMLInputElement);
+  enlarge.addEventListener("change", () => holder.classList.toggle("enlarged", enlarge.checked));
+  return holder;
+}
+
+/**
+ * @param {Stage} stage
+ * @param {string} title
+ */
+function stageCard(stage, title) {
+  const card = fromTemplate("#stage");
+  part(card, "h3").textContent = title;
+  Object.assign(part(card, ".whole"), { src: stage.picture, alt: title });
+  Object.assign(part(card, ".detail img"), { src: stage.detail, alt: `${title}: the blocks in the middle` });
+  part(card, ".detail").style.setProperty("--blocks", String(stage.blocks));
+  part(card, ".chart").append(parseSVG(stage.histogram));
+
+  let strongest = -1;
+  for (const channel of stage.channels) {
+    const row = find(card, "tbody", HTMLTableSectionElement).insertRow();
+    row.append(withText("th", channel.name));
+    for (const direction of ["horizontal", "vertical", "diagonal", "knight"]) {
+      const r = channel.correlation[direction];
+      row.insertCell().textContent = r?.toFixed(2).replace("-0.00", "0.00") ?? "none";
+      if (r !== null) strongest = Math.max(strongest, Math.abs(r));
+    }
+  }
+  part(card, ".verdict").textContent = inWords(strongest);
+  return card;
+}
+
+/** @param {number} correlation the strongest, or -1 if there is none */
+function inWords(correlation) {
+  if (correlation > 0.7) return "Neighbours are much alike, as in a picture.";
+  if (correlation > 0.1) return "Neighbours are somewhat alike: some pattern is left.";
+  if (correlation >= 0) return "A pixel says almost nothing of its neighbours, as in noise.";
+  return "The picture is of one colour, so there is nothing to compare.";
+}
