@@ -38,11 +38,7 @@ func (completionFlags) Run(_ context.Context, operands []string) error {
 	case "zsh":
 		return console.Print(zshPrelude + bashCompletion(app))
 	case "fish":
-		script, err := app.ToFishCompletion()
-		if err != nil {
-			return err
-		}
-		return console.Print(script)
+		return console.Print(fishCompletion(app))
 	}
 	return failure.Usagef("there is no completion for %q: the shells are bash, zsh and fish", shell)
 }
@@ -82,4 +78,45 @@ func bashCompletion(app *cli.App) string {
 		cases = append(cases, fmt.Sprintf("    %q) flags=%q commands=%q ;;", path, flagWords, commandWords))
 	}
 	return fmt.Sprintf(bashScript, strings.Join(paths, "|"), strings.Join(cases, "\n"))
+}
+
+// fishPrelude tells which command a line is at, by its whole path. urfave/cli's own script looks
+// for single words, and so offers the flags of "tour" and "queens check" after "tour check".
+const fishPrelude = `function __scramble_is_at
+  set -l at scramble
+  for word in (commandline -opc)[2..]
+    if contains -- "$at $word" %s
+      set at "$at $word"
+    end
+  end
+  test "$at" = "$argv"
+end
+complete -c scramble -l help -d 'show help'
+`
+
+func fishCompletion(app *cli.App) string {
+	escape := strings.NewReplacer(`\`, `\\`, `'`, `\'`, "`", "")
+	quote := func(text string) string { return "'" + escape.Replace(text) + "'" }
+
+	var paths []string
+	var lines strings.Builder
+	for path, command := range flags.Commands(app) {
+		paths = append(paths, quote(path))
+		start := "complete -c scramble -n " + quote("__scramble_is_at "+path)
+		for _, sub := range command.Subcommands {
+			fmt.Fprintf(&lines, "%s -f -a %s -d %s\n", start, sub.Name, quote(sub.Usage))
+		}
+		for _, flag := range command.Flags {
+			options := " -l " + flag.Names()[0]
+			for _, letter := range flag.Names()[1:] {
+				options += " -s " + letter
+			}
+			described := flag.(cli.DocGenerationFlag)
+			if described.TakesValue() {
+				options += " -r"
+			}
+			fmt.Fprintf(&lines, "%s%s -d %s\n", start, options, quote(described.GetUsage()))
+		}
+	}
+	return fmt.Sprintf(fishPrelude, strings.Join(paths, " ")) + lines.String()
 }

@@ -4,7 +4,7 @@
 //	go run ./cmd/internal/bench [flags] PHOTO
 //
 // It makes its large images from PHOTO. It needs hyperfine, GNU time, vips,
-// jpegtran, ImageMagick's convert, and Pillow with numpy in /usr/bin/python3.
+// jpegtran, ImageMagick's convert, Chromium, and Pillow with numpy in /usr/bin/python3.
 package main
 
 import (
@@ -27,6 +27,7 @@ var tables = []table{
 	{name: "peers", print: printPeers},
 	{name: "jpeg", print: printJPEG},
 	{name: "mosaic", print: printMosaic},
+	{name: "page", print: printPage},
 	{name: "scale", print: printScale},
 	{name: "sizes", print: printSizes},
 	{name: "memory", print: printMemory},
@@ -68,6 +69,7 @@ func main() {
 	check(os.MkdirAll(*workDir, 0o777))
 	program := must(filepath.Abs(filepath.Join(*workDir, "scramble")))
 	run("go", "build", "-o", program, "example.com/scramble/cmd/scramble")
+	run("go", "run", "example.com/scramble/cmd/internal/standalone", "-o", filepath.Join(*workDir, oneFile))
 	check(os.Chdir(*workDir))
 
 	for _, t := range chosen {

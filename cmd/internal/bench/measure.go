@@ -56,11 +56,12 @@ func race(rounds, runsPerRound int, commands ...string) map[string]float64 {
 
 	medians := map[string]float64{}
 	for command, seconds := range times {
-		slices.Sort(seconds)
-		medians[command] = seconds[len(seconds)/2]
+		medians[command] = median(seconds)
 	}
 	return medians
 }
+
+func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
 
 // timeAndPeak runs a command once, and returns its time and the most memory that it held.
 func timeAndPeak(command string) (seconds, megabytes float64) {

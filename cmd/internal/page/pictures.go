@@ -22,10 +22,10 @@ import (
 
 // describeMode names the mode that a header stands for, as the page calls it.
 func describeMode(h envelope.Header) string {
-	mode := "Stages: " + h.Scheme.String()
+	mode := "the stages " + h.Scheme.String()
 	switch {
 	case h.Sealed:
-		return "Really secret (sealed)"
+		return "Really secret (Seal)"
 	case h.Scheme.Alone():
 		mode = map[string]string{"dct": "Keep it a JPEG (dct)", "mosaic": "Send by chat (mosaic)"}[h.Scheme.Stages()[0]]
 	case h.Scheme.String() == permute.Scheme{}.String():

@@ -138,7 +138,7 @@ var nextSteps = []struct {
 	},
 	{cause: imgio.ErrFrame, remedy: remedyFrame, step: "pick a page"},
 	{cause: imgio.ErrTooLarge, step: "the command takes more: scramble encrypt FILE, or scramble decrypt FILE"},
-	{cause: imgio.ErrUnsupported, remedy: remedySeal, step: "to seal it as it is, choose Really secret"},
+	{cause: imgio.ErrUnsupported, remedy: remedySeal, step: "Seal, the mode Really secret, hides any file"},
 	{cause: imgio.ErrMalformed, step: "get a whole copy of the file, or open it in an editor and save it again"},
 }
 

@@ -42,6 +42,7 @@ export class Key {
   useMadeSeed(seed) {
     this.#seed.value = seed;
     part(document, "#keep-seed").hidden = false;
+    part(document, "#keep-seed code").textContent = seed; // A phone's field is too narrow to show it whole.
     this.#onChange();
     this.#seed.focus();
     this.#seed.select();

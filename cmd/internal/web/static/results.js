@@ -61,7 +61,7 @@ export function stageCards(stages, endsWithDefault) {
   const holder = fromTemplate("#stages");
   const cards = stages.map((stage, place) => {
     if (place === 0) return stageCard(stage, "Original");
-    if (endsWithDefault && place === stages.length - 1) return stageCard(stage, "For comparison: the default");
+    if (endsWithDefault && place === stages.length - 1) return stageCard(stage, "The default");
     return stageCard(stage, `${place}. After ${stage.name}`);
   });
   part(holder, ".cards").append(...cards);

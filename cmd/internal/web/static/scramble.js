@@ -148,7 +148,7 @@ export class ScrambleView {
     if (remedy !== "seal" && remedy !== "exact") return;
 
     const button = part(this.#view, ".remedy");
-    button.textContent = remedy === "seal" ? "Choose Really secret" : "Choose Exact";
+    button.textContent = remedy === "seal" ? "Choose Seal" : "Choose Exact";
     button.hidden = false;
     button.onclick = () => {
       choose("task", "hide");
