@@ -66,7 +66,7 @@ func tourAsTheKey(p tab) {
 	p.refused("choose that tour's file")
 	p.uploadTo("#tours", "mine.txt", tours)
 	p.click("#decrypt")
-	original := p.decode(p.read("static/sample.png"))
+	original := p.decode(p.sampleFile())
 	if !bytes.Equal(p.decode(p.restored("by-tour.restored.png")).Pix(), original.Pix()) {
 		p.Error("the tour file does not restore the picture")
 	}

@@ -167,7 +167,7 @@ func resultsGoWithTheirSettings(p tab) {
 }
 
 func drawnRegions(p tab) {
-	original := p.read("static/sample.png")
+	original := p.sampleFile()
 	p.upload("face.png", original)
 	p.untilSays("#about-chosen", "256×256")
 	p.click("#only-parts")
@@ -228,7 +228,7 @@ func distance(a, b image.Image) float64 {
 
 func lostHeaders(p tab) {
 	var stripped bytes.Buffer
-	check(p.T, png.Encode(&stripped, p.decode(p.byCommand("encrypt", p.read("static/sample.png"))).Std(0)))
+	check(p.T, png.Encode(&stripped, p.decode(p.byCommand("encrypt", p.sampleFile())).Std(0)))
 	p.restore("bare.png", stripped.Bytes(), "41")
 	p.refused("still looks scrambled")
 	p.until(count(".result") + " === 0")
@@ -310,7 +310,7 @@ func study(p tab) {
 	p.click("#study")
 	p.until(count("#studied article") + " === 3")
 	scrambled := p.download("#studied .download", "sample.scrambled.png")
-	if !bytes.Equal(scrambled, p.byCommand("encrypt", p.read("static/sample.png"), "--scheme=board,xor,per-channel")) {
+	if !bytes.Equal(scrambled, p.byCommand("encrypt", p.sampleFile(), "--scheme=board,xor,per-channel")) {
 		p.Error("the page's stages are not the command's")
 	}
 

@@ -173,14 +173,20 @@ func TestAStalledUploadIsEnded(t *testing.T) {
 	maxStall = 50 * time.Millisecond
 	t.Cleanup(func() { maxStall = usual })
 
-	body, stalled := io.Pipe()
-	defer stalled.Close()
 	r := request(t, start(t)+"/api/encrypt", nil)
-	r.Body, r.ContentLength = body, 1000
-	go io.WriteString(stalled, "--") //nolint:errcheck // The request's failure would show in its status.
+	r.Body = io.NopCloser(io.MultiReader(strings.NewReader("--"), stalledReader{t.Context()}))
+	r.ContentLength = 1000
 	if status, text := send(r); status != http.StatusRequestTimeout {
 		t.Errorf("%d %s", status, text)
 	}
+}
+
+// A stalledReader brings nothing until its context ends.
+type stalledReader struct{ context.Context }
+
+func (r stalledReader) Read([]byte) (int, error) {
+	<-r.Done()
+	return 0, io.EOF
 }
 
 func TestWhatThePageMakesIsNotTooLargeForIt(t *testing.T) {

@@ -216,8 +216,8 @@ func (p tab) text(selector string) string {
 	return text
 }
 
-func (p tab) read(path string) []byte {
-	file, err := os.ReadFile(path)
+func (p tab) sampleFile() []byte {
+	file, err := static.ReadFile("static/sample.png")
 	check(p.T, err)
 	return file
 }
@@ -322,7 +322,7 @@ func (p tab) look(view string) {
 		if dir := os.Getenv("SCRAMBLE_SCREENSHOTS"); dir != "" {
 			shot, err := chromedp.Run(p.ctx, chromedp.FullScreenshot(100))
 			check(p.T, err)
-			name := fmt.Sprintf("%s-%s-%s.png", view, p.device.name, theme)
+			name := fmt.Sprintf("%s-%s-%s.png", view, p.name, theme)
 			check(p.T, os.WriteFile(filepath.Join(dir, name), shot, 0o600))
 		}
 	}
