@@ -108,6 +108,7 @@ var notations = map[string]notation{
 	"arrows":        listed("Path: ", " -> ", ".", name),
 	"strings":       listed(`{"tour": ["`, `", "`, `"]}`, name),
 	"piece":         listed("N", " N", "", name),
+	"captures":      listed("Nx", " Nx", "", name),
 	"old piece":     listed("Kt", ", Kt", "", name),
 	"figurine":      listed("♘", " ♘", "", name),
 	"numbered":      listed("", " ", "", func(i int, s Square) string { return fmt.Sprintf("%d.%v", i+1, s) }),

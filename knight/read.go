@@ -21,7 +21,7 @@ type Log struct {
 }
 
 // ErrAmbiguous means that a text can be read as one tour and as another.
-var ErrAmbiguous = errors.New("the text holds different tours in different notations")
+var ErrAmbiguous = errors.New("the text can be read as two different tours")
 
 // A MoveError is a move that the knight cannot make.
 type MoveError struct {

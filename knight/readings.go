@@ -85,8 +85,8 @@ func readSquares(values []token) reading {
 // from-to moves every second square has it. On a board wide enough to have files such
 // as cb, no more than a quarter of the squares begin with one letter.
 func pieceLetter(names []token) string {
-	// These are English, old English, German, and French, Spanish or Italian.
-	for _, piece := range []string{"n", "kt", "k", "s", "c"} {
+	// These are English with and without a capture, old English, German, and French, Spanish or Italian.
+	for _, piece := range []string{"nx", "n", "kt", "k", "s", "c"} {
 		count := 0
 		for _, name := range names {
 			rest, found := strings.CutPrefix(name.text, piece)

@@ -62,6 +62,10 @@ var notations = map[string]func(Placement) string{
 	"squares":      eachQueen("", " ", "", squareName),
 	"piece":        eachQueen("Q", ", Q", "", squareName),
 	"grid":         eachQueen("", "\n", "", gridRow(". ", "Q ")),
+	"Q and 0":      eachQueen("", "\n", "", gridRow("0 ", "Q ")),
+	"X and dots":   eachQueen("", "\n", "", gridRow(". ", "X ")),
+	"floats":       eachQueen("[[", "]\n [", "]]", gridRow("0. ", "1. ")),
+	"numbered":     eachQueen("1. [", ", ", "]", columnFrom(0)),
 	"strings":      eachQueen(`["`, `","`, `"]`, gridRow(".", "Q")),
 	"ruled":        eachQueen("+---+---+\n|", "\n+---+---+\n|", "", gridRow("   |", " ♛ |")),
 	"headed":       headed(" -", " Q"),
@@ -110,7 +114,8 @@ func TestOneBoardMayBeWrappedOrEncoded(t *testing.T) {
 	want := Placement{1, 3, 5, 7, 2, 0, 6, 4}
 	for _, text := range []string{
 		"1 3 5 7\n2 0 6 4", "1 3\n5 7\n2 0\n6 4", "1\n3\n5\n7\n2\n0\n6\n4\n", "1;3;5;7;2;0;6;4",
-		"[1, 3, 5, 7, 2,\n 0, 6, 4]", "\ufeff24683175", "array([1, 3, 5, 7, 2, 0, 6, 4])",
+		"[1, 3, 5, 7, 2,\n 0, 6, 4]", "\ufeff24683175", "8\n1 3 5 7 2 0 6 4",
+		"array([1, 3, 5, 7, 2, 0, 6, 4])",
 		"\xff\xfe1\x003\x005\x007\x002\x000\x006\x004\x00",
 	} {
 		if got, err := Parse(text); err != nil || !slices.Equal(got, want) {

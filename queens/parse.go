@@ -164,7 +164,8 @@ func fromGrid(cells []int, firstLine int) ([]Placement, error) {
 	if queens := countQueens(cells[:firstLine]); queens > 1 && len(cells)%(firstLine*firstLine) != 0 {
 		n = max(firstLine/queens, 1)
 	}
-	if len(cells)%n != 0 || len(cells)/n%n != 0 {
+	areTinyBoards := n < leastQueens && len(cells) > n*n
+	if len(cells)%n != 0 || len(cells)/n%n != 0 || areTinyBoards {
 		return nil, fmt.Errorf("%d cells in rows of %d make no square board", len(cells), n)
 	}
 	var placements []Placement

@@ -46,6 +46,9 @@ var (
 	lineEndings = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x00", "") // NULs are UTF-16 with no mark.
 	latexMarkup = regexp.MustCompile(`\\(begin|end)\S*|\\[a-zA-Z]+`)
 
+	// itemNumber matches "1. [1, 3, 0, 2]" and "1) 1302", and not a row of floats such as "0. 1. 0. 0.".
+	itemNumber = regexp.MustCompile(`^\s*\d+[.)]\s([^.]+)$`)
+
 	// solutionLabel tells "Solution 1: 1302" from "steps: 1302".
 	solutionLabel = regexp.MustCompile(`(?i)solution \S*:|board|placement`)
 
@@ -86,6 +89,9 @@ func (s *scanner) scanLine(line string) error {
 	// What stands before a colon or an equals sign is a label, as in "Row 1:".
 	label := line[:strings.LastIndexAny(line, ":=")+1]
 	line = line[len(label):]
+	if numbered := itemNumber.FindStringSubmatch(line); numbered != nil {
+		line = numbered[1]
+	}
 	if cells := gridCells(line); cells != nil {
 		s.begin(gridLine)
 		s.add(cells...)
@@ -96,7 +102,7 @@ func (s *scanner) scanLine(line string) error {
 	var numbers, squares, words int
 	var firstWord string
 	for field := range strings.FieldsFuncSeq(line, isDecoration) {
-		if _, err := strconv.Atoi(field); err == nil {
+		if _, err := parseWhole(field); err == nil {
 			numbers++
 		} else if _, ok := parseSquare(field); ok {
 			squares++
@@ -163,13 +169,15 @@ func parseSquare(name string) (knight.Square, bool) {
 
 // gridCells returns the cells of a line such as ". Q . ." or "3 |   | Q |", or nil.
 func gridCells(line string) []int {
-	const queenMarks, emptyMarks = "Qq♕♛", ".·•_-*#xX□■"
 	if strings.Count(line, "|") > 2 {
-		inner := strings.Split(line, "|")
-		line = ""
-		for _, cell := range inner[1 : len(inner)-1] {
-			line += cmp.Or(strings.TrimSpace(cell), ".")
-		}
+		line = ruledCells(line)
+	}
+	queenMarks, emptyMarks := "Qq♕♛", ".·•_-*#xX□■"
+	switch {
+	case !strings.ContainsAny(line, emptyMarks):
+		emptyMarks = "0o" // Beside other marks, a 0 is the number of the row.
+	case !strings.ContainsAny(line, queenMarks) && strings.Count(line, ".") >= leastQueens-1:
+		queenMarks = "xX*#"
 	}
 	var cells []int
 	for _, c := range line {
@@ -188,6 +196,24 @@ func gridCells(line string) []int {
 		return cells
 	}
 	return nil
+}
+
+// ruledCells puts a dot into each blank cell between two rules.
+func ruledCells(line string) string {
+	cells := strings.Split(line, "|")
+	for i := 1; i < len(cells)-1; i++ {
+		cells[i] = cmp.Or(strings.TrimSpace(cells[i]), ".")
+	}
+	return strings.Join(cells, " ")
+}
+
+// parseWhole takes 3, and also NumPy's 3. and 3.0.
+func parseWhole(field string) (int, error) {
+	whole, fraction, _ := strings.Cut(field, ".")
+	if strings.Trim(fraction, "0") != "" {
+		whole = field
+	}
+	return strconv.Atoi(whole)
 }
 
 // scanSquares passes over numbers, which can only count the queens.
@@ -217,9 +243,10 @@ func (s *scanner) scanNumbers(line string) {
 		}
 		field := line[:length]
 		line = line[length:]
-		if n, err := strconv.Atoi(field); err == nil {
+		if n, err := parseWhole(field); err == nil {
 			s.add(n)
-			if leastQueens <= length && length <= mostDigits && n >= 0 && len(b.digits) == len(b.values)-1 {
+			isDigits := leastQueens <= length && length <= mostDigits && !strings.ContainsAny(field, "-.")
+			if isDigits && len(b.digits) == len(b.values)-1 {
 				b.digits = append(b.digits, field)
 			}
 		}
@@ -284,6 +311,9 @@ func withoutTrifles(blocks []block) []block {
 	for _, b := range blocks {
 		if b.kind == numberLine && b.countsUp() && (hasGrid || b.headsZerosAndOnes()) {
 			b.values, b.groups = b.values[b.groups[0]:], b.groups[1:]
+		}
+		if len(b.groups) > 1 && b.groups[0] == 1 && b.groups[1] >= leastQueens && b.values[0] == b.groups[1] {
+			b.values, b.groups = b.values[1:], b.groups[1:] // The first line is the size.
 		}
 		isTrifle := len(b.values) == 0 || (hasLarge && isSmall(b))
 		if !isTrifle {

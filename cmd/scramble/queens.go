@@ -21,9 +21,6 @@ const (
 	usualQueens      = 8
 	maxQueens        = 50_000_000
 	maxPrintedQueens = 64
-
-	// allMethods is the value of --method that compares the others.
-	allMethods = "all"
 )
 
 var queensMethods = []queens.Method{queens.MinConflicts, queens.Anneal, queens.Random, queens.Swap}

@@ -27,19 +27,10 @@ type methodScore struct {
 
 // tableRuns measures one method, or all side by side.
 func (f *queensFlags) tableRuns(ctx context.Context) error {
-	methods := []queens.Method{f.solver.Method}
-	if f.solver.Method == allMethods {
-		methods = queensMethods
+	scores, err := scoreEach(ctx, f.solver.Method, queensMethods, f.scoreMethod)
+	if err != nil {
+		return err
 	}
-	var scores []methodScore
-	for _, method := range methods {
-		score, err := f.scoreMethod(ctx, method)
-		if err != nil {
-			return err
-		}
-		scores = append(scores, score)
-	}
-	console.ClearProgress()
 	if f.json {
 		return console.PrintJSON(map[string]any{"size": f.solver.Size, "seed": f.seed.text, "methods": scores})
 	}
@@ -76,14 +67,6 @@ func (f *queensFlags) scoreMethod(ctx context.Context, method queens.Method) (me
 	score.MedianSteps = median(steps)
 	score.MaxSteps = slices.Max(steps)
 	return score, nil
-}
-
-// median sorts the values, of which there is at least one.
-func median(values []int64) float64 {
-	slices.Sort(values)
-	lower := values[(len(values)-1)/2]
-	upper := values[len(values)/2]
-	return float64(lower+upper) / 2
 }
 
 func scoreTable(scores []methodScore) string {

@@ -32,19 +32,10 @@ type tourScore struct {
 // tableRuns measures one method, or all side by side.
 func (f *tourFlags) tableRuns(ctx context.Context) error {
 	f.seed.pickIfMissing(f.reporter)
-	methods := []knight.Method{f.search.Method}
-	if f.search.Method == allMethods {
-		methods = tourMethods
+	scores, err := scoreEach(ctx, f.search.Method, tourMethods, f.scoreMethod)
+	if err != nil {
+		return err
 	}
-	var scores []tourScore
-	for _, method := range methods {
-		score, err := f.scoreMethod(ctx, method)
-		if err != nil {
-			return err
-		}
-		scores = append(scores, score)
-	}
-	console.ClearProgress()
 	if f.json {
 		board := f.search.Board
 		return console.PrintJSON(map[string]any{

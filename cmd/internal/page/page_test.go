@@ -158,7 +158,7 @@ func TestLimitsAndErrorsInWords(t *testing.T) {
 }
 
 func TestASearchThatGivesUpKeepsItsLog(t *testing.T) {
-	// The search is stopped as the server's time limit would stop it, but by its own progress.
+	// The search is stopped as by the server's time limit, after its first round of walks.
 	ctx := &limitedContext{Context: t.Context()}
 	form := Form{Fields: fields{"width": "8", "height": "8", "method": "random", "closed": "on", "seed": "1"}}
 	_, err := findTour(ctx, form)
