@@ -177,7 +177,11 @@ type drawnTour struct {
 }
 
 func drawTour(t *rapid.T, write notation) drawnTour {
-	sides := rapid.SampledFrom([]int{3, 4, 5, 6, 7, 8, 10, 16, 30})
+	lengths := []int{3, 4, 5, 6, 7, 8, 10, 16, 30}
+	if testing.Short() {
+		lengths = lengths[:4]
+	}
+	sides := rapid.SampledFrom(lengths)
 	b := board(sides.Draw(t, "width"), sides.Draw(t, "height"))
 	tour, err := Tour(b, rapid.Uint64().Draw(t, "seed"))
 	if errors.Is(err, ErrNoTour) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -213,7 +214,9 @@ func parseWhole(field string) (int, error) {
 	if strings.Trim(fraction, "0") != "" {
 		whole = field
 	}
-	return strconv.Atoi(whole)
+	// Ten digits are a board, and pass an int of 32 bits. They are read from their text.
+	n, err := strconv.ParseInt(whole, 10, 64)
+	return int(max(min(n, math.MaxInt), math.MinInt)), err
 }
 
 // scanSquares passes over numbers, which can only count the queens.
