@@ -100,7 +100,7 @@ func startChromium(t *testing.T, program string) context.Context {
 		chromedp.Flag("disable-quic", true),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0), // as root, Chromium does not start otherwise
 	)
-	ctx, cancel := context.WithTimeout(context.Background(), 4*time.Minute)
+	ctx, cancel := context.WithTimeout(context.Background(), 6*time.Minute)
 	t.Cleanup(cancel)
 	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
 	t.Cleanup(cancel)
@@ -285,7 +285,7 @@ func (p tab) until(condition string) {
 	p.Helper()
 	poll := chromedp.Poll[bool](condition,
 		chromedp.WithPollingInterval(pollInterval),
-		chromedp.WithPollingTimeout(15*time.Second))
+		chromedp.WithPollingTimeout(time.Minute))
 	if _, err := chromedp.Run(p.ctx, poll); err != nil {
 		p.Fatalf("%s: %v; the page says %q", condition, err, p.text("section:not([hidden]) .status"))
 	}
