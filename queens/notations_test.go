@@ -3,6 +3,7 @@ package queens
 import (
 	"fmt"
 	"maps"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -105,6 +106,34 @@ func TestEveryNotationIsReadBack(t *testing.T) {
 			same := func(p Placement, board []int) bool { return slices.Equal(p, board) }
 			if err != nil || !slices.EqualFunc(found.Placements, boards, same) {
 				t.Fatalf("%s\nis read as %v, %v", text, found, err)
+			}
+		}))
+	}
+}
+
+// A moved queen leaves its column empty and shares another, which must mislead no reading.
+func TestAMovedQueenIsNamedInEveryNotation(t *testing.T) {
+	for _, name := range slices.Sorted(maps.Keys(notations)) {
+		t.Run(name, rapid.MakeCheck(func(t *rapid.T) {
+			n := rapid.IntRange(4, 10).Draw(t, "size")
+			rng := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
+			board, err := Layout(n, rng)
+			if err != nil {
+				t.Fatal(err)
+			}
+			moved := rapid.IntRange(0, n-1).Draw(t, "row")
+			board[moved] = (board[moved] + rapid.IntRange(1, n-1).Draw(t, "distance")) % n
+			text := notations[name](board)
+
+			// A list from 1 whose last column is empty is also one from 0. Its conflicts are the same.
+			found, err := Parse(text)
+			if err != nil || len(found) != n || found.Conflicts() != board.Conflicts() {
+				t.Fatalf("%s\nis read as %v, %v", text, found, err)
+			}
+			for upper, lower := range found.Attacks() {
+				if upper != moved && lower != moved {
+					t.Fatalf("%s\nhas row %d moved, but rows %d and %d are named", text, moved, upper, lower)
+				}
 			}
 		}))
 	}
