@@ -62,6 +62,11 @@ func tourAsTheKey(p tab) {
 	p.look("tour-key")
 
 	p.click("#use-seed")
+	p.uploadWhileTyping("by-tour.png", scrambled, "#about-chosen", "with a tour as the key")
+	p.pick("task", "hide")
+	p.upload("by-tour.png", scrambled)
+	p.until(`document.activeElement.id === "pick-tours"`)
+
 	p.restore("by-tour.png", scrambled, "42")
 	p.refused("choose that tour's file")
 	p.uploadTo("#tours", "mine.txt", tours)

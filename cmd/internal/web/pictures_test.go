@@ -66,6 +66,16 @@ func (p tab) restore(name string, file []byte, seed string) {
 	p.press("#seed", kb.Enter)
 }
 
+// uploadWhileTyping checks that the seed keeps the focus once the file is read, which the given words show.
+func (p tab) uploadWhileTyping(name string, file []byte, selector, words string) {
+	p.Helper()
+	p.fill("#seed", "4")
+	p.upload(name, file)
+	p.untilSays(selector, words)
+	p.pressWith(kb.ModifierNone, "2")
+	p.until(element("#seed") + `.value === "42"`)
+}
+
 func (p tab) restored(name string) []byte {
 	p.Helper()
 	p.untilInSight("#restored .download")
@@ -260,8 +270,10 @@ func refusals(p tab) {
 	p.until(element("[value=seal]") + ".checked")
 
 	p.pick("mode", "exact")
-	p.upload("pages.tif", twoPageTIFF())
+	p.uploadWhileTyping("pages.tif", twoPageTIFF(), "[data-view=scramble] .error", "pick a page")
+	p.press("#seed", kb.Enter)
 	p.refused("pick a page")
+	p.until(`document.activeElement.id === "frame"`)
 	p.press("#frame", "2")
 	p.untilSays("#about-chosen", "2×1")
 

@@ -160,7 +160,16 @@ func (p tab) do(action chromedp.Action[chromedp.Void]) {
 func (p tab) click(selector string) {
 	p.Helper()
 	p.untilShown(selector)
+	p.untilSettled()
 	p.do(chromedp.Click(chromedp.CSS(selector)))
+}
+
+// untilSettled waits for the pictures that are still to come. A click goes to a point, and
+// would miss if one of them pushed its target away.
+func (p tab) untilSettled() {
+	p.Helper()
+	p.until(element("#about-chosen") + `.textContent !== "Reading…"`)
+	p.until("[...document.images].every((picture) => picture.complete)")
 }
 
 func (p tab) press(selector, keys string) {

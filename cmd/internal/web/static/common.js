@@ -62,6 +62,16 @@ export function onClick(parent, selector, action) {
   part(parent, selector).addEventListener("click", action);
 }
 
+/** Whether the focus is in a field for text, from which nothing that happens by itself may take it. */
+export function isTyping() {
+  const focused = document.activeElement;
+  if (!(focused instanceof HTMLInputElement)) return false;
+
+  // A field that has just been hidden holds the focus until the page is next drawn.
+  const isShown = focused.offsetParent !== null;
+  return isShown && ["text", "number"].includes(focused.type);
+}
+
 /** @param {string} id */
 export function fromTemplate(id) {
   const copy = document.importNode(find(document, id, HTMLTemplateElement).content, true);

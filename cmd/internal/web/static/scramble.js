@@ -1,6 +1,6 @@
 // The scramble view, with its three tasks: hide a picture, restore one, or study the stages.
 
-import { empty, field, find, onClick, part, Refusal, withText } from "./common.js";
+import { empty, field, find, isTyping, onClick, part, Refusal, withText } from "./common.js";
 import { choices, Runner } from "./jobs.js";
 import { Key } from "./key.js";
 import { Picker } from "./picker.js";
@@ -11,6 +11,9 @@ import { fileCard, stageCards } from "./results.js";
 
 /** @param {string} name of a group of radio buttons */
 const chosen = (name) => field(`[name=${name}]:checked`).value;
+
+/** @param {unknown} error */
+const remedyOf = (error) => (error instanceof Refusal ? error.remedy : undefined);
 
 /**
  * @param {string} name
@@ -122,6 +125,8 @@ export class ScrambleView {
     // No event tells of this change, which would stop a job that is waiting for it.
     field("[name=task][value=restore]").checked = true;
     this.#showSettings();
+
+    if (isTyping()) return;
     if (found.tours && !this.#key.tours) this.#focus("#pick-tours");
     else if (this.#key.tours) this.#focus("#decrypt");
     else this.#key.focus();
@@ -135,16 +140,22 @@ export class ScrambleView {
     const task = chosen("task");
     const isFineForSealing = task === "hide" && chosen("mode") === "seal";
     if (task === "restore" || isFineForSealing) return;
-    this.#runner.fail(error, () => this.#pointToRemedy(error));
+    this.#runner.fail(error, () => {
+      this.#offerRemedy(remedyOf(error));
+      if (!isTyping()) this.#focusRemedy(remedyOf(error));
+    });
   }
 
-  /** @param {unknown} error */
-  #pointToRemedy(error) {
-    const remedy = error instanceof Refusal ? error.remedy : undefined;
-    if (remedy === "details") find(this.#view, "#restore-settings", HTMLDetailsElement).open = true;
+  /** @param {string | undefined} remedy */
+  #focusRemedy(remedy) {
     if (remedy === "seed") this.#key.focus();
     if (remedy === "frame") this.#focus("#frame");
     if (remedy === "tours") this.#focus(this.#key.tours ? "#use-seed" : "#pick-tours");
+  }
+
+  /** @param {string | undefined} remedy */
+  #offerRemedy(remedy) {
+    if (remedy === "details") find(this.#view, "#restore-settings", HTMLDetailsElement).open = true;
     if (remedy !== "seal" && remedy !== "exact") return;
 
     const button = part(this.#view, ".remedy");
@@ -162,7 +173,10 @@ export class ScrambleView {
    * @param {(ask: Ask) => Promise<void>} task
    */
   #start(doing, task) {
-    this.#runner.run(doing, task, (error) => this.#pointToRemedy(error));
+    this.#runner.run(doing, task, (error) => {
+      this.#offerRemedy(remedyOf(error));
+      this.#focusRemedy(remedyOf(error));
+    });
   }
 
   #submit() {
