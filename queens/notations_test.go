@@ -3,7 +3,6 @@ package queens
 import (
 	"fmt"
 	"maps"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -116,7 +115,7 @@ func TestAMovedQueenIsNamedInEveryNotation(t *testing.T) {
 	for _, name := range slices.Sorted(maps.Keys(notations)) {
 		t.Run(name, rapid.MakeCheck(func(t *rapid.T) {
 			n := rapid.IntRange(4, 10).Draw(t, "size")
-			rng := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
+			rng := seeded(rapid.Int().Draw(t, "seed"))
 			board, err := Layout(n, rng)
 			if err != nil {
 				t.Fatal(err)

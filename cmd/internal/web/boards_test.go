@@ -62,7 +62,7 @@ func tourAsTheKey(p tab) {
 	p.look("tour-key")
 
 	p.click("#use-seed")
-	p.uploadWhileTyping("by-tour.png", scrambled, "#about-chosen", "with a tour as the key")
+	p.uploadWhileTyping("by-tour.png", scrambled, func() { p.untilSays("#about-chosen", "with a tour as the key") })
 	p.pick("task", "hide")
 	p.upload("by-tour.png", scrambled)
 	p.until(`document.activeElement.id === "pick-tours"`)

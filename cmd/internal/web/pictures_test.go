@@ -66,12 +66,12 @@ func (p tab) restore(name string, file []byte, seed string) {
 	p.press("#seed", kb.Enter)
 }
 
-// uploadWhileTyping checks that the seed keeps the focus once the file is read, which the given words show.
-func (p tab) uploadWhileTyping(name string, file []byte, selector, words string) {
+// uploadWhileTyping checks that the seed keeps the focus once the file is read.
+func (p tab) uploadWhileTyping(name string, file []byte, untilRead func()) {
 	p.Helper()
 	p.fill("#seed", "4")
 	p.upload(name, file)
-	p.untilSays(selector, words)
+	untilRead()
 	p.pressWith(kb.ModifierNone, "2")
 	p.until(element("#seed") + `.value === "42"`)
 }
@@ -270,7 +270,7 @@ func refusals(p tab) {
 	p.until(element("[value=seal]") + ".checked")
 
 	p.pick("mode", "exact")
-	p.uploadWhileTyping("pages.tif", twoPageTIFF(), "[data-view=scramble] .error", "pick a page")
+	p.uploadWhileTyping("pages.tif", twoPageTIFF(), func() { p.refused("pick a page") })
 	p.press("#seed", kb.Enter)
 	p.refused("pick a page")
 	p.until(`document.activeElement.id === "frame"`)
