@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"image/color"
 	"slices"
+
+	"example.com/scramble/internal/fault"
 )
 
 // This package has its own BMP codec because those to be had for Go refuse OS/2
@@ -117,7 +119,7 @@ func (d *decoder) readBMPHeader() (*bmpHeader, error) {
 		return nil, err
 	}
 	if len(data) < bmpFileHeaderSize+bmpCoreSize {
-		return nil, errTruncated
+		return nil, fault.ErrTruncated
 	}
 	var file bmpFileHeader
 	if _, err := binary.Decode(data, le, &file); err != nil {
@@ -125,7 +127,7 @@ func (d *decoder) readBMPHeader() (*bmpHeader, error) {
 	}
 	rest := data[bmpFileHeaderSize:]
 	if int64(le.Uint32(rest)) > fileSize-bmpFileHeaderSize || int64(file.PixelOffset) > fileSize {
-		return nil, errTruncated
+		return nil, fault.ErrTruncated
 	}
 	size := int(le.Uint32(rest))
 	if !slices.Contains(bmpInfoSizes, size) {
@@ -189,7 +191,7 @@ func (d *decoder) bmpMetadata(info bmpInfo) Metadata {
 	if info.ColourSpace == bmpEmbeddedProfile {
 		profile, err := d.read(bmpFileHeaderSize+int64(info.ProfileOffset), int64(info.ProfileSize))
 		if err != nil {
-			d.note("dropped the BMP's colour profile, which is cut short")
+			d.note(NoteLeftOut, "dropped the BMP's colour profile, which is cut short")
 			return meta
 		}
 		meta.addProfile(profile)

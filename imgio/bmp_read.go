@@ -4,6 +4,8 @@ import (
 	"io"
 	"math/bits"
 	"slices"
+
+	"example.com/scramble/internal/fault"
 )
 
 func (d *decoder) bmp() (*Image, error) {
@@ -69,7 +71,7 @@ func (h *bmpHeader) row(m *Image, y int) []byte {
 func (d *decoder) readBMPRows(h *bmpHeader) (*Image, error) {
 	stride := bmpStride(h.width, h.depth)
 	if d.file.Size()-h.pixelOffset < stride*h.height {
-		return nil, errTruncated
+		return nil, fault.ErrTruncated
 	}
 	m := New(int(h.width), int(h.height), h.layout())
 	rows := d.stream(h.pixelOffset)
@@ -156,7 +158,7 @@ const (
 // readBMPRuns decodes RLE4 and RLE8. A pixel that the runs skip takes colour 0.
 func (d *decoder) readBMPRuns(h *bmpHeader) (*Image, error) {
 	if d.file.Size()-h.pixelOffset < 2 {
-		return nil, errTruncated
+		return nil, fault.ErrTruncated
 	}
 	m := New(int(h.width), int(h.height), h.layout())
 	return m, h.readRuns(m, d.stream(h.pixelOffset))

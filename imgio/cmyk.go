@@ -25,5 +25,5 @@ func fromCMYK(inks *Image) *Image {
 // describe RGB, and says so.
 func (d *decoder) dropCMYKProfile(m *Image) {
 	m.Meta = m.Meta.without("iCCP")
-	d.note("converted CMYK to RGB without its colour profile, so the colours may differ from print")
+	d.note(NoteInexact, "converted CMYK to RGB without its colour profile, so the colours may differ from print")
 }

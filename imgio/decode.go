@@ -4,12 +4,12 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"math"
-	"runtime"
 
-	"example.com/scramble/imgio/internal/memory"
+	"example.com/scramble/internal/fault"
+	"example.com/scramble/internal/memory"
+	"example.com/scramble/internal/parallel"
 )
 
 // DecodeOptions are the settings of [Decode]. The zero value is the default.
@@ -26,7 +26,7 @@ type DecodeOptions struct {
 	Tiled bool
 
 	// Note, if set, is told of anything that is changed or left behind.
-	Note func(string)
+	Note func(Note)
 
 	// Sized, if set, is called before the slow part of reading a PNG or JPEG
 	// with the size that the upright image will have, and its metadata.
@@ -43,22 +43,7 @@ type decoder struct {
 // Decode reads an image, telling its format by its content, and turns it
 // upright. A file, or any reader that can seek, is read in place. opts may be nil.
 func Decode(r io.Reader, opts *DecodeOptions) (*Image, error) {
-	d, err := newDecoder(r)
-	if err != nil {
-		return nil, err
-	}
-	if opts != nil {
-		d.DecodeOptions = *opts
-	}
-	if d.Jobs < 1 {
-		d.Jobs = runtime.GOMAXPROCS(0)
-	}
-
-	head, err := d.read(0, min(d.file.Size(), headSize))
-	if err != nil {
-		return nil, err
-	}
-	codec, err := readerFor(head)
+	d, codec, err := begin(r, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -89,6 +74,43 @@ func Decode(r io.Reader, opts *DecodeOptions) (*Image, error) {
 		memory.Release(f.Pix)
 	}
 	return turned, nil
+}
+
+// DecodeMetadata returns the metadata of a file's main picture, as it is before
+// [Decode] turns that upright, and holds the picture to the same limits. It is
+// quick for a JPEG, and decodes any other file.
+func DecodeMetadata(r io.Reader, opts *DecodeOptions) (Metadata, error) {
+	d, codec, err := begin(r, opts)
+	if err != nil {
+		return nil, err
+	}
+	if codec.metadata != nil {
+		return codec.metadata(d)
+	}
+	m, err := codec.decode(d)
+	if err != nil {
+		return nil, err
+	}
+	return m.Meta, nil
+}
+
+// begin returns a decoder for the rest of r, and the codec that reads it.
+func begin(r io.Reader, opts *DecodeOptions) (*decoder, codec, error) {
+	d, err := newDecoder(r)
+	if err != nil {
+		return nil, codec{}, err
+	}
+	if opts != nil {
+		d.DecodeOptions = *opts
+	}
+	d.Jobs = parallel.Jobs(d.Jobs)
+
+	head, err := d.read(0, min(d.file.Size(), HeadSize))
+	if err != nil {
+		return nil, codec{}, err
+	}
+	c, err := readerFor(head)
+	return d, c, err
 }
 
 // newDecoder returns a decoder with random access to the rest of r.
@@ -137,7 +159,7 @@ func inMemory(decode func(*decoder, []byte) (*Image, error)) func(*decoder) (*Im
 // read returns n bytes of the file. It allocates them only if the file has them.
 func (d *decoder) read(offset, n int64) ([]byte, error) {
 	if n > d.file.Size()-offset || n > math.MaxInt {
-		return nil, errTruncated
+		return nil, fault.ErrTruncated
 	}
 	data := make([]byte, n)
 	_, err := io.ReadFull(io.NewSectionReader(d.file, offset, n), data)
@@ -156,20 +178,18 @@ func (d *decoder) stream(offset int64) *bufio.Reader {
 func fill(dst []byte, r io.Reader) error {
 	_, err := io.ReadFull(r, dst)
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		return errTruncated
+		return fault.ErrTruncated
 	}
 	return err
 }
 
-func (d *decoder) note(format string, args ...any) {
-	if d.Note != nil {
-		d.Note(fmt.Sprintf(format, args...))
-	}
+func (d *decoder) note(kind NoteKind, format string, args ...any) {
+	tell(d.Note, kind, format, args...)
 }
 
 // notePadding warns of padding that is not constant, and so may have been meant as alpha.
 func (d *decoder) notePadding(format string) {
-	d.note("dropped a channel that the %s does not declare as alpha, though its values vary; "+
+	d.note(NoteInexact, "dropped a channel that the %s does not declare as alpha, though its values vary; "+
 		"if it is transparency, save the picture as PNG", format)
 }
 
@@ -191,11 +211,11 @@ func (d *decoder) choose(n int) (int, error) {
 	d.Frame = 0
 	switch {
 	case frame == 0 && n > 1:
-		return 0, errorOfKind(ErrFrame, "the file has %d pages, and only one can be taken at a time", n)
+		return 0, fault.New(ErrFrame, "the file has %d pages, and only one can be taken at a time", n)
 	case frame == 0:
 		return 0, nil
 	case frame < 0 || frame > n:
-		return 0, errorOfKind(ErrFrame, "there is no frame %d: the file has %d", frame, n)
+		return 0, fault.New(ErrFrame, "there is no frame %d: the file has %d", frame, n)
 	}
 	return frame - 1, nil
 }

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"runtime"
 	"slices"
 	"strings"
+
+	"example.com/scramble/internal/fault"
+	"example.com/scramble/internal/parallel"
 )
 
 // EncodeOptions are the settings of [Encode]. The zero value writes a PNG.
@@ -20,7 +22,7 @@ type EncodeOptions struct {
 	Lossy bool
 
 	// Note, if set, is told of any pixels or metadata that are lost.
-	Note func(string)
+	Note func(Note)
 }
 
 // An encoder writes one file. Each format adds its own method.
@@ -37,12 +39,7 @@ func Encode(w io.Writer, m *Image, opts *EncodeOptions) error {
 	if opts != nil {
 		e.EncodeOptions = *opts
 	}
-	if e.Jobs < 1 {
-		e.Jobs = runtime.GOMAXPROCS(0)
-	}
-	if e.Note == nil {
-		e.Note = func(string) {}
-	}
+	e.Jobs = parallel.Jobs(e.Jobs)
 	codec, format, err := writerFor(string(cmp.Or(e.Format, PNG)))
 	if err != nil {
 		return err
@@ -65,7 +62,7 @@ func Encode(w io.Writer, m *Image, opts *EncodeOptions) error {
 	}
 	if len(e.leftOut) > 0 {
 		list := strings.Join(e.leftOut, ", ")
-		e.Note(fmt.Sprintf("the %s file leaves out this metadata: %s", e.formatName(), list))
+		tell(e.Note, NoteLeftOut, "the %s file leaves out this metadata: %s", e.codec.nameOf(e.Format), list)
 	}
 	return nil
 }
@@ -77,26 +74,17 @@ func (m *Image) withMeta(meta Metadata) *Image {
 	return &out
 }
 
-// formatName names the format in messages. Of a family such as PGM/PPM, it names
-// the member that is being written.
-func (e *encoder) formatName() string {
-	if len(e.codec.writes) > 1 {
-		return strings.ToUpper(string(e.Format))
-	}
-	return e.codec.name
-}
-
 func (e *encoder) cannotHold(what string) error {
-	return errorOfKind(ErrInexact, "%s cannot hold %s", e.formatName(), what)
+	return fault.New(ErrInexact, "%s cannot hold %s", e.codec.nameOf(e.Format), what)
 }
 
 // lose reports a change to the pixels, as an error or a note.
-func (e *encoder) lose(what string) error {
+func (e *encoder) lose(kind NoteKind, what string) error {
 	err := e.cannotHold(what)
 	if !e.Lossy {
 		return err
 	}
-	e.Note(err.Error() + "; PNG would lose nothing")
+	tell(e.Note, kind, "%v; PNG would lose nothing", err)
 	return nil
 }
 
@@ -126,7 +114,7 @@ func (e *encoder) fit(m *Image, nearest func(Layout) Layout) (*Image, error) {
 	if needed.Color.HasAlpha() && !out.Color.HasAlpha() {
 		lost = append(lost, "transparency")
 	}
-	return out, e.lose("this image's " + strings.Join(lost, " or "))
+	return out, e.lose(NoteInexact, "this image's "+strings.Join(lost, " or "))
 }
 
 // noteLostMetadata names the kinds of metadata that the file leaves out: all but

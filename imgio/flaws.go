@@ -41,7 +41,7 @@ func (f *flaws) addTrailing(size int64) {
 
 func (f flaws) tell(d *decoder) {
 	for _, text := range f {
-		d.note("%s", text)
+		d.note(NoteFlaw, "%s", text)
 	}
 }
 

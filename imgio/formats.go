@@ -2,11 +2,14 @@ package imgio
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"math"
 	"slices"
 	"strings"
+
+	"example.com/scramble/internal/fault"
 )
 
 // A Format is a kind of file that [Encode] writes, named by its usual extension.
@@ -34,8 +37,11 @@ type codec struct {
 	signatures []string
 	recognise  func(head []byte) bool
 
-	decode    func(*decoder) (*Image, error) // nil for a format that is refused
-	refusedAs string                         // what the refusal calls it, if not by its name
+	decode     func(*decoder) (*Image, error) // nil for a format that is refused
+	refusedAs  string                         // what the refusal calls it, if not by its name
+	isDocument bool                           // it has no pixels until a program draws it
+
+	metadata func(*decoder) (Metadata, error) // nil if that is no quicker than decoding
 
 	encode  func(*encoder, io.Writer, *Image) error // nil for a format that is not written
 	writes  []Format
@@ -43,8 +49,10 @@ type codec struct {
 
 	// These traits say what a written file can hold.
 	animates bool
+	lossy    bool
+	chunks   bool           // any metadata, just as it is
 	maxSide  int            // in pixels; 0 if the format sets no limit that matters
-	keeps    []metadataKind // PNG lists none, because it keeps chunks as they are
+	keeps    []metadataKind // if it does not hold chunks
 }
 
 // maxJPEGSide is where libjpeg stops, and with it nearly every program that reads
@@ -62,15 +70,18 @@ var codecs = []codec{
 		writes:     []Format{PNG},
 		aliases:    []string{"apng"},
 		animates:   true,
+		chunks:     true,
 	},
 	{
 		name:       "JPEG",
 		extensions: []string{"jpg", "jpeg", "jpe", "mpo"},
 		signatures: []string{"\xff\xd8\xff"},
 		decode:     (*decoder).jpeg,
+		metadata:   (*decoder).jpegMetadata,
 		encode:     (*encoder).jpeg,
 		writes:     []Format{JPEG},
 		aliases:    []string{"jpeg", "jpe"},
+		lossy:      true,
 		maxSide:    maxJPEGSide,
 		keeps:      []metadataKind{kindResolution, kindProfile, kindComment},
 	},
@@ -132,8 +143,8 @@ var codecs = []codec{
 	// These are refused by name too. They have no extensions here, so that a
 	// search of a folder for pictures passes over its documents and icons.
 	{name: "BigTIFF", signatures: []string{"II+\x00", "MM\x00+"}},
-	{name: "PDF", signatures: []string{"%PDF"}},
-	{name: "SVG", signatures: []string{"<svg"}},
+	{name: "PDF", signatures: []string{"%PDF"}, isDocument: true},
+	{name: "SVG", signatures: []string{"<svg"}, isDocument: true},
 	{name: "ICO", signatures: []string{"\x00\x00\x01\x00"}},
 	{name: "PAM", signatures: []string{"P7\n"}},
 	{name: "QOI", signatures: []string{"qoif"}},
@@ -188,16 +199,16 @@ func writerFor(extension string) (codec, Format, error) {
 		}
 	}
 	text := fmt.Sprintf("cannot write %q files: the formats are %s", extension, listOf(written, "and"))
-	return codec{}, "", kindError{kind: ErrInexact, text: text}
+	return codec{}, "", fault.New(ErrInexact, "%s", text)
 }
 
-// headSize is how many of a file's first bytes readerFor needs.
-const headSize = 64
+// HeadSize is how many of a file's first bytes tell its format.
+const HeadSize = 64
 
 // readerFor returns the codec that reads a file with these first bytes.
 func readerFor(head []byte) (codec, error) {
 	if len(head) == 0 {
-		return codec{}, kindError{kind: ErrMalformed, text: "the file is empty"}
+		return codec{}, fault.New(ErrMalformed, "the file is empty")
 	}
 	for _, c := range codecs {
 		switch {
@@ -205,10 +216,10 @@ func readerFor(head []byte) (codec, error) {
 			continue
 		case c.decode != nil:
 			return c, nil
-		case c.refusedAs != "":
-			return codec{}, unsupported("%s", c.refusedAs)
+		case c.isDocument:
+			return codec{}, fault.New(ErrDocument, "%s is not supported", c.name)
 		default:
-			return codec{}, unsupported("%s", c.name)
+			return codec{}, unsupported("%s", cmp.Or(c.refusedAs, c.name))
 		}
 	}
 	if matches(head, "?PNG") {
@@ -220,7 +231,7 @@ func readerFor(head []byte) (codec, error) {
 			read = append(read, c.name)
 		}
 	}
-	return codec{}, kindError{kind: ErrUnsupported, text: "this is not a " + listOf(read, "or") + " image"}
+	return codec{}, fault.New(ErrUnsupported, "this is not a %s image", listOf(read, "or"))
 }
 
 func (c codec) recognises(head []byte) bool {

@@ -3,6 +3,8 @@ package imgio
 import (
 	"bytes"
 	"image"
+
+	"example.com/scramble/internal/fault"
 )
 
 // The sections cited for GIF are those of its specification, version 89a.
@@ -106,7 +108,7 @@ func (g *gifReader) takeSubBlocks() []byte {
 func (g *gifReader) readBlocks() error {
 	screen := g.take(gifScreenSize)
 	if g.cut {
-		return errTruncated
+		return fault.ErrTruncated
 	}
 	g.screen = image.Rect(0, 0, int(le.Uint16(screen[6:8])), int(le.Uint16(screen[8:10])))
 	g.globalTable = g.takeTable(screen[10])
@@ -130,7 +132,7 @@ func (g *gifReader) readBlocks() error {
 		}
 	}
 	if len(g.frames) == 0 || g.control != nil { // a frame is still to come
-		return errTruncated
+		return fault.ErrTruncated
 	}
 	g.flaws.add(flawCutShort)
 	return nil
@@ -212,7 +214,7 @@ func (g *gifReader) readFrame() error {
 	g.takeByte() // the separator
 	descriptor := g.take(gifDescriptorSize)
 	if g.cut {
-		return errTruncated
+		return fault.ErrTruncated
 	}
 	flags := descriptor[8]
 	f := gifFrame{bounds: gifFrameBounds(descriptor), interlaced: flags&gifInterlaced != 0}

@@ -7,6 +7,8 @@ import (
 	"image/color"
 	"io"
 	"slices"
+
+	"example.com/scramble/internal/fault"
 )
 
 func (d *decoder) gif(data []byte) (*Image, error) {
@@ -89,7 +91,7 @@ func (g *gifReader) readPixels(f gifFrame, visible image.Rectangle) (*Image, err
 		return New(0, 0, layout), nil
 	}
 	if int64(f.bounds.Dx())*int64(f.bounds.Dy()) > maxLZWRatio*int64(len(f.compressed)) {
-		return nil, errTruncated
+		return nil, fault.ErrTruncated
 	}
 	if f.codeSize < minCodeSize || f.codeSize > maxCodeSize {
 		return nil, unsupported("GIF with an LZW code size of %d", f.codeSize)

@@ -34,7 +34,7 @@ func (e *encoder) gif(w io.Writer, m *Image) error {
 	}
 	slices.Sort(losses)
 	for _, loss := range slices.Compact(losses) {
-		if err := e.lose(loss); err != nil {
+		if err := e.lose(NoteInexact, loss); err != nil {
 			return err
 		}
 	}

@@ -132,7 +132,7 @@ func decodedWith(t fataler, file []byte, opts *DecodeOptions) *Image {
 // noteList collects the notes of Decode or Encode.
 type noteList []string
 
-func (n *noteList) add(note string) { *n = append(*n, note) }
+func (n *noteList) add(note Note) { *n = append(*n, note.Text) }
 
 func (n noteList) mention(text string) bool {
 	return strings.Contains(strings.Join(n, "\n"), text)

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/binary"
 	"slices"
+
+	"example.com/scramble/internal/fault"
 )
 
 // TIFF files, EXIF and a JPEG's index of embedded pictures share one structure:
@@ -102,7 +104,7 @@ func (d directory) piece(offset, n int64) ([]byte, error) {
 	}
 	switch {
 	case offset+n > size:
-		return nil, errTruncated
+		return nil, fault.ErrTruncated
 	case d.source != nil:
 		return d.source.piece(offset, n)
 	}
@@ -125,7 +127,7 @@ func (d directory) first() (directory, error) {
 		d.order = be
 	}
 	if d.order.Uint16(header[2:4]) != tiffMagic {
-		return d, errTruncated
+		return d, fault.ErrTruncated
 	}
 	return d.sibling(d.order.Uint32(header[4:8]))
 }

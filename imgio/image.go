@@ -11,9 +11,10 @@ package imgio
 
 import (
 	"errors"
+	"image"
 	"slices"
 
-	"example.com/scramble/imgio/internal/memory"
+	"example.com/scramble/internal/memory"
 )
 
 // An Image is one picture, or the full frames of an animation.
@@ -41,6 +42,9 @@ func New(width, height int, l Layout) *Image {
 
 // Pix returns the pixels of the first frame.
 func (m *Image) Pix() []byte { return m.Frames[0].Pix }
+
+// Size returns the width and the height.
+func (m *Image) Size() image.Point { return image.Pt(m.Width, m.Height) }
 
 // Clone returns a copy with pixels of its own.
 func (m *Image) Clone() *Image {

@@ -55,19 +55,16 @@ func TestJPEGThatLacksPixels(t *testing.T) {
 	checkRefused(t, jpegCase(t, "cut-at-90"), ErrMalformed, "truncated")
 }
 
-func TestCheckJPEG(t *testing.T) {
+func TestDecodeMetadata(t *testing.T) {
 	file := withSegment(jpegCase(t, "control"), markerExif, exifPrefix+string(cameraEXIF(be, rightTop).Data))
-	f, err := CheckJPEG(file, 0)
-	if err != nil {
-		t.Fatal(err)
+	meta, err := DecodeMetadata(bytes.NewReader(file), nil)
+	if err != nil || meta.Orientation() != rightTop {
+		t.Errorf("the orientation is %d (%v)", meta.Orientation(), err)
 	}
-	if got := JPEGMetadata(f).Orientation(); got != rightTop {
-		t.Errorf("the orientation is %d", got)
+	if _, err := DecodeMetadata(bytes.NewReader(file), &DecodeOptions{MaxPixels: 1}); !errors.Is(err, ErrTooLarge) {
+		t.Errorf("over the limit: %v", err)
 	}
-	if _, err := CheckJPEG(file, int64(f.Width*f.Height-1)); !errors.Is(err, ErrTooLarge) {
-		t.Errorf("one pixel over the limit gives %v", err)
-	}
-	if _, err := CheckJPEG(file[:100], 0); !errors.Is(err, ErrMalformed) {
-		t.Errorf("a file that ends in its header gives %v", err)
+	if _, err := DecodeMetadata(bytes.NewReader(file[:100]), nil); !errors.Is(err, ErrMalformed) {
+		t.Errorf("cut short: %v", err)
 	}
 }

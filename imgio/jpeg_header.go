@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"example.com/scramble/imgio/jpeg"
+	"example.com/scramble/internal/jpeg"
 )
 
 // A JPEG is a series of segments: 0xff, a marker, a length that counts its own
@@ -55,10 +55,6 @@ func (c Chunk) segmentAfter(marker byte, prefix string) (rest []byte, found bool
 	}
 	return bytes.CutPrefix(c.Data, append([]byte{marker}, prefix...))
 }
-
-// JPEGMetadata returns what a JPEG's segments say of its picture, as [Decode] finds it
-// before it turns the picture upright. It shares no memory with the file.
-func JPEGMetadata(f *jpeg.File) Metadata { return readJPEGHeader(f).meta }
 
 // jpegHeader is what a JPEG's application segments and comments say.
 type jpegHeader struct {

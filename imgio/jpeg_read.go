@@ -1,42 +1,23 @@
 package imgio
 
 import (
-	"errors"
-
-	"example.com/scramble/imgio/internal/memory"
-	"example.com/scramble/imgio/jpeg"
+	"example.com/scramble/internal/fault"
+	"example.com/scramble/internal/jpeg"
+	"example.com/scramble/internal/memory"
 )
 
-// CheckJPEG parses a JPEG's markers and holds its size to the limits of [Decode],
-// with the same errors. A maxPixels of 0 stands for [DefaultMaxPixels]. Pass any later
-// error of package jpeg through [JPEGError].
-func CheckJPEG(data []byte, maxPixels int64) (*jpeg.File, error) {
-	d := &decoder{
-		DecodeOptions: DecodeOptions{MaxPixels: maxPixels},
-		file:          sectionOf(data),
-	}
-	f, err := jpeg.Parse(data)
+func (d *decoder) jpegMetadata() (Metadata, error) {
+	data, err := d.whole()
 	if err != nil {
-		return nil, JPEGError(err)
-	}
-	if err := d.admit(int64(f.Width), int64(f.Height), 1); err != nil {
 		return nil, err
 	}
-	return f, nil
-}
+	defer memory.Release(data)
 
-// JPEGError gives an error of package jpeg the kind that [Decode] would give it,
-// [ErrMalformed] or [ErrUnsupported]. Any other error, and nil, is returned as it is.
-func JPEGError(err error) error {
-	switch {
-	case errors.Is(err, jpeg.ErrTruncated):
-		return errTruncated
-	case errors.Is(err, jpeg.ErrUnsupported):
-		return errorOfKind(ErrUnsupported, "%v", err)
-	case errors.Is(err, jpeg.ErrMalformed):
-		return errorOfKind(ErrMalformed, "%v", err)
+	f, err := jpeg.Parse(data)
+	if err != nil {
+		return nil, err
 	}
-	return err
+	return readJPEGHeader(f).meta, d.admit(int64(f.Width), int64(f.Height), 1)
 }
 
 func (d *decoder) jpeg() (*Image, error) {
@@ -70,7 +51,7 @@ func (d *decoder) jpeg() (*Image, error) {
 func (d *decoder) choosePicture(data []byte) (*jpeg.File, *jpegHeader, error) {
 	f, err := jpeg.Parse(data)
 	if err != nil {
-		return nil, nil, JPEGError(err)
+		return nil, nil, err
 	}
 	h := readJPEGHeader(f)
 	pictures := len(h.pictures)
@@ -78,7 +59,7 @@ func (d *decoder) choosePicture(data []byte) (*jpeg.File, *jpegHeader, error) {
 		return f, h, nil
 	}
 	if d.Frame == 0 {
-		d.note("took the main picture of the %d in this JPEG; the others are previews, "+
+		d.note(NoteLeftOut, "took the main picture of the %d in this JPEG; the others are previews, "+
 			"gain maps or other views, and can be taken as frames 2 and up", pictures)
 		return f, h, nil
 	}
@@ -88,11 +69,11 @@ func (d *decoder) choosePicture(data []byte) (*jpeg.File, *jpegHeader, error) {
 		return nil, nil, err
 	}
 	if h.pictures[i] >= int64(len(data)) {
-		return nil, nil, errTruncated
+		return nil, nil, fault.ErrTruncated
 	}
 	f, err = jpeg.Parse(data[h.pictures[i]:])
 	if err != nil {
-		return nil, nil, JPEGError(err)
+		return nil, nil, err
 	}
 	return f, readJPEGHeader(f), nil
 }
@@ -106,7 +87,7 @@ func jpegPixels(f *jpeg.File, opts jpeg.PixelOptions) (*Image, error) {
 	m := New(f.Width, f.Height, layout)
 	m.Lossy = true
 	if err := f.Pixels(m.Pix(), opts); err != nil {
-		return nil, JPEGError(err)
+		return nil, err
 	}
 	return m, nil
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"example.com/scramble/internal/jpeg"
 )
 
 // The parts of a JPEG that only package jpeg reads (T.81, table B.1).
@@ -52,10 +54,10 @@ func sampledJPEG(factors, samples []byte) []byte {
 	acTable := slices.Concat([]byte{0x10}, acCounts[:], []byte{0})
 
 	file := []byte{markerPrefix, markerStart}
-	file = appendSegment(file, markerQuantisation, quantisation)
-	file = appendSegment(file, markerBaseline, frame)
-	file = appendSegment(file, markerHuffman, dcTable, acTable)
-	file = appendSegment(file, markerScan, scan)
+	file = jpeg.AppendSegment(file, markerQuantisation, quantisation)
+	file = jpeg.AppendSegment(file, markerBaseline, frame)
+	file = jpeg.AppendSegment(file, markerHuffman, dcTable, acTable)
+	file = jpeg.AppendSegment(file, markerScan, scan)
 	file = append(file, bytes.ReplaceAll(fromBits(bits), []byte{0xff}, []byte{0xff, 0})...)
 	return append(file, markerPrefix, markerEnd)
 }
@@ -72,7 +74,7 @@ func flatBlock(dc int) string {
 
 // withSegment returns a JPEG with one more segment, before all its others.
 func withSegment(file []byte, marker byte, body string) []byte {
-	return slices.Concat(file[:markerSize], appendSegment(nil, marker, []byte(body)), file[markerSize:])
+	return slices.Concat(file[:markerSize], jpeg.AppendSegment(nil, marker, []byte(body)), file[markerSize:])
 }
 
 func TestJPEGInYCbCr(t *testing.T) {

@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"image"
-	"image/jpeg"
+	stdjpeg "image/jpeg"
 	"io"
 	"math"
 	"slices"
+
+	"example.com/scramble/internal/jpeg"
 )
 
 const defaultQuality = 90
@@ -17,7 +19,7 @@ func (e *encoder) jpeg(w io.Writer, m *Image) error {
 	if err != nil {
 		return err
 	}
-	if err := e.lose("exact pixels"); err != nil {
+	if err := e.lose(NoteCompressed, "exact pixels"); err != nil {
 		return err
 	}
 
@@ -29,7 +31,7 @@ func (e *encoder) jpeg(w io.Writer, m *Image) error {
 		src = &image.Gray{Pix: m.Pix(), Stride: m.stride(), Rect: m.bounds()}
 	}
 	var buf bytes.Buffer
-	if err := jpeg.Encode(&buf, src, &jpeg.Options{Quality: cmp.Or(e.Quality, defaultQuality)}); err != nil {
+	if err := stdjpeg.Encode(&buf, src, &stdjpeg.Options{Quality: cmp.Or(e.Quality, defaultQuality)}); err != nil {
 		return err
 	}
 
@@ -38,28 +40,20 @@ func (e *encoder) jpeg(w io.Writer, m *Image) error {
 	return writeAll(w, file[:markerSize], e.jpegMetadata(m), file[markerSize:])
 }
 
-// appendSegment appends a segment whose body is the parts joined.
-func appendSegment(dst []byte, marker byte, parts ...[]byte) []byte {
-	body := slices.Concat(parts...)
-	dst = append(dst, markerPrefix, marker)
-	dst = be.AppendUint16(dst, uint16(lengthSize+len(body)))
-	return append(dst, body...)
-}
-
 // jpegMetadata returns the segments that hold m's metadata, and notes what they cannot.
 func (e *encoder) jpegMetadata(m *Image) []byte {
 	resources, meta := e.suitProfile(m.Meta, m.Layout).cutResources()
-	out := appendSegment(nil, markerJFIF, jfifBody(meta))
+	out := jpeg.AppendSegment(nil, markerJFIF, jfifBody(meta))
 	out = e.appendEXIF(out, m)
 	out = appendXMP(out, meta.text(xmpKeyword))
 	out = e.appendOtherSegments(out, meta)
 	out = e.appendProfile(out, meta.profile())
 	for part := range slices.Chunk(resources, maxSegment-len(photoshopPrefix)) {
-		out = appendSegment(out, markerIPTC, []byte(photoshopPrefix), part)
+		out = jpeg.AppendSegment(out, markerIPTC, []byte(photoshopPrefix), part)
 	}
 	for comment := range meta.texts(commentKeyword) {
 		for part := range slices.Chunk([]byte(comment), maxSegment) {
-			out = appendSegment(out, markerComment, part)
+			out = jpeg.AppendSegment(out, markerComment, part)
 		}
 	}
 	e.noteLostMetadata(meta.without(segmentChunk), kindEXIF, kindXMP)
@@ -80,7 +74,7 @@ func (e *encoder) appendEXIF(dst []byte, m *Image) []byte {
 		e.leaveOut("EXIF of more than 64 KiB")
 		return dst
 	}
-	return appendSegment(dst, markerExif, []byte(exifPrefix), exif)
+	return jpeg.AppendSegment(dst, markerExif, []byte(exifPrefix), exif)
 }
 
 func appendXMP(dst []byte, xmp string) []byte {
@@ -91,9 +85,9 @@ func appendXMP(dst []byte, xmp string) []byte {
 	if len(xmpPrefix)+len(xmp) > maxSegment {
 		xmp, extension = splitXMP(xmp)
 	}
-	dst = appendSegment(dst, markerExif, []byte(xmpPrefix+xmp))
+	dst = jpeg.AppendSegment(dst, markerExif, []byte(xmpPrefix+xmp))
 	for _, body := range extension {
-		dst = appendSegment(dst, markerExif, body)
+		dst = jpeg.AppendSegment(dst, markerExif, body)
 	}
 	return dst
 }
@@ -107,7 +101,7 @@ func (e *encoder) appendOtherSegments(dst []byte, meta Metadata) []byte {
 		marker := c.Data[0]
 		body := c.Data[1:]
 		if len(body) <= maxSegment && (marker == markerIPTC || marker == markerExif) {
-			dst = appendSegment(dst, marker, body)
+			dst = jpeg.AppendSegment(dst, marker, body)
 		} else {
 			e.leaveOut(string(c.kind()))
 		}
@@ -125,7 +119,7 @@ func (e *encoder) appendProfile(dst, icc []byte) []byte {
 	}
 	for i, part := range parts {
 		numberAndCount := []byte{byte(i + 1), byte(len(parts))}
-		dst = appendSegment(dst, markerProfile, []byte(profilePrefix), numberAndCount, part)
+		dst = jpeg.AppendSegment(dst, markerProfile, []byte(profilePrefix), numberAndCount, part)
 	}
 	return dst
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+
+	"example.com/scramble/internal/fault"
 )
 
 // DefaultMaxPixels is the limit on an image's pixels, over all its frames,
@@ -35,7 +37,7 @@ func (d *decoder) admit(width, height, frames int64) error {
 		if frames > 1 {
 			size = fmt.Sprintf("%d frames of %s", frames, size)
 		}
-		return errorOfKind(ErrTooLarge, "the image is %s, over the limit of %d pixels", size, limit)
+		return fault.New(ErrTooLarge, "the image is %s, over the limit of %d pixels", size, limit)
 	}
 	return d.checkCredible(width, height)
 }
@@ -61,7 +63,7 @@ func (d *decoder) checkCredible(width, height int64) error {
 	fileSize := d.file.Size()
 	if pixels > hugeImage && pixels/maxPixelsPerByte > fileSize {
 		size := fmt.Sprintf("%d×%d", width, height)
-		return errorOfKind(ErrTooLarge, "the file has only %d bytes and declares %s pixels", fileSize, size)
+		return fault.New(ErrTooLarge, "the file has only %d bytes and declares %s pixels", fileSize, size)
 	}
 	return nil
 }

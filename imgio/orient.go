@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"example.com/scramble/internal/parallel"
 )
 
 // The values of the Orientation tag (TIFF 6.0, section 8), named for the sides of
@@ -77,13 +79,10 @@ func (m *Image) upright(jobs int) *Image {
 	w := walkFor(code, m.Width, m.Height)
 	out := turned.mapFrames(m.Layout, func(dst, src []byte) {
 		const taskRows = 64
-		_ = parallel(jobs, ceilDiv(turned.Height, taskRows), func() worker { // no task fails
-			return func(task int) error {
-				top := task * taskRows
-				rows := min(taskRows, turned.Height-top)
-				w.fromRow(top).gather(dst[top*turned.stride():], src, turned.Width, rows, m.PixelSize())
-				return nil
-			}
+		parallel.Each(jobs, ceilDiv(turned.Height, taskRows), func(task int) {
+			top := task * taskRows
+			rows := min(taskRows, turned.Height-top)
+			w.fromRow(top).gather(dst[top*turned.stride():], src, turned.Width, rows, m.PixelSize())
 		})
 	})
 	out.Meta = slices.Clone(m.Meta)

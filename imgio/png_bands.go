@@ -6,6 +6,8 @@ import (
 	"io"
 
 	"github.com/klauspost/compress/flate"
+
+	"example.com/scramble/internal/parallel"
 )
 
 // Our PNGs are ordinary ones that can also be read on all cores. The rows are cut
@@ -45,7 +47,7 @@ type bandResult struct {
 func (p *pngReader) readBands(m *Image, chunks []chunkRef) error {
 	bands := len(chunks) - 1
 	results := make([]bandResult, bands)
-	_ = parallel(p.Jobs, bands, func() worker {
+	_ = parallel.Workers(p.Jobs, bands, func() parallel.Worker {
 		r := &bandReader{
 			bandRows: p.bandRows,
 			loader:   chunkLoader{file: p.file},

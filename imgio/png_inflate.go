@@ -7,6 +7,8 @@ import (
 	"io"
 
 	"github.com/klauspost/compress/flate"
+
+	"example.com/scramble/internal/fault"
 )
 
 // A chunkLoader reads chunks of pixel data into one buffer.
@@ -31,7 +33,7 @@ func (l *chunkLoader) load(c chunkRef) ([]byte, error) {
 	}
 	switch {
 	case short:
-		return data, errTruncated
+		return data, fault.ErrTruncated
 	case !intact:
 		return data, malformed("its pixel data fails its checksum")
 	}
@@ -120,7 +122,7 @@ func (p *pngReader) readStream(m *Image, chunks []chunkRef) error {
 	flaw := streamEndFlaw(inflater, compressed, sum)
 
 	// A chunk that has lost its CRC is believed only if nothing speaks against it.
-	onlyCut := errors.Is(source.err, errTruncated) && (flaw == "" || flaw == flawNoSum)
+	onlyCut := errors.Is(source.err, fault.ErrTruncated) && (flaw == "" || flaw == flawNoSum)
 	if source.err != nil && !onlyCut {
 		return source.err
 	}

@@ -3,6 +3,8 @@ package imgio
 import (
 	"errors"
 	"slices"
+
+	"example.com/scramble/internal/fault"
 )
 
 // A pngReader first reads the chunks, of which it only locates those with pixel
@@ -55,7 +57,7 @@ func (d *decoder) png() (*Image, error) {
 		p.coverIndexes(patches)
 	}
 	if p.salvaged {
-		d.note("the file is damaged or truncated; what could not be read is black")
+		d.note(NoteFlaw, "the file is damaged or truncated; what could not be read is black")
 		p.flaws.remove(flawCutShort) // the end did not come after the last pixel
 	}
 	p.flaws.tell(d)
@@ -147,7 +149,7 @@ func (p *pngReader) checkFrames() error {
 	}
 	for _, f := range p.frames {
 		if !p.hasDataEnough(f) {
-			return errTruncated
+			return fault.ErrTruncated
 		}
 	}
 	return nil

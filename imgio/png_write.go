@@ -3,6 +3,8 @@ package imgio
 import (
 	"bytes"
 	"io"
+
+	"example.com/scramble/internal/parallel"
 )
 
 type pngWriter struct {
@@ -148,7 +150,7 @@ func (p *pngWriter) writePixels(chunkType string, pix []byte) {
 	close(turns[0])
 
 	sum := adlerStart
-	_ = parallel(p.jobs, bands, func() worker { // p.err keeps the error
+	_ = parallel.Workers(p.jobs, bands, func() parallel.Worker { // p.err keeps the error
 		var out bytes.Buffer
 		c := newCompressor(m)
 		return func(band int) error {

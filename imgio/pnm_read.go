@@ -3,6 +3,8 @@ package imgio
 import (
 	"bytes"
 	"math"
+
+	"example.com/scramble/internal/fault"
 )
 
 // A Netpbm file is one or more pages (see the manual pages pbm(5), pgm(5) and
@@ -58,7 +60,7 @@ func (d *decoder) pnm() (*Image, error) {
 		pixels += int64(m.Width * m.Height)
 		if d.admit(pixels, 1, 1) != nil {
 			const text = "the first %d pages have %d pixels in all, which is over the limit"
-			return nil, errorOfKind(ErrTooLarge, text, pages, pixels)
+			return nil, fault.New(ErrTooLarge, text, pages, pixels)
 		}
 		r.skipSpace()
 	}
@@ -124,7 +126,7 @@ func (r *pnmReader) readPage() (*Image, error) {
 		leastSize = 1 + rawSize // one byte of white space ends the header
 	}
 	if r.left() < leastSize {
-		return nil, errTruncated
+		return nil, fault.ErrTruncated
 	}
 
 	m := New(int(h.width), int(h.height), l)

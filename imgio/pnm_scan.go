@@ -3,6 +3,8 @@ package imgio
 import (
 	"bytes"
 	"io"
+
+	"example.com/scramble/internal/fault"
 )
 
 // A pnmReader moves a window over the file.
@@ -58,7 +60,7 @@ func (r *pnmReader) take(dst []byte) error {
 
 // atPage passes over a byte order mark, and reports whether a page begins there.
 func (r *pnmReader) atPage() bool {
-	if matches(r.peek(headSize), byteOrderMark) {
+	if matches(r.peek(HeadSize), byteOrderMark) {
 		r.skip(len(byteOrderMark))
 	}
 	return matches(r.window, "P") && isPNM(r.window)
@@ -123,7 +125,7 @@ func (r *pnmReader) number(maxDigits int) int64 {
 	}
 	if digits == 0 && r.err == nil {
 		if len(text) == 0 {
-			r.err = errTruncated
+			r.err = fault.ErrTruncated
 		} else {
 			r.err = malformed("%q stands where a number should", text[:1])
 		}

@@ -4,6 +4,9 @@ import (
 	"image"
 	"io"
 	"sync"
+
+	"example.com/scramble/internal/fault"
+	"example.com/scramble/internal/parallel"
 )
 
 // tiffBlocks describes a page's strips (TIFF 6.0, section 3) or tiles (section
@@ -45,11 +48,11 @@ func (d *decoder) tiffSamples(page directory, width, height int, l Layout) (*Ima
 	}
 	m := New(width, height, l)
 	m.Lossy = b.compression == tiffJPEG
-	newWorker := func() worker {
+	newWorker := func() parallel.Worker {
 		r := &blockReader{tiffBlocks: b}
 		return func(i int) error { return r.readBlock(m, i) }
 	}
-	if err := parallel(d.Jobs, b.count(), newWorker); err != nil {
+	if err := parallel.Workers(d.Jobs, b.count(), newWorker); err != nil {
 		return nil, err
 	}
 	b.flaws.tell(d)
@@ -166,7 +169,7 @@ func (b *tiffBlocks) checkSizes() error {
 		inFile := b.offsets[i]+b.sizes[i] <= b.file.Size()
 		needed := rowSize * int64(b.block(i).rows)
 		if !inFile || needed > maxRatio*b.sizes[i] {
-			return errTruncated
+			return fault.ErrTruncated
 		}
 	}
 	return nil

@@ -79,7 +79,7 @@ func (d *decoder) interpret(page directory, m *Image) (*Image, error) {
 		d.dropPadding(m)
 	case m.Color.HasAlpha() && extra == premultipliedAlpha:
 		divideByAlpha(m)
-		d.note("divided the TIFF's premultiplied colours by their alpha")
+		d.note(NoteInexact, "divided the TIFF's premultiplied colours by their alpha")
 	}
 	return m, nil
 }

@@ -11,7 +11,8 @@ import (
 	"github.com/klauspost/compress/zlib"
 	"golang.org/x/image/ccitt"
 
-	"example.com/scramble/imgio/jpeg"
+	"example.com/scramble/internal/fault"
+	"example.com/scramble/internal/jpeg"
 )
 
 // refusedCompressions names the known kinds of compression that are not read.
@@ -230,7 +231,7 @@ func (b *tiffBlocks) decodeFax3(data []byte, rows int) ([]byte, error) {
 		zeros = 0
 	}
 	if len(dst) > 0 {
-		return nil, errTruncated
+		return nil, fault.ErrTruncated
 	}
 	return samples, nil
 }
@@ -259,7 +260,7 @@ const adobeRGB = "Adobe" + "\x00\x64" + "\x00\x00\x00\x00" + "\x00"
 func (b *tiffBlocks) decodeJPEG(data []byte, rows int) ([]byte, error) {
 	file := []byte{markerPrefix, markerStart}
 	if b.page.number(tagPhotometric, whiteIsZero) == photoRGB {
-		file = appendSegment(file, markerAdobe, []byte(adobeRGB))
+		file = jpeg.AppendSegment(file, markerAdobe, []byte(adobeRGB))
 	}
 	tables := b.page.field(tagJPEGTables).value
 	if len(tables) > 2*markerSize {
@@ -269,7 +270,7 @@ func (b *tiffBlocks) decodeJPEG(data []byte, rows int) ([]byte, error) {
 
 	f, err := jpeg.Parse(file)
 	if err != nil {
-		return nil, JPEGError(err)
+		return nil, err
 	}
 	if f.Width != b.width || f.Height < rows || f.Height > b.height {
 		return nil, malformed("a JPEG strip has the wrong size")

@@ -11,7 +11,7 @@ func (d *decoder) tiff() (*Image, error) {
 	if err != nil {
 		return nil, err
 	}
-	head, err := d.read(0, min(d.file.Size(), headSize))
+	head, err := d.read(0, min(d.file.Size(), HeadSize))
 	if err != nil {
 		return nil, err
 	}

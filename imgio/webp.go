@@ -6,6 +6,8 @@ import (
 	"io"
 
 	"golang.org/x/image/webp"
+
+	"example.com/scramble/internal/fault"
 )
 
 func (d *decoder) webp(data []byte) (*Image, error) {
@@ -49,7 +51,7 @@ func (d *decoder) webp(data []byte) (*Image, error) {
 // useStill makes the picture of a file that is not animated its only frame.
 func (w *webpReader) useStill() error {
 	if !w.still.hasPixels() {
-		return errTruncated
+		return fault.ErrTruncated
 	}
 	if w.canvas.Empty() {
 		size, err := w.still.storedSize()

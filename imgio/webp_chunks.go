@@ -5,6 +5,8 @@ import (
 	"image"
 	"math"
 	"slices"
+
+	"example.com/scramble/internal/fault"
 )
 
 // A WebP file is one RIFF chunk, whose body is "WEBP" and further chunks. A chunk
@@ -119,7 +121,7 @@ func (w *webpReader) readChunks(data []byte) error {
 			break
 		}
 		if !whole && holdsPixels {
-			return errTruncated
+			return fault.ErrTruncated
 		}
 		if !whole {
 			w.flaws.add(flawCutShort)
@@ -136,7 +138,7 @@ func (w *webpReader) readChunks(data []byte) error {
 	roomForAFrame := -trailing > riffHeadSize+anmfHeadSize
 	switch {
 	case last == "ANMF" && roomForAFrame:
-		return errTruncated
+		return fault.ErrTruncated
 	case trailing < 0:
 		w.flaws.add(flawCutShort)
 	default:

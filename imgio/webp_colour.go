@@ -1,6 +1,10 @@
 package imgio
 
-import "image"
+import (
+	"image"
+
+	"example.com/scramble/internal/parallel"
+)
 
 // A lossy WebP's black is a luma of 16, and its white is 235. The standard library's
 // conversion assumes JPEG's full range, and washes such a picture out. These are
@@ -27,7 +31,7 @@ func (d *decoder) fromYCbCr(src *image.YCbCr) *Image {
 	rows := chromaTaps(m.Height)
 
 	const taskRows = 32
-	_ = parallel(d.Jobs, ceilDiv(m.Height, taskRows), func() worker { // no task fails
+	_ = parallel.Workers(d.Jobs, ceilDiv(m.Height, taskRows), func() parallel.Worker { // no task fails
 		colours := make([]chroma, ceilDiv(m.Width, 2))
 		return func(task int) error {
 			top := task * taskRows

@@ -5,8 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"math/bits"
-	"sync"
 	"sync/atomic"
+
+	"example.com/scramble/internal/parallel"
 )
 
 // maxCountArea is the largest board that Count takes: 6×7 has 780 million tours.
@@ -37,19 +38,20 @@ func Count(ctx context.Context, b Board, closed bool) (int64, error) {
 // countDirected adds up the tours from every start. A square's mirror images
 // begin as many tours as it does, so the upper left quarter of the board will do.
 func countDirected(ctx context.Context, b Board) int64 {
-	var total atomic.Int64
-	var jobs sync.WaitGroup
+	var starts []Square
 	for y := range (b.Height + 1) / 2 {
 		for x := range (b.Width + 1) / 2 {
-			start := Square{X: x, Y: y}
-			if b.whyNoStart(start) != "" {
-				continue
+			if start := (Square{X: x, Y: y}); b.whyNoStart(start) == "" {
+				starts = append(starts, start)
 			}
-			images := mirrorImages(x, b.Width) * mirrorImages(y, b.Height)
-			jobs.Go(func() { total.Add(images * countFrom(ctx, b, b.index(start), false)) })
 		}
 	}
-	jobs.Wait()
+	var total atomic.Int64
+	parallel.Each(0, len(starts), func(i int) {
+		start := starts[i]
+		images := mirrorImages(start.X, b.Width) * mirrorImages(start.Y, b.Height)
+		total.Add(images * countFrom(ctx, b, b.index(start), false))
+	})
 	return total.Load()
 }
 

@@ -5,7 +5,7 @@
 // of a tour, and [Restore] puts it back.
 //
 // A [Search] runs one of four methods and reports each [Walk] it finds.
-// [AppendLine] writes a walk as a line of KnightsTour.txt. [ReadLog] reads such a
+// [AppendLine] writes a walk as a line of KnightsTour.txt. A [LogReader] reads such a
 // file back, and tours in the other notations that people write.
 //
 // A walk lists squares by index, y*Width + x. Square a1 is index 0, at the top

@@ -3,9 +3,10 @@
 package knight
 
 import (
-	"context"
 	"slices"
 	"sync"
+
+	"example.com/scramble/internal/interrupt"
 )
 
 // Tiles do not serve a board that is 3 or 4 wide: 4×n has no closed tour, and
@@ -23,8 +24,8 @@ const (
 )
 
 // layStrips links a tour of a board with a side below 5, and reports whether it
-// succeeded. It gives up once ctx is done.
-func layStrips(ctx context.Context, l *links, start Square, rng Rand) bool {
+// succeeded. It gives up if rng interrupts it.
+func layStrips(l *links, start Square, rng Rand) bool {
 	width, length := l.sides()
 	start = l.alongLength(start)
 
@@ -37,12 +38,12 @@ func layStrips(ctx context.Context, l *links, start Square, rng Rand) bool {
 	})
 
 	for x := lines.hi; x < length; x += stripLength {
-		if ctx.Err() != nil || !l.addStrip(strip{board: l.Board, firstLine: x, direction: +1}, rng) {
+		if interrupt.Err(rng) != nil || !l.addStrip(strip{board: l.Board, firstLine: x, direction: +1}, rng) {
 			return false
 		}
 	}
 	for x := lines.lo - 1; x >= 0; x -= stripLength {
-		if ctx.Err() != nil || !l.addStrip(strip{board: l.Board, firstLine: x, direction: -1}, rng) {
+		if interrupt.Err(rng) != nil || !l.addStrip(strip{board: l.Board, firstLine: x, direction: -1}, rng) {
 			return false
 		}
 	}

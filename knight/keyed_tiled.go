@@ -3,9 +3,10 @@
 package knight
 
 import (
-	"context"
 	"errors"
 	"iter"
+
+	"example.com/scramble/internal/interrupt"
 )
 
 // errNoRand refuses a nil [Rand]. Any stand-in would give a tour that the caller
@@ -19,12 +20,10 @@ var errNoRand = errors.New("a keyed tour needs a source of randomness, and the R
 //
 // The method is Parberry's: cover the board with small closed tours and merge
 // each into a neighbour.
+//
+// A huge board takes seconds. If rng has a method Err, as a context has, Tiled stops
+// with the first error that it returns.
 func Tiled(goal Goal, rng Rand) (iter.Seq[[]int32], error) {
-	return TiledContext(context.Background(), goal, rng)
-}
-
-// TiledContext is [Tiled], and stops with ctx's error once ctx is done.
-func TiledContext(ctx context.Context, goal Goal, rng Rand) (iter.Seq[[]int32], error) {
 	if err := goal.Check(); err != nil {
 		return nil, err
 	}
@@ -32,9 +31,9 @@ func TiledContext(ctx context.Context, goal Goal, rng Rand) (iter.Seq[[]int32], 
 		return nil, errNoRand
 	}
 	start := goal.drawStart(rng)
-	tour, err := layTourContext(ctx, goal.Board, start, rng)
-	if err != nil {
-		return nil, err
+	tour := layTour(goal.Board, start, rng)
+	if tour == nil {
+		return nil, interrupt.Err(rng)
 	}
 	return tour.tourFrom(start, rng), nil
 }
@@ -46,24 +45,19 @@ func tiledSquares(goal Goal, rng Rand) []int32 {
 }
 
 // layTour links a tour: a closed one if the board has one, and otherwise one
-// that has an end at start.
+// that has an end at start. It returns nil if rng interrupts it.
 func layTour(b Board, start Square, rng Rand) *links {
-	tour, _ := layTourContext(context.Background(), b, start, rng) // only a context can end it
-	return tour
-}
-
-func layTourContext(ctx context.Context, b Board, start Square, rng Rand) (*links, error) {
 	lay := layTiles
 	if b.needsStrips() {
 		lay = layStrips
 	}
-	for ctx.Err() == nil {
+	for interrupt.Err(rng) == nil {
 		l := newLinks(b)
-		if lay(ctx, l, start, rng) {
-			return l, nil
+		if lay(l, start, rng) {
+			return l
 		}
 	}
-	return nil, ctx.Err()
+	return nil
 }
 
 // needsStrips reports whether the board is too narrow for tiles.

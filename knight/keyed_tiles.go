@@ -3,7 +3,7 @@
 
 package knight
 
-import "context"
+import "example.com/scramble/internal/interrupt"
 
 // A rectangle is a part of a board: a tile, or the border beside one.
 type rectangle struct{ x, y span }
@@ -25,11 +25,11 @@ func (r rectangle) upperBorder() rectangle {
 
 // layTiles covers a board of at least 5×5 with tiles, in reading order, and
 // merges each with those before it that a random spanning tree joins it to. It
-// reports whether it succeeded, and gives up once ctx is done.
+// reports whether it succeeded, and gives up if rng interrupts it.
 //
 // Only a tile with two odd sides has no closed tour. cut has put that one on the
 // start, so that its open tour can begin there.
-func layTiles(ctx context.Context, l *links, start Square, rng Rand) bool {
+func layTiles(l *links, start Square, rng Rand) bool {
 	columns := cut(l.Width, start.X, rng)
 	rows := cut(l.Height, start.Y, rng)
 	tree := spanningTree(len(columns), len(rows), rng)
@@ -41,7 +41,7 @@ func layTiles(ctx context.Context, l *links, start Square, rng Rand) bool {
 			tours = &pool{path: newSmallPath(tile.shape())}
 			pools[tile.shape()] = tours
 		}
-		if ctx.Err() != nil || !l.layTile(tile, edges, tours, start, rng) {
+		if interrupt.Err(rng) != nil || !l.layTile(tile, edges, tours, start, rng) {
 			return false
 		}
 	}

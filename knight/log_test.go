@@ -25,7 +25,7 @@ func asUTF16(text string, order binary.AppendByteOrder) string {
 }
 
 // readText reads a log and infers its board.
-func readText(text string) (Log, error) { return ReadLog(strings.NewReader(text), Board{}) }
+func readText(text string) (Log, error) { return LogReader{}.Read(strings.NewReader(text)) }
 
 func TestSpellingsOfALogAgree(t *testing.T) {
 	want := []int32{0, 7, 2, 3, 10, 5, 6, 11, 4, 9, 8, 1}
@@ -101,12 +101,12 @@ func TestLogFaultsAreNamed(t *testing.T) {
 		{text: tour3x4, board: board(-3, -4), want: "a board has 1 to"},
 	}
 	for _, test := range tests {
-		_, err := ReadLog(strings.NewReader(test.text), test.board)
+		_, err := LogReader{Board: test.board}.Read(strings.NewReader(test.text))
 		if err == nil || !strings.Contains(err.Error(), test.want) {
 			t.Errorf("%q: got %v, want %q", test.text, err, test.want)
 		}
 	}
-	if _, err := ReadLog(nil, Board{}); err == nil {
+	if _, err := (LogReader{}).Read(nil); err == nil {
 		t.Error("a nil reader was not refused")
 	}
 }

@@ -3,7 +3,8 @@ package knight
 import (
 	"context"
 	"slices"
-	"sync"
+
+	"example.com/scramble/internal/parallel"
 )
 
 // A walker makes the classic Monte Carlo walks, on any board.
@@ -87,14 +88,13 @@ func (r *run) walkAtRandom(ctx context.Context) error {
 		}
 		round := lengths[:n]
 
-		var jobs sync.WaitGroup
-		for job := 0; job*batchSize < n; job++ {
+		batches := (n + batchSize - 1) / batchSize
+		parallel.Each(batches, batches, func(job int) {
 			offset := job * batchSize
 			batch := round[offset:min(offset+batchSize, n)]
 			first := r.total.Iterations + 1 + int64(offset)
-			jobs.Go(func() { measurers[job].measure(first, batch) })
-		}
-		jobs.Wait()
+			measurers[job].measure(first, batch)
+		})
 
 		if err := r.tally(round, replay); err != nil {
 			return err

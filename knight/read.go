@@ -11,7 +11,7 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// A Log is what [ReadLog] found in a file.
+// A Log is what [LogReader.Read] found in a file.
 type Log struct {
 	Board   Board
 	Walks   int    // all of them, complete or not
@@ -37,20 +37,7 @@ func newMoveError(cause error, board Board, before []point, to Square) *MoveErro
 
 func (e *MoveError) Error() string { return fmt.Sprint(e.cause) }
 
-// ReadLog verifies every walk in r and keeps the tours. An error names the line
-// and the move at fault, and wraps a [MoveError] if the knight cannot make that
-// move. If board is zero, it is the smallest that holds every square named.
-//
-// The text may be UTF-8 or UTF-16, in either case and with any line ending. It
-// may hold lines as [AppendLine] writes them, lists of squares, (x, y) pairs, or
-// matrices of visit numbers, with whatever rules, brackets, labels and titles a
-// program or a book puts around them. Lines that open with # or % are comments.
-//
-// Logs, bare lists and bare matrices may be of any size. Other text is read up
-// to 64 MiB.
-func ReadLog(r io.Reader, board Board) (Log, error) { return LogReader{Board: board}.Read(r) }
-
-// A LogReader is [ReadLog] with settings.
+// A LogReader reads tours from text.
 type LogReader struct {
 	Board Board // zero if it is to be inferred
 
@@ -62,7 +49,17 @@ type LogReader struct {
 // maxDressedText is the most bytes that are held in order to try several readings.
 const maxDressedText = 64 << 20
 
-// Read is [ReadLog] with the reader's settings.
+// Read verifies every walk in r and keeps the tours. An error names the line
+// and the move at fault, and wraps a [MoveError] if the knight cannot make that
+// move. If Board is zero, it is the smallest that holds every square named.
+//
+// The text may be UTF-8 or UTF-16, in either case and with any line ending. It
+// may hold lines as [AppendLine] writes them, lists of squares, (x, y) pairs, or
+// matrices of visit numbers, with whatever rules, brackets, labels and titles a
+// program or a book puts around them. Lines that open with # or % are comments.
+//
+// Logs, bare lists and bare matrices may be of any size. Other text is read up
+// to 64 MiB.
 func (lr LogReader) Read(r io.Reader) (Log, error) {
 	if r == nil {
 		return Log{}, errors.New("there is no log to read: the reader is nil")

@@ -4,7 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
+
+	"example.com/scramble/internal/parallel"
 )
 
 // A Method is a way to search for tours.
@@ -104,9 +105,7 @@ func (s Search) withDefaults() Search {
 		s.MinMoves = s.Board.Area() - squaresMissing
 	}
 	s.MinMoves = min(s.MinMoves, s.Board.Area()) // A tour is always reported.
-	if s.Jobs < 1 {
-		s.Jobs = runtime.GOMAXPROCS(0)
-	}
+	s.Jobs = parallel.Jobs(s.Jobs)
 	s.Jobs = min(s.Jobs, maxJobs)
 	return s
 }

@@ -6,8 +6,7 @@ import (
 	"context"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
+	"example.com/scramble/internal/parallel"
 	"example.com/scramble/knight"
 )
 
@@ -17,25 +16,23 @@ const colourChannels = 3
 // further on for each channel, so that the channels do not all take the same.
 func (k Key) channel(number int) Key {
 	child := k.Child("channel", number)
-	if k.tours != nil {
-		first := number % len(k.tours)
-		child.tours = slices.Concat(k.tours[first:], k.tours[:first])
+	secret := child.held()
+	if secret.tours != nil {
+		first := number % len(secret.tours)
+		secret.tours = slices.Concat(secret.tours[first:], secret.tours[:first])
 	}
-	return child
+	return child.with(secret)
 }
 
 // buildChannels builds the stages once for each channel. The parts are the first's.
 func buildChannels(ctx context.Context, key Key, scheme Scheme, size knight.Board) ([]move, []Part, error) {
 	var m channelsMove
 	var parts [colourChannels][]Part
-	var building errgroup.Group
-	for channel := range m {
-		building.Go(func() (err error) {
-			m[channel], parts[channel], err = buildStages(ctx, key.channel(channel), scheme, size)
-			return err
-		})
-	}
-	if err := building.Wait(); err != nil {
+	err := parallel.Try(colourChannels, colourChannels, func(channel int) (err error) {
+		m[channel], parts[channel], err = buildStages(ctx, key.channel(channel), scheme, size)
+		return err
+	})
+	if err != nil {
 		return nil, nil, err
 	}
 	return []move{m}, parts[0], nil

@@ -11,10 +11,11 @@ import (
 // blocks of their size; Fit puts that in place of a scheme that names no stage,
 // and checks that any other makes use of them.
 func (k Key) Fit(s Scheme, width, height int) (Scheme, error) {
-	if k.tours == nil {
+	tours := k.held().tours
+	if tours == nil {
 		return s, nil
 	}
-	board := k.tours[0].Board
+	board := tours[0].Board
 	fitsImage := board == knight.Board{Width: width, Height: height}
 	fitsBlocks := board.Width == board.Height && board.Width <= min(width, height, maxBlock)
 	if !fitsImage && !fitsBlocks {

@@ -23,19 +23,48 @@ const (
 )
 
 // A Key is what decides a permutation: a seed, or a list of knight's tours.
-// It is safe for concurrent use. The zero Key is not valid.
+// It is safe for concurrent use, and printing it shows no secret. The zero Key is not valid.
 type Key struct {
+	// A function prints as its address, even where fmt cannot call a method, as in
+	// an unexported field of another type.
+	secret func() keySecret
+	frame  uint32
+}
+
+type keySecret struct {
 	sum   [sha256.Size]byte // of the seed or the tours
 	seed  string
 	tours []knight.Walk
-	frame uint32
+}
+
+// with returns a key for the same frame that holds another secret.
+func (k Key) with(secret keySecret) Key {
+	k.secret = func() keySecret { return secret }
+	return k
+}
+
+// held returns the secret, which for the zero Key is empty.
+func (k Key) held() keySecret {
+	if k.secret == nil {
+		return keySecret{}
+	}
+	return k.secret()
+}
+
+// Format prints the kind of key, whatever the verb.
+func (k Key) Format(w fmt.State, _ rune) {
+	kind := "seed"
+	if _, seeded := k.Seed(); !seeded {
+		kind = "tours"
+	}
+	_, _ = fmt.Fprintf(w, "permute.Key(%s)", kind)
 }
 
 // NewKey returns the key for a seed, which is any text. "42" and "042" differ;
 // two Unicode spellings of one letter do not.
 func NewKey(seed string) Key {
 	seed = norm.NFC.String(seed)
-	return Key{sum: sha256.Sum256([]byte(seedLabel + seed)), seed: seed}
+	return Key{}.with(keySecret{sum: sha256.Sum256([]byte(seedLabel + seed)), seed: seed})
 }
 
 // NewTourKey returns a key made of complete tours of one board. Blocks of that
@@ -62,11 +91,11 @@ func NewTourKey(tours []knight.Walk) (Key, error) {
 			hash.Write(bigEndian(squares...))
 		}
 	}
-	return Key{sum: [sha256.Size]byte(hash.Sum(nil)), tours: tours}, nil
+	return Key{}.with(keySecret{sum: [sha256.Size]byte(hash.Sum(nil)), tours: tours}), nil
 }
 
 // Seed returns the seed in Unicode NFC, and false for a key made of tours.
-func (k Key) Seed() (string, bool) { return k.seed, k.tours == nil }
+func (k Key) Seed() (string, bool) { return k.held().seed, k.held().tours == nil }
 
 // Frame returns the key for a frame of an animation. Frame 0 has the key itself.
 func (k Key) Frame(n int) Key {
@@ -78,8 +107,9 @@ func (k Key) Frame(n int) Key {
 // such as the components of a JPEG. The purpose is as for [Key.Subkey]. A child
 // keeps the seed or the tours of its parent, and has streams of its own.
 func (k Key) Child(purpose string, number int) Key {
-	k.sum = k.derive(purpose, number, 0)
-	return k
+	secret := k.held()
+	secret.sum = k.derive(purpose, number, 0)
+	return k.with(secret)
 }
 
 // Subkey derives a secret for a purpose, a name of up to 16 bytes that is not a
@@ -87,7 +117,7 @@ func (k Key) Child(purpose string, number int) Key {
 func (k Key) Subkey(purpose string) [32]byte { return k.derive(purpose, 0, 0) }
 
 // valid reports whether the key came from NewKey or NewTourKey.
-func (k Key) valid() bool { return k.sum != [sha256.Size]byte{} }
+func (k Key) valid() bool { return k.secret != nil }
 
 // derive returns the secret for one part of the stage that has the given name
 // and place in its scheme.
@@ -95,14 +125,15 @@ func (k Key) derive(name string, place, part int) [32]byte {
 	var paddedName [16]byte
 	copy(paddedName[:], name)
 	numbers := bigEndian(int32(place), int32(k.frame), int32(part))
-	return sha256.Sum256(slices.Concat(k.sum[:], paddedName[:], numbers))
+	sum := k.held().sum
+	return sha256.Sum256(slices.Concat(sum[:], paddedName[:], numbers))
 }
 
 // toursOf returns the key's own tours if they are tours of board, or else nil.
 // The caller must not change them.
 func (k Key) toursOf(board knight.Board) [][]int32 {
 	var tours [][]int32
-	for _, tour := range k.tours {
+	for _, tour := range k.held().tours {
 		if tour.Board == board {
 			tours = append(tours, tour.Squares)
 		}

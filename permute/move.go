@@ -3,8 +3,8 @@ package permute
 import (
 	"context"
 	"encoding/binary"
-	"sync"
 
+	"example.com/scramble/internal/parallel"
 	"example.com/scramble/knight"
 )
 
@@ -47,15 +47,7 @@ var pixelsPerJob = 1 << 15
 // parallel splits the numbers from 0 up to n into one range for each job, and
 // returns when work has done them all.
 func (c *canvas) parallel(n int, work func(lo, hi int)) {
-	jobs := min(c.jobs, n, 1+c.Area()/pixelsPerJob)
-	start := func(job int) int { return int(int64(n) * int64(job) / int64(jobs)) }
-
-	var others sync.WaitGroup
-	for job := 1; job < jobs; job++ {
-		others.Go(func() { work(start(job), start(job+1)) })
-	}
-	work(0, start(1))
-	others.Wait()
+	parallel.Ranges(min(c.jobs, 1+c.Area()/pixelsPerJob), n, work)
 }
 
 // trace returns the permutation that some moves make. It finds it by moving an

@@ -5,11 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
+	"example.com/scramble/internal/parallel"
 	"example.com/scramble/knight"
 	"example.com/scramble/queens"
 )
@@ -32,10 +30,16 @@ type Raster struct {
 // A Plan holds the tours and placements that one key and scheme give at one
 // size. It is safe for concurrent use, so images of one size can share it.
 type Plan struct {
+	key    Key
 	size   knight.Board
 	scheme Scheme
-	moves  []move
-	parts  []Part
+
+	// Whoever has put a value into turn may touch the fields after it. It is no mutex,
+	// since waiting for it must end with a context.
+	turn  chan struct{}
+	ready bool
+	moves []move
+	parts []Part
 }
 
 // A Part is a tour or a placement that a stage uses.
@@ -45,15 +49,9 @@ type Part struct {
 	Queens queens.Placement // the one that turns the rows, for queens
 }
 
-// NewPlan derives the plan for images of the given size, in time linear in the
-// number of pixels, of which there may be up to 2^31 - 1.
+// NewPlan returns the plan for images of the given size, which may have up to 2^31 - 1
+// pixels. Its tours and queens are found when they are first needed.
 func NewPlan(key Key, scheme Scheme, width, height int) (*Plan, error) {
-	return NewPlanContext(context.Background(), key, scheme, width, height)
-}
-
-// NewPlanContext is [NewPlan], and stops with ctx's error once ctx is done. That
-// matters most for a thin image, since every row and column has a queen.
-func NewPlanContext(ctx context.Context, key Key, scheme Scheme, width, height int) (*Plan, error) {
 	if !key.valid() {
 		return nil, errors.New("the key was not made by NewKey or NewTourKey")
 	}
@@ -65,16 +63,28 @@ func NewPlanContext(ctx context.Context, key Key, scheme Scheme, width, height i
 		return nil, fmt.Errorf("cannot permute %d×%d pixels", width, height)
 	}
 	size := knight.Board{Width: width, Height: height}
+	return &Plan{key: key, size: size, scheme: scheme, turn: make(chan struct{}, 1)}, nil
+}
 
+// Prepare finds the plan's tours and queens now, in time linear in the number of pixels,
+// unless that has been done. It fails only with ctx's error, and may then be called again.
+func (p *Plan) Prepare(ctx context.Context) (err error) {
+	select {
+	case p.turn <- struct{}{}:
+		defer func() { <-p.turn }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	if p.ready {
+		return nil
+	}
 	build := buildStages
-	if scheme.PerChannel() {
+	if p.scheme.PerChannel() {
 		build = buildChannels
 	}
-	moves, parts, err := build(ctx, key, scheme, size)
-	if err != nil {
-		return nil, err
-	}
-	return &Plan{size: size, scheme: scheme, moves: moves, parts: parts}, nil
+	p.moves, p.parts, err = build(ctx, p.key, p.scheme, p.size)
+	p.ready = err == nil
+	return err
 }
 
 func buildStages(ctx context.Context, key Key, scheme Scheme, size knight.Board) ([]move, []Part, error) {
@@ -82,15 +92,12 @@ func buildStages(ctx context.Context, key Key, scheme Scheme, size knight.Board)
 	stages := scheme.rows()
 	moves := make([][]move, len(stages))
 	parts := make([]Part, len(stages))
-	var building errgroup.Group
-	for place, stage := range stages {
-		s := setting{key: key, scheme: scheme, size: size, name: stage.Name, place: place}
-		building.Go(func() (err error) {
-			moves[place], parts[place], err = stage.build(ctx, s)
-			return err
-		})
-	}
-	if err := building.Wait(); err != nil {
+	err := parallel.Try(len(stages), len(stages), func(place int) (err error) {
+		s := setting{key: key, scheme: scheme, size: size, name: stages[place].Name, place: place}
+		moves[place], parts[place], err = stages[place].build(ctx, s)
+		return err
+	})
+	if err != nil {
 		return nil, nil, err
 	}
 	parts = slices.DeleteFunc(parts, func(part Part) bool { return part.Stage == "" })
@@ -99,7 +106,10 @@ func buildStages(ctx context.Context, key Key, scheme Scheme, size knight.Board)
 
 // Parts returns a tour or placement for each blocks, grid and queens stage that
 // has one; with per-channel, those of the first channel. The caller must not change them.
-func (p *Plan) Parts() []Part { return p.parts }
+func (p *Plan) Parts() []Part {
+	_ = p.Prepare(context.Background()) // only a context can end it
+	return p.parts
+}
 
 // Apply scrambles r.Pix on up to jobs cores, or on all if jobs is 0. The result
 // is in the caller's own slice, unless r.Spare is set: see [Raster]. After an
@@ -118,9 +128,10 @@ func (p *Plan) run(ctx context.Context, r *Raster, jobs int, inverse bool) error
 		return fmt.Errorf("%d bytes are not %v pixels of %d bytes with %d of alpha",
 			len(r.Pix), p.size, r.PixelSize, r.AlphaSize)
 	}
-	if jobs < 1 {
-		jobs = runtime.GOMAXPROCS(0)
+	if err := p.Prepare(ctx); err != nil {
+		return err
 	}
+	jobs = parallel.Jobs(jobs)
 	c := &canvas{Raster: *r, Board: p.size, kernel: kernelFor(r.PixelSize), jobs: jobs, inverse: inverse}
 	err := c.runAll(ctx, inOrder(p.moves, inverse))
 
@@ -153,5 +164,6 @@ func (p *Plan) Indexes() ([]int32, error) {
 	if p.scheme.ChangesValues() {
 		return nil, fmt.Errorf("the scheme %v changes the values of pixels, so it is not a permutation", p.scheme)
 	}
+	_ = p.Prepare(context.Background()) // only a context can end it
 	return trace(p.size, p.moves), nil
 }

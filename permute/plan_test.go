@@ -23,6 +23,7 @@ func planFor(t fixture.T, seed, scheme string, width, height int) *Plan {
 	fixture.Check(t, err)
 	p, err := NewPlan(NewKey(seed), s, width, height)
 	fixture.Check(t, err)
+	fixture.Check(t, p.Prepare(context.Background()))
 	return p
 }
 
@@ -157,7 +158,9 @@ func TestPlanningStopsWithItsContext(t *testing.T) {
 		scheme, err := ParseScheme(c.scheme)
 		fixture.Check(t, err)
 		ctx := &endingContext{Context: t.Context()}
-		_, err = NewPlanContext(ctx, NewKey("42"), scheme, c.width, c.height)
+		plan, err := NewPlan(NewKey("42"), scheme, c.width, c.height)
+		fixture.Check(t, err)
+		err = plan.Prepare(ctx)
 		if asked := ctx.asked.Load(); !errors.Is(err, context.Canceled) || asked > questionsUntilTheEnd+5 {
 			t.Errorf("%+v: %v, after asking %d times", c, err, asked)
 		}
@@ -235,5 +238,37 @@ func BenchmarkApply(b *testing.B) {
 func BenchmarkNewPlan(b *testing.B) {
 	for b.Loop() {
 		planFor(b, "42", "default", 256, 256)
+	}
+}
+
+func TestAPlanThatWasInterruptedCanBeUsed(t *testing.T) {
+	plan, err := NewPlan(NewKey("42"), Scheme{}, 40, 30)
+	fixture.Check(t, err)
+	ended, cancel := context.WithCancel(t.Context())
+	cancel()
+	if err := plan.Prepare(ended); !errors.Is(err, context.Canceled) {
+		t.Fatalf("got %v", err)
+	}
+	got, err := plan.Indexes()
+	fixture.Check(t, err)
+	want, err := planFor(t, "42", "default", 40, 30).Indexes()
+	fixture.Check(t, err)
+	if !slices.Equal(got, want) {
+		t.Error("the permutation is not that of a fresh plan")
+	}
+}
+
+func TestPrintingAKeyHidesItsSeed(t *testing.T) {
+	const seed = "correct horse"
+	key := NewKey(seed)
+	holder := struct{ key Key }{key} // fmt cannot call the methods of an unexported field
+	secrets := []string{seed, fmt.Sprintf("%x", seed), fmt.Sprint(key.held().sum), fmt.Sprintf("%x", key.held().sum)}
+	for _, verb := range []string{"%v", "%+v", "%#v", "%s", "%q", "%x", "%d"} {
+		printed := fmt.Sprintf(strings.Repeat(verb, 3), key, &key, holder)
+		for _, secret := range secrets {
+			if strings.Contains(printed, secret) {
+				t.Errorf("%s prints %s", verb, printed)
+			}
+		}
 	}
 }

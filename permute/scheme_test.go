@@ -14,7 +14,6 @@ func TestSchemeText(t *testing.T) {
 		"default":                  "queens,blocks,grid,queens",
 		"default,xor":              "queens,blocks,grid,queens,xor",
 		"block=010":                "queens,blocks,grid,queens,block=10",
-		"cells=48,mosaic":          "mosaic,cells=48",
 		"tiles,cells=48":           "tiles",
 		"Blocks , grid":            "blocks,grid",
 		"same-tour,blocks,block=8": "blocks,same-tour",
@@ -26,7 +25,7 @@ func TestSchemeText(t *testing.T) {
 
 	tooMany := strings.Repeat("xor,", 32) + "xor"
 	for _, text := range []string{
-		"", "blocks,,grid", "rook", "block=0", "block=4097", "dct,xor", "cells=1", "default,dct", tooMany,
+		"", "blocks,,grid", "rook", "block=0", "block=4097", "cells=1", tooMany,
 	} {
 		if _, err := ParseScheme(text); err == nil {
 			t.Errorf("%q was accepted", text)
@@ -60,10 +59,10 @@ func TestASchemeNeedsTheVersionOfItsNewestStage(t *testing.T) {
 }
 
 func TestSeedsAreNormalised(t *testing.T) {
-	if NewKey("caf\u00e9").sum != NewKey("cafe\u0301").sum {
+	if NewKey("caf\u00e9").held().sum != NewKey("cafe\u0301").held().sum {
 		t.Error("two Unicode spellings of a seed differ")
 	}
-	if NewKey("42").sum == NewKey("42 ").sum {
+	if NewKey("42").held().sum == NewKey("42 ").held().sum {
 		t.Error("a space was ignored")
 	}
 }

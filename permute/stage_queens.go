@@ -47,7 +47,7 @@ func shifts(ctx context.Context, lines, length int, rng stream) ([]int32, queens
 	}
 	shift := make([]int32, lines)
 
-	placement, err := queens.LayoutContext(ctx, lines, rng)
+	placement, err := queens.Layout(lines, rng.until(ctx))
 	if errors.Is(err, queens.ErrNoSolution) {
 		// Two or three queens cannot be placed, so a keyed shuffle stands in.
 		for line, column := range rng.shuffled(lines) {

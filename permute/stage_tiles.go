@@ -9,9 +9,9 @@ import (
 	"example.com/scramble/knight"
 )
 
-// tileSide is the side of the units in which JPEG codes colour. A tile that
+// TileSide is the side of the stage's tiles, and that of the units in which JPEG codes colour. A tile that
 // keeps to them loses no more to JPEG than it would have in its old place.
-const tileSide = 16
+const TileSide = 16
 
 // Each region has eight streams, of which it uses the first six.
 const (
@@ -31,7 +31,7 @@ const (
 func tilesStage(ctx context.Context, s setting) ([]move, Part, error) {
 	var negate negateMove
 	var rearrange blockMove
-	for _, r := range regions(s.size, tileSide) {
+	for _, r := range regions(s.size, TileSide) {
 		firstStream := streamsPerRegion * r.number
 		tiles := r.grid.Area()
 

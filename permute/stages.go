@@ -2,9 +2,11 @@ package permute
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"example.com/scramble/knight"
+	"example.com/scramble/permute/internal/modeword"
 )
 
 // stageTable has a row for every stage. Schemes, headers, help, errors and the
@@ -49,21 +51,26 @@ var stageTable = []stage{
 		Version:       1,
 		ChangesValues: true,
 	}},
-	{StageInfo: StageInfo{
-		Name:          "dct",
-		Summary:       "moves a JPEG's own blocks, and gives back the very file; stands alone",
-		Version:       2,
-		ChangesValues: true,
-		Alone:         true,
-	}},
-	{options: []string{cellsOption}, StageInfo: StageInfo{
-		Name:          "mosaic",
-		Summary:       "moves, turns and inverts large cells; survives chat apps; stands alone",
-		Version:       2,
-		ChangesValues: true,
-		SurvivesJPEG:  true,
-		Alone:         true,
-	}},
+}
+
+// allStages returns the table, followed by the modes that stand alone.
+func allStages() []stage {
+	all := slices.Clone(stageTable)
+	for _, word := range modeword.All {
+		row := stage{StageInfo: StageInfo{
+			Name:          word.Name,
+			Summary:       word.Summary,
+			Version:       word.Version,
+			ChangesValues: true,
+			SurvivesJPEG:  word.SurvivesJPEG,
+			Alone:         true,
+		}}
+		if word.HasCells {
+			row.options = []string{cellsOption}
+		}
+		all = append(all, row)
+	}
+	return all
 }
 
 // A StageInfo describes a stage that a [Scheme] may name.
@@ -99,20 +106,20 @@ type setting struct {
 	place  int          // of the stage in the scheme, from 0
 }
 
-// Stages describes every stage.
+// Stages describes every stage, and every mode of package envelope if the program imports that.
 func Stages() []StageInfo {
-	infos := make([]StageInfo, len(stageTable))
-	for i, s := range stageTable {
-		infos[i] = s.StageInfo
+	var infos []StageInfo
+	for _, s := range allStages() {
+		infos = append(infos, s.StageInfo)
 	}
 	return infos
 }
 
 // stageNamed returns nil for an unknown name.
 func stageNamed(name string) *stage {
-	for i := range stageTable {
-		if stageTable[i].Name == name {
-			return &stageTable[i]
+	for _, s := range allStages() {
+		if s.Name == name {
+			return &s
 		}
 	}
 	return nil
@@ -121,7 +128,7 @@ func stageNamed(name string) *stage {
 // stageNames lists the stages as a sentence does: "a, b and c".
 func stageNames() string {
 	var names []string
-	for _, s := range stageTable {
+	for _, s := range allStages() {
 		names = append(names, s.Name)
 	}
 	last := len(names) - 1

@@ -110,7 +110,7 @@ func TestQueensTurnByPlacementsWithoutConflict(t *testing.T) {
 
 func TestTilesLeaveTheirNeighbours(t *testing.T) {
 	const side = 32 // tiles
-	source := planFor(t, "42", "tiles", tileSide*side, tileSide*side).moves[1].(blockMove)[0].source
+	source := planFor(t, "42", "tiles", TileSide*side, TileSide*side).moves[1].(blockMove)[0].source
 	place := make([]int, len(source))
 	for i, tile := range source {
 		place[tile] = i

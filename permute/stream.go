@@ -41,6 +41,14 @@ func (s stream) IntN(n int) int {
 	}
 }
 
+// until returns the stream with ctx's method Err, by which a tour or a layout knows to stop.
+func (s stream) until(ctx context.Context) knight.Rand {
+	return struct {
+		stream
+		context.Context
+	}{s, ctx}
+}
+
 // shuffled returns 0 to n-1 in a uniformly random order. It is the "inside-out"
 // form of Fisher and Yates's shuffle.
 func (s stream) shuffled(n int) []int32 {
@@ -56,7 +64,7 @@ func (s stream) shuffled(n int) []int32 {
 // visits returns every square of a board once, a run of squares at a time. The
 // order is a keyed tour or, if the board has no tour, a keyed shuffle.
 func (s stream) visits(ctx context.Context, board knight.Board) (runs iter.Seq[[]int32], isTour bool, err error) {
-	tour, err := knight.TiledContext(ctx, knight.Goal{Board: board}, s)
+	tour, err := knight.Tiled(knight.Goal{Board: board}, s.until(ctx))
 	if errors.Is(err, knight.ErrNoTour) {
 		return oneRun(s.shuffled(board.Area())), false, nil
 	}

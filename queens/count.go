@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 	"math/bits"
-	"runtime"
-	"sync"
 	"sync/atomic"
+
+	"example.com/scramble/internal/parallel"
 )
 
 // maxCountSize is the largest size that Count takes. Each size costs about
@@ -26,26 +26,12 @@ func Count(ctx context.Context, n int) (int64, error) {
 		return 1, nil // This is the only solution that is its own mirror image.
 	}
 	tasks := openings(n)
-	queue := make(chan partial, len(tasks))
-	for _, task := range tasks {
-		queue <- task
-	}
-	close(queue)
-
 	var total atomic.Int64
-	var workers sync.WaitGroup
-	for range runtime.GOMAXPROCS(0) {
-		workers.Go(func() {
-			for task := range queue {
-				if ctx.Err() != nil {
-					return
-				}
-				total.Add(task.completions(firstColumns(n)))
-			}
-		})
-	}
-	workers.Wait()
-	return 2 * total.Load(), ctx.Err()
+	err := parallel.Try(0, len(tasks), func(i int) error {
+		total.Add(tasks[i].completions(firstColumns(n)))
+		return ctx.Err()
+	})
+	return 2 * total.Load(), err
 }
 
 // A columnSet has bit c set if it holds column c.

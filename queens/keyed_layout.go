@@ -3,9 +3,10 @@
 package queens
 
 import (
-	"context"
 	"errors"
 	"slices"
+
+	"example.com/scramble/internal/interrupt"
 )
 
 // These are the numbers of "Keyed queens".
@@ -24,13 +25,10 @@ const (
 // Queens up to seven rows apart mostly stand an eleventh of the board apart, also
 // round its edge. Rows of an image that turn by nearly the same amount would keep
 // pixels of one block together, which shows as correlation in a narrow image.
+//
+// Millions of queens take seconds. If rng has a method Err, as a context has, Layout
+// stops with the first error that it returns.
 func Layout(n int, rng Rand) (Placement, error) {
-	return LayoutContext(context.Background(), n, rng)
-}
-
-// LayoutContext is [Layout], and stops with ctx's error once ctx is done. Millions
-// of queens take seconds.
-func LayoutContext(ctx context.Context, n int, rng Rand) (Placement, error) {
 	if err := checkSize(n); err != nil {
 		return nil, err
 	}
@@ -39,7 +37,7 @@ func LayoutContext(ctx context.Context, n int, rng Rand) (Placement, error) {
 	}
 	for {
 		l := newLayout(n, rng)
-		if err := l.placeGreedily(ctx); err != nil {
+		if err := l.placeGreedily(rng); err != nil {
 			return nil, err
 		}
 		l.exchangeAttacked(rng)
@@ -101,9 +99,9 @@ func (l *layout) lift(row int) {
 // placeGreedily is step 2. It gives each row the best of the columns that are
 // left. Only the last few rows find no free one, and settle for a conflict.
 // Nearly all of the time goes here.
-func (l *layout) placeGreedily(ctx context.Context) error {
+func (l *layout) placeGreedily(rng Rand) error {
 	for row := range l.columns {
-		if err := ctx.Err(); err != nil {
+		if err := interrupt.Err(rng); err != nil {
 			return err
 		}
 		best := l.bestCandidate(row)

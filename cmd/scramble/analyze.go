@@ -22,6 +22,7 @@ import (
 	"example.com/scramble/cmd/internal/table"
 	"example.com/scramble/imgio"
 	"example.com/scramble/permute/analysis"
+	"example.com/scramble/permute/attack"
 	"example.com/scramble/permute/lab"
 )
 
@@ -166,14 +167,12 @@ func (f *analyzeFlags) measure(name string) (*imgio.Image, measuredImage, error)
 		return nil, measuredImage{}, err
 	}
 	channels, all := analysis.DescribeAll(m)
-	_, hasHeader := headerOf(m)
-	measured := measuredImage{File: name, Width: m.Width, Height: m.Height}
+	measured := measuredImage{File: name, Width: m.Width, Height: m.Height, isPlain: attack.LooksPlain(m, channels)}
 	colours := 0
 	for _, c := range channels {
 		measured.Channels = append(measured.Channels, f.testLocalEntropy(c, 1))
 		if c.Name != "alpha" {
 			colours++
-			measured.isPlain = measured.isPlain || !hasHeader && isPictureLike(c, m.Width*m.Height)
 		}
 	}
 	measured.All = f.testLocalEntropy(all, colours)

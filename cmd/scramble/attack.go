@@ -10,6 +10,7 @@ import (
 	"example.com/scramble/cmd/internal/files"
 	"example.com/scramble/cmd/internal/flags"
 	"example.com/scramble/imgio"
+	"example.com/scramble/permute/attack"
 )
 
 func attackCommand() *cli.Command {
@@ -91,4 +92,13 @@ func (f *attackFlags) printJSON(result map[string]any) error {
 		return nil
 	}
 	return console.PrintJSON(result)
+}
+
+// judgeRestored warns of a result that is in doubt, and reports whether it rests on an assumption.
+func judgeRestored(victim, restored *imgio.Image, examples []*imgio.Image) (assumed bool, err error) {
+	verdict, err := attack.Judge(victim, restored, examples)
+	if err == nil && verdict == attack.Noisy {
+		console.Warn("the result looks like noise; if the picture was none, it was scrambled with another key")
+	}
+	return verdict != attack.Exact, err
 }

@@ -37,7 +37,7 @@ func (f *attackChosenFlags) Run(_ context.Context, operands []string) error {
 	if err != nil {
 		return err
 	}
-	if err := checkOnePermutation(append(probes, victim)...); err != nil {
+	if err := attack.RequireOnePermutation(append(probes, victim)...); err != nil {
 		return err
 	}
 	restored, err := attack.Chosen(victim, probes)

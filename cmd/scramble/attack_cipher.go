@@ -66,7 +66,7 @@ func (f *attackCipherFlags) Run(ctx context.Context, operands []string) error {
 		return err
 	}
 
-	if looksLikeNoise(found.Restored) {
+	if attack.LooksLikeNoise(found.Restored) {
 		console.Warn("the result looks like noise; if the picture was none, it was encrypted with another key")
 	}
 	achieved := fmt.Sprintf("broke the cipher in %s: it is %s. The result encrypts to the victim", runs, found.Kind)

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/urfave/cli/v2"
@@ -42,13 +41,9 @@ func (f *attackJigsawFlags) Run(ctx context.Context, operands []string) error {
 	if err != nil {
 		return err
 	}
-	scheme, err := checkOnlyStage(victim, "grid")
+	scheme, err := attack.RequirePieces(victim)
 	if err != nil {
 		return err
-	}
-	if _, hasHeader := headerOf(victim); !hasHeader && looksLikeNoise(victim) {
-		err := errors.New("the picture looks like noise, so its pieces have no edges to match")
-		return failure.WithHint(err, "this attack is for blocks that were moved whole; try 'scramble attack cipher'")
 	}
 	block := cmp.Or(f.block, scheme.Block())
 	restored, order, err := attack.Jigsaw(ctx, victim, block)

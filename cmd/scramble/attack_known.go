@@ -47,7 +47,7 @@ func (f *attackKnownFlags) Run(_ context.Context, operands []string) error {
 		pairs = append(pairs, attack.Pair{Plain: pair[0], Scrambled: pair[1]})
 		scrambled = append(scrambled, pair[1])
 	}
-	if err := checkOnePermutation(append(scrambled, victim)...); err != nil {
+	if err := attack.RequireOnePermutation(append(scrambled, victim)...); err != nil {
 		return err
 	}
 	restored, certain, err := attack.Known(victim, pairs)

@@ -45,7 +45,7 @@ func (f *attackTourFlags) Run(ctx context.Context, operands []string) error {
 	if err != nil {
 		return err
 	}
-	scheme, err := checkOnlyStage(victim, "blocks")
+	scheme, err := attack.RequireStage(victim, "blocks")
 	if err != nil {
 		return err
 	}

@@ -59,7 +59,7 @@ func (c *conversion) declareShared(set *flags.Set, regionUsage string) {
 	set.Exclusive(&c.output, &c.outDir)
 }
 
-// options checks the flags against each other, and returns them in the library's form.
+// options returns the flags in the library's form.
 func (c *conversion) options() (envelope.Options, error) {
 	if c.source.Tours.Board != (knight.Board{}) && c.source.TourFile == "" {
 		return envelope.Options{}, failure.Usagef("--size gives the board of --tour, which is missing")
@@ -68,23 +68,9 @@ func (c *conversion) options() (envelope.Options, error) {
 	if err != nil {
 		return envelope.Options{}, err
 	}
-	if isDCT(scheme) {
-		if err := c.checkDCT(); err != nil {
-			return envelope.Options{}, err
-		}
-	}
-	if isMosaic(scheme) {
-		if err := c.checkMosaic(); err != nil {
-			return envelope.Options{}, err
-		}
-	}
 	format, err := c.outputFormat()
 	if err != nil {
 		return envelope.Options{}, err
-	}
-	inputPicksFormat := format == "" && isMosaic(scheme)
-	if c.quality != 0 && format != imgio.JPEG && !inputPicksFormat {
-		return envelope.Options{}, failure.Usagef("--quality applies only to JPEG output")
 	}
 	return envelope.Options{
 		Scheme:    scheme,
@@ -125,9 +111,8 @@ func (c *conversion) outputFormat() (imgio.Format, error) {
 
 // A direction is what tells encrypt, encrypt --seal and decrypt apart.
 type direction struct {
-	verb      string // for messages, such as "restored"
-	restoring bool
-	sealing   bool
+	action envelope.Action
+	verb   string // for messages, such as "restored"
 
 	// extension is that of the outputs. It is "" if it depends on what an input proves
 	// to be, as when a sealed file brings its own.
@@ -140,6 +125,9 @@ type direction struct {
 	checkKey func(permute.Key)
 	convert  func(context.Context, transfer) (envelope.Result, error)
 }
+
+func (d direction) restoring() bool { return d.action == envelope.Restoring }
+func (d direction) sealing() bool   { return d.action == envelope.Sealing }
 
 // likelyExtension names an output until the library has said what it wrote.
 func (d direction) likelyExtension(asked imgio.Format) string {
@@ -157,10 +145,13 @@ type transfer struct {
 
 // run lists the files, refuses what it can before it asks for a seed, and converts them.
 func (c *conversion) run(ctx context.Context, operands []string, way direction, opts envelope.Options) error {
+	if err := c.checkOptions(opts, way.action); err != nil {
+		return err
+	}
 	limitCores(c.jobs)
 	lister := batch.Lister{
-		Restoring: way.restoring,
-		AnyKind:   way.sealing,
+		Restoring: way.restoring(),
+		AnyKind:   way.sealing(),
 		Recursive: c.recursive,
 		OutDir:    c.outDir,
 	}
@@ -175,7 +166,7 @@ func (c *conversion) run(ctx context.Context, operands []string, way direction, 
 		warnIgnored("--recursive", "no folder is named")
 	}
 
-	c.source.IsNew = !way.restoring
+	c.source.IsNew = !way.restoring()
 	key, err := c.source.Key(&c.guard, operands)
 	if err != nil {
 		return err

@@ -39,7 +39,7 @@ func (c converter) runBatch(ctx context.Context, found *batch.Listing, opts enve
 			return err
 		},
 		Options:    opts,
-		MeetsSeals: c.sealing || c.restoring,
+		MeetsSeals: c.sealing() || c.restoring(),
 		Verb:       c.verb,
 		Reporter:   c.reporter,
 	}
@@ -65,7 +65,7 @@ func (c converter) describe(result envelope.Result) string {
 		return "age, byte for byte"
 	}
 	text := fmt.Sprintf("%d×%d, %v", result.Width, result.Height, result.Scheme)
-	if c.restoring && isMosaic(result.Scheme) && !result.Verified {
+	if c.restoring() && result.SurvivesResizing() && !result.Verified {
 		text = "originally " + text // it comes back at the scale at which it arrived
 	}
 	if regions := regionsOf(result.Header); len(regions) > 0 {
@@ -74,7 +74,7 @@ func (c converter) describe(result envelope.Result) string {
 	if result.Frames > 1 {
 		text += fmt.Sprintf(", %d frames", result.Frames)
 	}
-	if c.restoring && isOriginalJPEG(result) {
+	if result.Identical {
 		text += ", byte for byte"
 	}
 	return text
@@ -92,8 +92,6 @@ func (c converter) convertFile(ctx context.Context, task batch.Task, opts envelo
 	out.MakeFolder = c.outDir != ""
 	defer out.Discard()
 
-	var notes []string
-	opts.Note = func(note string) { notes = append(notes, note) }
 	var sizes meter
 	result, err := files.Parse(&c.guard, task.Input, func(src io.Reader) (envelope.Result, error) {
 		t := transfer{dst: out, src: src, srcName: task.Input, key: c.key, opts: &opts}
@@ -106,44 +104,14 @@ func (c converter) convertFile(ctx context.Context, task batch.Task, opts envelo
 		return outcome{}, err
 	}
 
-	if result.Extension != "" && !c.sealing { // A seal's Extension is that of the file within.
+	if !c.sealing() { // A seal's Extension is that of the file within.
 		name = c.outputName(task, result.Extension)
 	}
 	if err := out.Commit(name); err != nil {
 		return outcome{}, err
 	}
-	if c.restoring && result.Sealed {
-		notes = append(notes, c.ignoredByUnsealing(opts)...)
-	}
-	if c.restoring && isDCT(result.Scheme) {
-		notes = append(notes, ignoredByDCT(result, opts)...)
-	}
-	if isMosaic(result.Scheme) {
-		notes = append(notes, ignoredByMosaic(result, opts)...)
-	}
-	for _, note := range notes {
+	for _, note := range c.warnings(result) {
 		console.Warn("%s: %s", files.InputName(task.Input), note)
 	}
 	return outcome{Result: result, output: name, advice: sizes.growthAdvice(task.Input)}, nil
-}
-
-// ignoredByUnsealing has a note for each flag given that acts only on pictures.
-func (c converter) ignoredByUnsealing(opts envelope.Options) []string {
-	var notes []string
-	noteIf := func(given bool, flag string) {
-		if given {
-			notes = append(notes, flag+" is ignored: a sealed file comes back byte for byte")
-		}
-	}
-	noteIf(c.scheme.stages != "", "--scheme")
-	noteIf(c.scheme.block != "", "--block")
-	noteIf(c.scheme.sameTour, "--same-tour")
-	noteIf(c.scheme.cells != "", "--cells")
-	noteIf(len(opts.Regions) > 0, "--region")
-	noteIf(c.format != "", "--format")
-	noteIf(opts.Quality != 0, "--quality")
-	noteIf(opts.Strip, "--strip")
-	noteIf(opts.Frame != 0, "--frame")
-	noteIf(opts.OriginalSize.X != 0, "--original-size")
-	return notes
 }

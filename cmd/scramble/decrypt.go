@@ -56,7 +56,7 @@ func (f *decryptFlags) Run(ctx context.Context, operands []string) error {
 	}
 	opts.Anyway = f.anyway
 	opts.OriginalSize = image.Pt(f.originalSize.Width, f.originalSize.Height)
-	return f.run(ctx, operands, direction{verb: "restored", restoring: true, convert: restoreFile}, opts)
+	return f.run(ctx, operands, direction{action: envelope.Restoring, verb: "restored", convert: restoreFile}, opts)
 }
 
 func restoreFile(ctx context.Context, t transfer) (envelope.Result, error) {

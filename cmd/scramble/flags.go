@@ -143,6 +143,22 @@ func (f *schemeFlags) declareCells(set *flags.Set) {
 	set.Flag("cells", "cut a mosaic into `N` cells along its longer side (default: 32)").Text(&f.cells)
 }
 
+// given names those of the flags that were given.
+func (f *schemeFlags) given() []string {
+	var names []string
+	add := func(name string, isGiven bool) {
+		if isGiven {
+			names = append(names, name)
+		}
+	}
+	add("--scheme", f.stages != "")
+	add("--block", f.block != "")
+	add("--same-tour", f.sameTour)
+	add("--per-channel", f.perChannel)
+	add("--cells", f.cells != "")
+	return names
+}
+
 // parse returns the zero Scheme if none of the flags is given.
 func (f *schemeFlags) parse() (permute.Scheme, error) {
 	var items []string

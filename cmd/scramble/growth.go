@@ -73,6 +73,6 @@ func (m *meter) growthAdvice(input string) string {
 	if !bytes.Equal(m.start, []byte(jpegStart)) || m.written < notableGrowth*m.read {
 		return ""
 	}
-	return fmt.Sprintf("%s grew from %s to %s; --scheme %s keeps a JPEG a JPEG, of about its own size",
-		files.InputName(input), english.Bytes(m.read), english.Bytes(m.written), dctStage)
+	return fmt.Sprintf("%s grew from %s to %s; --scheme dct keeps a JPEG a JPEG, of about its own size",
+		files.InputName(input), english.Bytes(m.read), english.Bytes(m.written))
 }

@@ -21,7 +21,7 @@ func readStill(guard *files.Guard, name string, how imageFlags) (*imgio.Image, e
 	opts := &imgio.DecodeOptions{
 		Frame:     how.frame,
 		MaxPixels: how.maxPixels,
-		Note:      func(note string) { console.Warn("%s: %s", files.InputName(name), note) },
+		Note:      func(note imgio.Note) { console.Warn("%s: %s", files.InputName(name), note.Text) },
 	}
 	return files.Parse(guard, name, func(r io.Reader) (*imgio.Image, error) {
 		buffered := bufio.NewReader(r)
@@ -48,7 +48,7 @@ func writeImage(guard *files.Guard, name string, m *imgio.Image, sources ...stri
 	opts := &imgio.EncodeOptions{
 		Format: format,
 		Lossy:  true,
-		Note:   func(note string) { console.Warn("%s", note) },
+		Note:   func(note imgio.Note) { console.Warn("%s", note.Text) },
 	}
 	return guard.Write(name, func(w io.Writer) error { return imgio.Encode(w, m, opts) }, sources...)
 }

@@ -94,7 +94,7 @@ func (i inspection) rows() [][]string {
 	if i.Metadata {
 		metadata = "encrypted"
 	}
-	if isMosaic(i.Scheme) {
+	if i.SurvivesResizing() {
 		size += ", before it was scrambled"
 	}
 	rows := [][]string{
@@ -132,9 +132,9 @@ func (i inspection) pixelState() string {
 	switch {
 	case i.intact:
 		return "intact"
-	case isMosaic(i.Scheme) && i.Checksum == "":
+	case i.SurvivesResizing() && i.Checksum == "":
 		return "cannot be checked; a mosaic survives resizing and JPEG"
-	case isMosaic(i.Scheme):
+	case i.SurvivesResizing():
 		return "changed since they were written; a mosaic survives resizing and JPEG"
 	case i.Checksum == "" && !i.Sealed:
 		return "lossy, so they cannot be checked"

@@ -205,16 +205,6 @@ func TestDifferentialPassRates(t *testing.T) {
 	}
 }
 
-func ExampleDescribe() {
-	ramp := imgio.New(256, 8, imgio.Layout{Color: imgio.Gray, Depth: 8})
-	for i := range ramp.Pix() {
-		ramp.Pix()[i] = byte(i)
-	}
-	c := Describe(ramp)[0]
-	fmt.Println(c.Entropy.Text(2), c.Correlation.Horizontal.Text(2))
-	// Output: 8.00 1.00
-}
-
 func TestNoisePassesTheLocalEntropyTest(t *testing.T) {
 	const images = 1000
 	least, most := LocalEntropyLimits(1, 0.05)

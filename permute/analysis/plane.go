@@ -3,9 +3,9 @@ package analysis
 import (
 	"encoding/binary"
 	"fmt"
-	"sync"
 
 	"example.com/scramble/imgio"
+	"example.com/scramble/internal/parallel"
 	"example.com/scramble/permute/internal/picture"
 )
 
@@ -74,11 +74,7 @@ func byChannel[T any](a, b *imgio.Image, measure func(a, b plane) T) ([]T, error
 // order, so no sum of them depends on the number of cores.
 func inParallel[Item, Result any](items []Item, work func(Item) Result) []Result {
 	results := make([]Result, len(items))
-	var group sync.WaitGroup
-	for i, item := range items {
-		group.Go(func() { results[i] = work(item) })
-	}
-	group.Wait()
+	parallel.Each(len(items), len(items), func(i int) { results[i] = work(items[i]) })
 	return results
 }
 

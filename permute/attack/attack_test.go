@@ -2,10 +2,7 @@ package attack
 
 import (
 	"bytes"
-	"context"
 	"errors"
-	"fmt"
-	"log"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -184,21 +181,4 @@ func TestKnownOnPhotos(t *testing.T) {
 	if percent := checkKnown(t, photos[0], photos[1:]); percent < 80 {
 		t.Errorf("only %.1f%% certain", percent)
 	}
-}
-
-func ExampleChosen() {
-	// The owner scrambles whatever is handed over, with a key that we never see.
-	owner := func(m *imgio.Image) *imgio.Image {
-		m, _ = envelope.Apply(context.Background(), m, permute.NewKey("secret"), permute.Scheme{})
-		return m
-	}
-	message := imgio.New(7, 2, imgio.Layout{Color: imgio.Gray, Depth: 8})
-	copy(message.Pix(), "attack at dawn")
-
-	restored, err := Chosen(owner(message), []*imgio.Image{owner(Probes(7, 2)[0])})
-	if err != nil {
-		log.Fatal(err)
-	}
-	fmt.Println(string(restored.Pix()))
-	// Output: attack at dawn
 }

@@ -45,17 +45,17 @@ func Cipher(ctx context.Context, victim *imgio.Image, oracle Oracle) (Finding, e
 	if len(victim.Pix()) > maxSamples {
 		return Finding{}, fmt.Errorf("the image has %d samples, over the limit of %d", len(victim.Pix()), maxSamples)
 	}
-	q := &inquiry{oracle: oracle, victim: victim}
-	found, err := q.run(ctx)
-	found.Queries = q.queries
+	a := &attacker{oracle: oracle, victim: victim}
+	found, err := a.run(ctx)
+	found.Queries = a.queries
 	return found, err
 }
 
 // An exchange is the bytes of a chosen image, and those of its cipher image.
 type exchange struct{ plain, encrypted []byte }
 
-// An inquiry puts images to an oracle, and keeps the answers.
-type inquiry struct {
+// An attacker puts images to an oracle, and keeps the answers.
+type attacker struct {
 	oracle  Oracle
 	victim  *imgio.Image
 	queries int
@@ -63,50 +63,50 @@ type inquiry struct {
 }
 
 // image returns one of the victim's size and layout.
-func (q *inquiry) image(pix []byte) *imgio.Image {
-	m := imgio.New(q.victim.Width, q.victim.Height, q.victim.Layout)
+func (a *attacker) image(pix []byte) *imgio.Image {
+	m := imgio.New(a.victim.Width, a.victim.Height, a.victim.Layout)
 	copy(m.Pix(), pix)
 	return m
 }
 
 // ask has the oracle encrypt the image whose byte i is byteAt(i).
-func (q *inquiry) ask(ctx context.Context, byteAt func(i int) byte) (exchange, error) {
+func (a *attacker) ask(ctx context.Context, byteAt func(i int) byte) (exchange, error) {
 	if err := ctx.Err(); err != nil {
 		return exchange{}, err
 	}
-	plain := make([]byte, len(q.victim.Pix()))
+	plain := make([]byte, len(a.victim.Pix()))
 	for i := range plain {
 		plain[i] = byteAt(i)
 	}
-	q.queries++
-	answer, err := q.oracle(ctx, q.image(plain))
+	a.queries++
+	answer, err := a.oracle(ctx, a.image(plain))
 	if err != nil {
 		return exchange{}, err
 	}
-	if answer == nil || answer.Width != q.victim.Width || answer.Height != q.victim.Height {
-		return exchange{}, fmt.Errorf("the cipher does not keep the size of %d×%d", q.victim.Width, q.victim.Height)
+	if answer == nil || answer.Width != a.victim.Width || answer.Height != a.victim.Height {
+		return exchange{}, fmt.Errorf("the cipher does not keep the size of %d×%d", a.victim.Width, a.victim.Height)
 	}
-	converted, exact := picture.First(answer).Convert(q.victim.Layout)
+	converted, exact := picture.First(answer).Convert(a.victim.Layout)
 	if !exact {
 		const format = "%w: the cipher writes %s, so it cannot have made a victim of %s"
-		return exchange{}, fmt.Errorf(format, ErrNotBroken, answer.Type(), q.victim.Type())
+		return exchange{}, fmt.Errorf(format, ErrNotBroken, answer.Type(), a.victim.Type())
 	}
 	return exchange{plain: plain, encrypted: converted.Pix()}, nil
 }
 
-func (q *inquiry) run(ctx context.Context) (Finding, error) {
+func (a *attacker) run(ctx context.Context) (Finding, error) {
 	// No permutation changes these two images, so they show the mask and the chain alone.
-	zeros, err := q.ask(ctx, func(int) byte { return 0 })
+	zeros, err := a.ask(ctx, func(int) byte { return 0 })
 	if err != nil {
 		return Finding{}, err
 	}
-	ones, err := q.ask(ctx, func(int) byte { return 0xff })
+	ones, err := a.ask(ctx, func(int) byte { return 0xff })
 	if err != nil {
 		return Finding{}, err
 	}
-	maskings := maskingsThatFit(q.victim, zeros, ones)
+	maskings := maskingsThatFit(a.victim, zeros, ones)
 	if len(maskings) == 0 {
-		return Finding{}, q.explainFailure(ctx, zeros)
+		return Finding{}, a.explainFailure(ctx, zeros)
 	}
 
 	// One random image tells a wrong model. A few more single out the value that begins a chain.
@@ -116,21 +116,21 @@ func (q *inquiry) run(ctx context.Context) (Finding, error) {
 	}
 	rng := rand.New(rand.NewPCG(1, 1))
 	for range randomImages {
-		noise, err := q.ask(ctx, func(int) byte { return byte(rng.Uint32()) })
+		noise, err := a.ask(ctx, func(int) byte { return byte(rng.Uint32()) })
 		if err != nil {
 			return Finding{}, err
 		}
-		q.checks = append(q.checks, noise)
+		a.checks = append(a.checks, noise)
 	}
-	q.checks = append(q.checks, ones)
+	a.checks = append(a.checks, ones)
 
 	for _, unit := range []unit{wholeBytes, singleBits} {
-		probes, err := q.askIndexes(ctx, unit)
+		probes, err := a.askIndexes(ctx, unit)
 		if err != nil {
 			return Finding{}, err
 		}
 		for _, masking := range maskings {
-			found, err := q.try(ctx, &model{masking: masking, unit: unit, probes: probes})
+			found, err := a.try(ctx, &model{masking: masking, unit: unit, probes: probes})
 			if err != nil || found.Restored != nil {
 				return found, err
 			}
@@ -140,10 +140,10 @@ func (q *inquiry) run(ctx context.Context) (Finding, error) {
 }
 
 // askIndexes has the images encrypted in which each unit holds a digit of its own index.
-func (q *inquiry) askIndexes(ctx context.Context, u unit) (encrypted [][]byte, err error) {
-	lastIndex := len(q.victim.Pix())*u.perByte() - 1
+func (a *attacker) askIndexes(ctx context.Context, u unit) (encrypted [][]byte, err error) {
+	lastIndex := len(a.victim.Pix())*u.perByte() - 1
 	for shift := 0; shift == 0 || lastIndex>>shift > 0; shift += u.bits() {
-		probe, err := q.ask(ctx, func(i int) byte {
+		probe, err := a.ask(ctx, func(i int) byte {
 			var b byte
 			for part := range u.perByte() {
 				digit := (i*u.perByte() + part) >> shift
@@ -160,31 +160,31 @@ func (q *inquiry) askIndexes(ctx context.Context, u unit) (encrypted [][]byte, e
 }
 
 // try returns the zero Finding if the model does not hold.
-func (q *inquiry) try(ctx context.Context, m *model) (Finding, error) {
+func (a *attacker) try(ctx context.Context, m *model) (Finding, error) {
 	// A few checks may leave the value that begins a chain in doubt. A restored image that
 	// does not encrypt to the victim then serves as one check more.
 	const mostTries = 4
 	for range mostTries {
-		if !m.fit(q.checks) {
+		if !m.fit(a.checks) {
 			break
 		}
-		restored := m.decrypt(q.victim.Pix())
-		again, err := q.ask(ctx, func(i int) byte { return restored[i] })
+		restored := m.decrypt(a.victim.Pix())
+		again, err := a.ask(ctx, func(i int) byte { return restored[i] })
 		if err != nil {
 			return Finding{}, err
 		}
-		if bytes.Equal(again.encrypted, q.victim.Pix()) {
-			kind := append([]string{m.describePermutation(q.victim.PixelSize())}, m.describe()...)
-			return Finding{Restored: q.image(restored), Kind: strings.Join(kind, ", then ")}, nil
+		if bytes.Equal(again.encrypted, a.victim.Pix()) {
+			kind := append([]string{m.describePermutation(a.victim.PixelSize())}, m.describe()...)
+			return Finding{Restored: a.image(restored), Kind: strings.Join(kind, ", then ")}, nil
 		}
-		q.checks = append(q.checks, again)
+		a.checks = append(a.checks, again)
 	}
 	return Finding{}, nil
 }
 
 // explainFailure spends one more query to tell the two usual reasons apart.
-func (q *inquiry) explainFailure(ctx context.Context, zeros exchange) error {
-	again, err := q.ask(ctx, func(int) byte { return 0 })
+func (a *attacker) explainFailure(ctx context.Context, zeros exchange) error {
+	again, err := a.ask(ctx, func(int) byte { return 0 })
 	if err != nil {
 		return err
 	}

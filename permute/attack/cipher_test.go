@@ -163,3 +163,22 @@ func TestACipherThatOnlySeemsFixedIsNotBroken(t *testing.T) {
 		}
 	}
 }
+
+// The cipher has one permutation for the victim's rearrangements, and another for all other
+// images. So every probe fits a model, and only encrypting the result shows that it is wrong.
+func TestAResultMustEncryptToTheVictim(t *testing.T) {
+	plain := noiseOf(16, 16, grey8, 1)
+	sorted := func(m *imgio.Image) []byte { return slices.Sorted(slices.Values(m.Pix())) }
+	oracle := func(ctx context.Context, m *imgio.Image) (*imgio.Image, error) {
+		c := studentCipher{moves: "pixels", seed: 1}
+		if bytes.Equal(sorted(m), sorted(plain)) {
+			c.seed = 2
+		}
+		return c.encrypt(ctx, m)
+	}
+	victim, err := oracle(t.Context(), plain.Clone())
+	fixture.Check(t, err)
+	if found, err := Cipher(t.Context(), victim, oracle); !errors.Is(err, ErrNotBroken) {
+		t.Errorf("it is called %q, %v", found.Kind, err)
+	}
+}

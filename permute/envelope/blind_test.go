@@ -8,6 +8,7 @@ import (
 	"example.com/scramble/imgio"
 	"example.com/scramble/permute"
 	"example.com/scramble/permute/internal/fixture"
+	"example.com/scramble/permute/internal/mode"
 )
 
 func TestWithoutAHeader(t *testing.T) {
@@ -33,9 +34,9 @@ func TestWithoutAHeader(t *testing.T) {
 func guessedRight(t *testing.T, plain *imgio.Image, text string) bool {
 	m, err := Apply(t.Context(), plain, key, scheme(t, text))
 	fixture.Check(t, err)
-	got, _, err := newRestorer(key, Options{}).restoreBlind(t.Context(), m)
+	got, err := restore(t.Context(), mode.NewCall(key, mode.Options{}), mode.FileOf(m))
 	fixture.Check(t, err)
-	return sameColours(got, plain)
+	return sameColours(got.Image, plain)
 }
 
 // Small, plain and noisy images are the ones that could mislead the guess.

@@ -17,10 +17,24 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/scramble/imgio"
-	"example.com/scramble/imgio/jpeg"
+	"example.com/scramble/internal/jpeg"
 	"example.com/scramble/permute"
 	"example.com/scramble/permute/internal/fixture"
+	"example.com/scramble/permute/internal/header"
 )
+
+const (
+	jpegSignature = "\xff\xd8\xff"
+	markerExif    = 0xe1
+	markerComment = 0xfe
+)
+
+// orientationSegment returns EXIF that holds nothing but an orientation.
+func orientationSegment(code int) []jpeg.Segment {
+	const start = "Exif\x00\x00II*\x00\x08\x00\x00\x00\x01\x00\x12\x01\x03\x00\x01\x00\x00\x00"
+	exif := append([]byte(start), byte(code), 0, 0, 0, 0, 0, 0, 0)
+	return []jpeg.Segment{{Marker: markerExif, Data: exif}}
+}
 
 func dctOptions(t fixture.T) Options { return Options{Scheme: scheme(t, "dct")} }
 
@@ -86,7 +100,7 @@ func TestDCTHidesAllAndGivesBackTheFile(t *testing.T) {
 	}
 
 	h, intact, err := Inspect(bytes.NewReader(scrambled), nil)
-	if err != nil || !intact || h.Version != 2 || h.Scheme.String() != "dct" || h.size() != image.Pt(256, 256) {
+	if err != nil || !intact || h.Version != 2 || h.Scheme.String() != "dct" || header.Header(h).Size() != image.Pt(256, 256) {
 		t.Errorf("got %+v, intact %v, %v", h, intact, err)
 	}
 	result, err := Decrypt(t.Context(), new(bytes.Buffer), bytes.NewReader(scrambled), key, nil)
@@ -136,7 +150,7 @@ func TestDCTWithCjpegsOptions(t *testing.T) {
 // At quality 100 black has a DC of -1024, and white one of 1016.
 func TestDCTKeepsDCStepsWithin11Bits(t *testing.T) {
 	t.Parallel()
-	m := imgio.New(64, 64, layoutNamed("gray8"))
+	m := imgio.New(64, 64, header.LayoutNamed("gray8"))
 	copy(m.Pix(), bytes.Repeat([]byte{255}, 64*32))
 	var file bytes.Buffer
 	fixture.Check(t, imgio.Encode(&file, m, &imgio.EncodeOptions{Format: imgio.JPEG, Lossy: true, Quality: 100}))
@@ -246,7 +260,7 @@ func TestDCTGivesThePictureOfAFileTooLargeToHide(t *testing.T) {
 	var notes string
 	o := dctOptions(t)
 	o.Note = func(note string) { notes += note }
-	scrambled := encrypted(t, append(plain, randomImage(maxRecipe, 1, 1, "gray8").Pix()...), o)
+	scrambled := encrypted(t, append(plain, randomImage(imgio.MaxMetadata, 1, 1, "gray8").Pix()...), o)
 
 	var out bytes.Buffer
 	result, err := Decrypt(t.Context(), &out, bytes.NewReader(scrambled), key, nil)

@@ -5,120 +5,92 @@
 // file. [Seal] really encrypts a file, and Decrypt opens that too.
 // [ScrambleImage] and [RestoreImage] do without files.
 //
-// # Compatibility
-//
 // A file written by a release opens in every later one. docs/format.md is the
-// specification, and the files here that define it begin with the word "Frozen".
+// specification, and docs/library.md is the manual.
 package envelope
 
 import (
-	"errors"
-	"fmt"
-	"image"
-
 	"example.com/scramble/imgio"
+	"example.com/scramble/internal/fault"
 	"example.com/scramble/permute"
+	"example.com/scramble/permute/internal/dct"
+	"example.com/scramble/permute/internal/header"
+	"example.com/scramble/permute/internal/mode"
+	"example.com/scramble/permute/internal/rects"
 )
 
 // Errors that callers may want to tell apart, each wrapped with its details.
 var (
-	ErrWrongKey = errors.New("wrong seed")
-	ErrEdited   = errors.New("changed since it was written")
-	ErrNoHeader = errors.New("the image has no scramble header")
-	ErrVersion  = errors.New("a newer version of scramble wrote this file")
-	ErrNotJPEG  = errors.New("the scheme dct takes only a JPEG")
-	ErrRegion   = errors.New("cannot use the region")
+	ErrWrongKey   = header.ErrWrongKey   // the seed or the tours do not open the file
+	ErrNeedsTours = header.ErrNeedsTours // a kind of ErrWrongKey: a seed was given for a file of tours
+	ErrWrongTours = header.ErrWrongTours // another: the tours given are not the file's
+	ErrEdited     = mode.ErrEdited       // the file has changed since it was written
+	ErrNoHeader   = header.ErrNone       // the image has neither a header nor the marks of a mode
+	ErrVersion    = header.ErrVersion    // a later release wrote the file
+	ErrNotJPEG    = dct.ErrNotJPEG       // the scheme dct was given another kind of file
+	ErrRegion     = rects.ErrUnusable    // a region does not suit the picture or the mode
+
+	// ErrLossy is a kind of imgio.ErrInexact: the scheme cannot be undone from a JPEG.
+	ErrLossy = fault.New(imgio.ErrInexact, "the format is lossy")
 )
 
-// Options are the settings of [Encrypt], [Decrypt], [Seal] and [Inspect]. The
-// zero value, like a nil *Options, is the default.
-type Options struct {
-	// Scheme is the one to scramble with, or to restore with if the file has no
-	// header. Left zero, Decrypt then tries the default, tiles and dct.
-	Scheme permute.Scheme
+// The kinds of note that this package gives, besides those of package imgio.
+const (
+	NoteLittleHidden   = mode.NoteLittleHidden   // the picture can still be made out
+	NoteLarger         = mode.NoteLarger         // the scrambled file is notably larger than the source
+	NoteTooMuchToKeep  = mode.NoteTooMuchToKeep  // only a seal would bring the whole file back
+	NoteIgnored        = mode.NoteIgnored        // a part of the scheme, or the regions given, had no effect
+	NoteUnverified     = mode.NoteUnverified     // nothing vouches for the result
+	NoteMaybeShrunk    = mode.NoteMaybeShrunk    // OriginalSize may help
+	NoteResized        = mode.NoteResized        // OriginalSize is needed
+	NoteSettingsNeeded = mode.NoteSettingsNeeded // OriginalSize or Scheme may help
+	NoteRegionsNeeded  = mode.NoteRegionsNeeded  // Decrypt must be given the regions, in their order
+	NoteHasLabel       = mode.NoteHasLabel       // without Scheme and Regions, a mosaic would be restored
+)
 
-	// Regions, if any, are the only rectangles of the upright picture to scramble, 256
-	// at most. Decrypt needs them only for a file that has lost its header.
-	Regions []image.Rectangle
+// FormatVersion returns the newest format of header that this package reads.
+func FormatVersion() int { return header.NewestFormat }
 
-	Format    imgio.Format // of the output; default PNG, or JPEG for dct
-	Quality   int          // of a JPEG; default 90
-	Strip     bool         // drop the metadata
-	Frame     int          // the one frame or page to scramble, from 1
-	MaxPixels int64        // default imgio.DefaultMaxPixels
-	Jobs      int          // default: all cores
-
-	// Anyway makes Decrypt restore what it can of an edited or damaged file.
-	Anyway bool
-
-	// OriginalSize makes Decrypt scale a resized image back first.
-	OriginalSize image.Point
-
-	// Plans, if set, lets calls with one key, scheme and size share their plan.
-	Plans *Plans
-
-	// Note, if set, is told what a user should know of a call that succeeds.
-	Note func(string)
+// A Header describes a scrambled or sealed image. It never holds the seed.
+type Header struct {
+	Version       int  // of the format or, for a sealed image, of the seal
+	Sealed        bool // the pixels hold an encrypted file, and have no scheme
+	Scheme        permute.Scheme
+	Width, Height int
+	Frames        int
+	Type          string // of the pixels, as in "rgb8"
+	Tours         bool   // the key is a list of tours and not a seed
+	Checksum      string // of the scrambled pixels or blocks; empty for tiles in a JPEG
+	Metadata      bool   // encrypted metadata travels with the image
+	Regions       string // those scrambled, each as "X,Y,WxH", joined by ";"; empty for the whole picture
 }
 
-// A Result says what [Encrypt] or [Decrypt] did.
+// A Result says what [Encrypt], [Seal] or [Decrypt] did.
 type Result struct {
 	Header // as written or read; for a file without one, as assumed
 
 	// Verified says that the key and the pixels were checked against the header.
-	// With dct it says more: what was written is the original file, by its hash.
 	Verified bool
+
+	// Identical says more: what was written is the original file, byte for byte.
+	Identical bool
 
 	// LooksScrambled says that a result which could not be verified still looks like noise
 	// or a patchwork. A note gives the likely cause.
 	LooksScrambled bool
 
-	// Extension, without a dot, is set where the mode and not the options chose the
-	// kind of file: "jpg" for dct. For a sealed file it is that of the original name,
-	// which is up to 10 letters and digits, or "bin".
+	// Extension, without a dot, suits the file that was written. For a sealed file it is
+	// that of the original name, which is up to 10 letters and digits, or "bin".
 	Extension string
+
+	Notes   []imgio.Note // what a user should know
+	Ignored []Ignored    // the options that had no effect on this file
 }
 
-func (o *Options) orDefault() Options {
-	if o == nil {
-		return Options{}
-	}
-	return *o
-}
+// An Ignored has an Option, and the Reason why it had no effect.
+type Ignored = mode.Ignored
 
-func (o Options) note(format string, args ...any) {
-	if o.Note != nil {
-		o.Note(fmt.Sprintf(format, args...))
-	}
-}
-
-func (o Options) decoding() *imgio.DecodeOptions {
-	return &imgio.DecodeOptions{MaxPixels: o.MaxPixels, Frame: o.Frame, Jobs: o.Jobs, Note: o.Note}
-}
-
-func (o Options) encoding(lossy bool) *imgio.EncodeOptions {
-	return &imgio.EncodeOptions{
-		Format:  o.Format,
-		Quality: o.Quality,
-		Jobs:    o.Jobs,
-		Lossy:   lossy,
-		Note:    o.Note,
-	}
-}
-
-func (o Options) maxPixels() int64 {
-	if o.MaxPixels > 0 {
-		return o.MaxPixels
-	}
-	return imgio.DefaultMaxPixels
-}
-
-func (o Options) writesPNG() bool { return o.Format == "" || o.Format == imgio.PNG }
-
-func sizeOf(m *imgio.Image) image.Point { return image.Pt(m.Width, m.Height) }
-
-// schemeNamed returns the scheme of one stage, which must be in permute's table.
-func schemeNamed(name string) permute.Scheme {
-	s, _ := permute.ParseScheme(name)
-	return s
+// resultOf describes a call that has written a file with the given extension.
+func resultOf(c *mode.Call, h header.Header, extension string) Result {
+	return Result{Header: Header(h), Extension: extension, Notes: c.Notes, Ignored: c.Ignored}
 }

@@ -1,18 +1,25 @@
 package envelope
 
 import (
+	"crypto/hmac"
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 
 	"example.com/scramble/imgio"
+	"example.com/scramble/permute"
 	"example.com/scramble/permute/internal/fixture"
+	"example.com/scramble/permute/internal/header"
+	"example.com/scramble/permute/internal/mode"
+	"example.com/scramble/permute/internal/rects"
 )
 
 func TestWhatFormat1CanSayIsWrittenInIt(t *testing.T) {
 	file := fixture.PNG(t, randomImage(4, 4, 1, "rgb8"))
 	everything := scheme(t, "blocks,grid,board,queens,tiles,xor,diffuse,block=3,same-tour")
-	line := findHeader(fixture.Decode(t, encrypted(t, file, Options{Scheme: everything})).Meta)
+	line := header.Find(fixture.Decode(t, encrypted(t, file, Options{Scheme: everything})).Meta)
 	if !strings.HasPrefix(line, "scramble/1 ") {
 		t.Errorf("the header is %q", line)
 	}
@@ -20,8 +27,8 @@ func TestWhatFormat1CanSayIsWrittenInIt(t *testing.T) {
 
 func TestHeadersThatAreRefused(t *testing.T) {
 	file := encrypted(t, fixture.PNG(t, randomImage(4, 4, 1, "rgb8")), Options{})
-	line := findHeader(fixture.Decode(t, file).Meta)
-	tooManyRegions := strings.Repeat("0,0,1x1;", maxRegions) + "0,0,1x1"
+	line := header.Find(fixture.Decode(t, file).Meta)
+	tooManyRegions := strings.Repeat("0,0,1x1;", rects.Most) + "0,0,1x1"
 	for _, c := range []struct {
 		old, new string
 		want     error
@@ -48,7 +55,7 @@ func TestHeadersThatAreRefused(t *testing.T) {
 		{"scramble/1", "scramble/2", ErrVersion, "format 2"},
 		{"scramble/1", "scramble/3", ErrVersion, "format 3"},
 	} {
-		_, err := parseHeader(strings.Replace(line, c.old, c.new, 1))
+		_, err := header.Parse(strings.Replace(line, c.old, c.new, 1))
 		if !errors.Is(err, c.want) || !strings.Contains(err.Error(), c.naming) {
 			t.Errorf("%s: got %v, want %q naming %s", c.new, err, c.want, c.naming)
 		}
@@ -56,7 +63,7 @@ func TestHeadersThatAreRefused(t *testing.T) {
 }
 
 func TestASealHasItsOwnVersion(t *testing.T) {
-	m := layOut(make([]byte, payloadAt+100))
+	m := forgedSeal(make([]byte, 100))
 	if h, err := HeaderOf(m); err != nil || h.Version != 1 || !h.Sealed {
 		t.Errorf("got %+v, %v", h, err)
 	}
@@ -74,19 +81,27 @@ func FuzzHeader(f *testing.F) {
 	f.Add("scramble/2 scheme=tiles,xor size=7x4 frames=1 type=gray8 key=seed regions=1,1,6x2;0,0,2x4"+sum, []byte{})
 	f.Fuzz(func(t *testing.T, text string, layout []byte) {
 		m := randomImage(5, 4, 1, "gray8")
-		hidden := records{{Type: layoutRecord, Data: layout}, {Type: indexRecord, Data: layout}}
-		if !sameColours(hidden.restore(m.Clone()), m) {
+		hidden := header.Records{{Type: "LAYT", Data: layout}, {Type: "INDX", Data: layout}}
+		if !sameColours(hidden.Restore(m.Clone()), m) {
 			t.Fatal("a layout record changed the colours")
 		}
 
-		m.Meta = imgio.Metadata{imgio.TextChunk(headerKeyword, text+checkField+keyedCheck(key, text))}
+		m.Meta = header.Carrier(imgio.PNG, signed(text, key))
 		h, err := HeaderOf(m)
 		if err != nil || h.Width*h.Height > 400 {
 			return
 		}
-		out, _, err := newRestorer(key, Options{Anyway: true}).restore(t.Context(), m)
-		if err == nil && len(out.Pix()) != h.Width*h.Height*out.PixelSize() {
+		out, err := restore(t.Context(), mode.NewCall(key, mode.Options{Anyway: true}), mode.FileOf(m))
+		if err == nil && !h.SurvivesResizing() && len(out.Image.Pix()) != h.Width*h.Height*out.Image.PixelSize() {
 			t.Fatal("the image does not have the header's size")
 		}
 	})
+}
+
+// signed ends a header's text with the check that docs/format.md describes.
+func signed(text string, key permute.Key) string {
+	secret := key.Subkey("header")
+	mac := hmac.New(sha256.New, secret[:])
+	mac.Write([]byte(text))
+	return fmt.Sprintf("%s check=%x", text, mac.Sum(nil)[:header.DigestSize])
 }

@@ -18,6 +18,7 @@ import (
 	"example.com/scramble/permute"
 	"example.com/scramble/permute/analysis"
 	"example.com/scramble/permute/internal/fixture"
+	"example.com/scramble/permute/internal/header"
 )
 
 const samplePath = "../../testdata/sample.png"
@@ -40,13 +41,15 @@ func encrypted(t fixture.T, file []byte, o Options) []byte {
 	return out.Bytes()
 }
 
-// decrypt returns the output and the notes. It checks that an error writes nothing.
+// decrypt returns the output, and the notes with their kinds. It checks that an error writes nothing.
 func decrypt(t fixture.T, file []byte, key permute.Key, o Options) (_ []byte, notes string, _ error) {
 	var out bytes.Buffer
-	o.Note = func(note string) { notes += note + "\n" }
-	_, err := Decrypt(context.Background(), &out, bytes.NewReader(file), key, &o)
+	result, err := Decrypt(context.Background(), &out, bytes.NewReader(file), key, &o)
 	if err != nil && out.Len() > 0 {
 		t.Fatal("wrote ", out.Len(), " bytes before failing: ", err)
+	}
+	for _, note := range result.Notes {
+		notes += fmt.Sprintf("%s [%s]\n", note.Text, note.Kind)
 	}
 	return out.Bytes(), notes, err
 }
@@ -93,7 +96,7 @@ var (
 // randomImage has, where its type allows, a palette with repeats. An odd width
 // gives that palette alpha, and a height of 3n+2 gives grey or RGB a colour key.
 func randomImage(width, height, frames int, typeName string) *imgio.Image {
-	layout := layoutNamed(typeName)
+	layout := header.LayoutNamed(typeName)
 	if layout.Color == imgio.Paletted {
 		for i := range 1 << layout.Depth {
 			c := color.NRGBA{R: uint8(i % 11 * 20), G: uint8(i / 3), B: 7, A: 255}

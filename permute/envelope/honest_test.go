@@ -13,6 +13,7 @@ import (
 	"example.com/scramble/knight"
 	"example.com/scramble/permute"
 	"example.com/scramble/permute/internal/fixture"
+	"example.com/scramble/permute/internal/header"
 )
 
 func encryptNotes(t *testing.T, m *imgio.Image, key permute.Key, text string) (notes string) {
@@ -28,7 +29,7 @@ func encryptNotes(t *testing.T, m *imgio.Image, key permute.Key, text string) (n
 func TestEncryptSaysWhenLittleIsHidden(t *testing.T) {
 	t.Parallel()
 	square := randomImage(64, 64, 1, "gray8")
-	oneDot := imgio.New(300, 300, layoutNamed("gray8"))
+	oneDot := imgio.New(300, 300, header.LayoutNamed("gray8"))
 	oneDot.Pix()[777] = 255
 	for _, c := range []struct {
 		image        *imgio.Image
@@ -42,7 +43,7 @@ func TestEncryptSaysWhenLittleIsHidden(t *testing.T) {
 		{oneDot, "grid,block=300", "nothing moved"},
 		{sample(t), "blocks,block=2", "nearly as it was"},
 		{sample(t), "grid,block=254", "nothing moved"},
-		{imgio.New(30, 30, layoutNamed("rgb8")), "default", "one solid colour"},
+		{imgio.New(30, 30, header.LayoutNamed("rgb8")), "default", "one solid colour"},
 		{randomImage(4, 4, 1, "rgb8"), "default", "only 16 pixels"},
 		{square, "tiles,block=64", "block=64 has no effect on the scheme tiles"},
 		{square, "grid,queens,same-tour", "same-tour has no effect"},
@@ -51,14 +52,14 @@ func TestEncryptSaysWhenLittleIsHidden(t *testing.T) {
 		{square, "default,block=1", ""},
 		{oneDot, "default", ""},
 		{randomImage(500, 1, 1, "rgb8"), "default", ""},
-		{imgio.New(30, 30, layoutNamed("rgb8")), "xor", ""},
+		{imgio.New(30, 30, header.LayoutNamed("rgb8")), "xor", ""},
 		{sample(t), "blocks", ""},
 		{sample(t), "grid,block=64", ""},
 		{sample(t), "tiles", ""},
 	} {
 		notes := encryptNotes(t, c.image, key, c.scheme)
 		if !strings.Contains(notes, c.want) || c.want == "" && notes != "" {
-			t.Errorf("%s on %v: got %q, want %q", c.scheme, sizeOf(c.image), notes, c.want)
+			t.Errorf("%s on %v: got %q, want %q", c.scheme, c.image.Size(), notes, c.want)
 		}
 	}
 
@@ -72,7 +73,7 @@ func TestEncryptSaysWhenLittleIsHidden(t *testing.T) {
 // edit passes a file through an editor that keeps the metadata if asked to.
 func edit(t *testing.T, file []byte, format imgio.Format, keep bool, change func(image.Image) *image.NRGBA) []byte {
 	m := fixture.Decode(t, file)
-	changed, _ := imgio.FromStd(change(m.Std(0))).Convert(layoutNamed("rgb8"))
+	changed, _ := imgio.FromStd(change(m.Std(0))).Convert(header.LayoutNamed("rgb8"))
 	if keep {
 		changed.Meta = m.Meta
 	}
@@ -140,8 +141,8 @@ func TestAnywayRestoresTheTilesThatACropLeft(t *testing.T) {
 	got, want := fixture.Decode(t, out).Std(0), sample(t).Std(0)
 	right := 0
 	for tile := range 256 {
-		x, y := tile%16*tileSide, tile/16*tileSide
-		cut := cropTo(x, y, x+tileSide, y+tileSide)
+		x, y := tile%16*permute.TileSide, tile/16*permute.TileSide
+		cut := cropTo(x, y, x+permute.TileSide, y+permute.TileSide)
 		if psnr(t, imgio.FromStd(cut(got)), imgio.FromStd(cut(want))) > 20 {
 			right++
 		}
@@ -161,12 +162,12 @@ func TestAFileWithoutAHeaderGetsItsLikelyCause(t *testing.T) {
 		size   image.Point
 		want   string
 	}{
-		{scheme: "default", format: imgio.JPEG, change: imaging.Clone, want: "JPEG.*--original-size"},
-		{scheme: "tiles", format: imgio.JPEG, change: imaging.Clone, want: "JPEG.*--original-size"},
-		{scheme: "tiles", format: imgio.JPEG, change: scaleTo(170, 170), want: "still looks.*JPEG.*--original-size"},
-		{scheme: "tiles", format: imgio.PNG, change: scaleTo(170, 170), want: "looks resized.*--original-size"},
-		{scheme: "default", format: imgio.PNG, change: scaleTo(400, 400), want: "looks resized.*--original-size"},
-		{scheme: "default", format: imgio.PNG, change: scaleTo(100, 100), want: "resized.*--original-size"},
+		{scheme: "default", format: imgio.JPEG, change: imaging.Clone, want: "JPEG.*maybe shrunk"},
+		{scheme: "tiles", format: imgio.JPEG, change: imaging.Clone, want: "JPEG.*maybe shrunk"},
+		{scheme: "tiles", format: imgio.JPEG, change: scaleTo(170, 170), want: "still looks.*JPEG.*maybe shrunk"},
+		{scheme: "tiles", format: imgio.PNG, change: scaleTo(170, 170), want: `looks resized \[resized]`},
+		{scheme: "default", format: imgio.PNG, change: scaleTo(400, 400), want: `looks resized \[resized]`},
+		{scheme: "default", format: imgio.PNG, change: scaleTo(100, 100), want: "resized|settings needed"},
 		{scheme: "tiles", format: imgio.JPEG, change: cropTo(0, 0, 200, 200), size: original, want: "cropped"},
 	} {
 		file := encrypted(t, fixture.Read(t, samplePath), Options{Scheme: scheme(t, c.scheme)})

@@ -3,32 +3,22 @@ package envelope
 import (
 	"context"
 	"image"
-	"math"
 
 	"example.com/scramble/imgio"
 	"example.com/scramble/permute"
+	"example.com/scramble/permute/internal/looks"
+	"example.com/scramble/permute/internal/pixels"
 )
 
 // Apply returns a scrambled copy of m, with the pixels that [Encrypt] writes.
 // A scheme that changes values expands the image first.
 func Apply(ctx context.Context, m *imgio.Image, key permute.Key, scheme permute.Scheme) (*imgio.Image, error) {
-	return transform(ctx, forward, m.Clone(), key, scheme)
+	return pixels.Apply(ctx, m.Clone(), key, scheme)
 }
 
 // Invert undoes [Apply], but for the expansion.
 func Invert(ctx context.Context, m *imgio.Image, key permute.Key, scheme permute.Scheme) (*imgio.Image, error) {
-	return transform(ctx, inverse, m.Clone(), key, scheme)
-}
-
-// transform overwrites m's pixels.
-func transform(
-	ctx context.Context, way direction, m *imgio.Image, key permute.Key, scheme permute.Scheme,
-) (*imgio.Image, error) {
-	scheme, err := key.Fit(scheme, m.Width, m.Height)
-	if err != nil {
-		return nil, err
-	}
-	return Options{}.permuter(key).run(ctx, way, m, scheme)
+	return pixels.Invert(ctx, m.Clone(), key, scheme)
 }
 
 // ScrambleImage returns a scrambled copy of img as an *image.NRGBA, or as an
@@ -37,7 +27,7 @@ func transform(
 func ScrambleImage(img image.Image, key permute.Key, scheme permute.Scheme) (image.Image, error) {
 	m := imgio.FromStd(img)
 	m, _ = m.Convert(imgio.Layout{Color: imgio.RGBA, Depth: m.Depth})
-	m, err := transform(context.Background(), forward, m, key, scheme)
+	m, err := pixels.Apply(context.Background(), m, key, scheme)
 	if err != nil {
 		return nil, err
 	}
@@ -70,41 +60,13 @@ func RestoreImage(img image.Image, key permute.Key, scheme permute.Scheme) (imag
 		if !exact || other == scrambled {
 			continue
 		}
-		candidate, err := transform(ctx, inverse, other, key, scheme)
+		candidate, err := pixels.Invert(ctx, other, key, scheme)
 		if err != nil {
 			return nil, err
 		}
-		if regularity(candidate) > max(regularity(best), beyondChance) {
+		if looks.Regularity(candidate) > max(looks.Regularity(best), looks.BeyondChance) {
 			best = candidate
 		}
 	}
 	return best.Std(0), nil
-}
-
-// beyondChance is a regularity that noise does not reach.
-const beyondChance = 8
-
-// regularity measures how far an image is from uniform noise, in standard
-// deviations. It takes the steps from each pixel's first byte to the next one's,
-// modulo 256. In noise all steps are equally common, so that Pearson's χ² has a
-// mean of 255 and a variance of 2·255.
-func regularity(m *imgio.Image) float64 {
-	const freedom = 255
-	pix, size := m.Pix(), m.PixelSize()
-	var counts [256]int
-	for i := size; i < len(pix); i += size {
-		counts[pix[i]-pix[i-size]]++
-	}
-
-	steps := len(pix)/size - 1
-	if steps == 0 {
-		return 0
-	}
-	expected := float64(steps) / 256
-	var chiSquare float64
-	for _, count := range counts {
-		excess := float64(count) - expected
-		chiSquare += excess * excess / expected
-	}
-	return (chiSquare - freedom) / math.Sqrt(2*freedom)
 }

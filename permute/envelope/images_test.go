@@ -12,6 +12,7 @@ import (
 	"example.com/scramble/imgio"
 	"example.com/scramble/permute"
 	"example.com/scramble/permute/internal/fixture"
+	"example.com/scramble/permute/internal/header"
 )
 
 func TestStandardImagesComeBack(t *testing.T) {
@@ -57,7 +58,7 @@ func TestRestoreImageOpensWhatEncryptWrote(t *testing.T) {
 	t.Parallel()
 	var images []*imgio.Image
 	for _, typeName := range directTypes {
-		picture, _ := sample(t).Convert(layoutNamed(typeName))
+		picture, _ := sample(t).Convert(header.LayoutNamed(typeName))
 		images = append(images, picture)
 	}
 	for _, typeName := range []string{"gray8", "rgb8", "rgb16", "rgba8", "palette8"} {
@@ -78,7 +79,7 @@ func TestRestoreImageOpensWhatScrambleImageMade(t *testing.T) {
 	t.Parallel()
 	s := scheme(t, "default,xor")
 	for _, typeName := range []string{"gray8", "rgb8", "rgb16"} {
-		m, _ := sample(t).Convert(layoutNamed(typeName))
+		m, _ := sample(t).Convert(header.LayoutNamed(typeName))
 		scrambled, err := ScrambleImage(m.Std(0), key, s)
 		fixture.Check(t, err)
 		var file bytes.Buffer

@@ -1,12 +1,12 @@
 package envelope
 
 import (
-	"errors"
-	"fmt"
 	"io"
 
 	"example.com/scramble/imgio"
-	"example.com/scramble/permute/internal/mosaic"
+	"example.com/scramble/permute"
+	"example.com/scramble/permute/internal/looks"
+	"example.com/scramble/permute/internal/mode"
 )
 
 // Inspect returns the header of a scrambled or sealed image, and whether the
@@ -15,54 +15,29 @@ import (
 // it returns what the label says.
 func Inspect(src io.Reader, opts *Options) (h Header, intact bool, err error) {
 	o := opts.orDefault()
-	file, src, err := readIfJPEG(src)
+	c := mode.NewCall(permute.Key{}, mode.Options{MaxPixels: o.MaxPixels, Jobs: o.Jobs, Note: o.Note})
+	f, err := open(c, src, nil)
 	if err != nil {
 		return Header{}, false, err
 	}
-	if file != nil {
-		h, intact, err := o.inspectJPEG(file)
-		if !errors.Is(err, errNotDCT) {
-			return h, intact, err
-		}
-	}
-
-	m, err := imgio.Decode(src, o.decoding())
+	m, err := identify(c, f)
 	if err != nil {
 		return Header{}, false, err
 	}
-	h, err = HeaderOf(m)
-	if err != nil {
-		return Header{}, false, err
-	}
-	if h.Sealed {
-		_, damage := sealedPayload(m)
-		return h, damage == nil, nil
-	}
-	if isMosaic(h.Scheme) { // its header has the size of the picture, and not its own
-		return h, h.Checksum != "" && checksum(m, o.Jobs) == h.Checksum, nil
-	}
-	return h, h.Checksum != "" && h.changeIn(m, o.Jobs) == "", nil
+	intact, err = m.Intact(c, f)
+	return Header(f.Header), intact, err
 }
 
 // HeaderOf is [Inspect] for an image that is already decoded, without the check
 // of its pixels.
 func HeaderOf(m *imgio.Image) (Header, error) {
-	if isSealed(m) {
-		if err := checkSealVersion(m); err != nil {
-			return Header{}, err
-		}
-		return sealedHeader(m), nil
+	f := mode.FileOf(m)
+	if _, err := identify(mode.NewCall(permute.Key{}, mode.Options{}), f); err != nil {
+		return Header{}, err
 	}
-	line := findHeader(m.Meta)
-	if line == "" {
-		_, h, err := findMosaic(m)
-		if errors.Is(err, mosaic.ErrCutLabel) {
-			return Header{}, fmt.Errorf("%w, and looks like a mosaic that was cropped", ErrNoHeader)
-		} else if hasNoLabel(err) {
-			return Header{}, ErrNoHeader
-		}
-		return h, err
-	}
-	signed, err := parseHeader(line)
-	return signed.Header, err
+	return Header(f.Header), nil
 }
+
+// LooksScrambled reports whether an image looks like noise or like a patchwork of tiles. It is
+// a guess, for an image in which [HeaderOf] finds nothing.
+func LooksScrambled(m *imgio.Image) bool { return looks.Of(m, nil).IsScrambled() }

@@ -52,7 +52,7 @@ func TestMosaicThroughChatApps(t *testing.T) {
 			tableRow := fmt.Sprintf("| %s | %s", filepath.Base(name), app.name)
 			for _, side := range []int{2048, 1600, 1280} {
 				merelySent := fixture.Decode(t, app.send(t, original, side))
-				size := sizeOf(merelySent)
+				size := merelySent.Size()
 				if references[size] == nil {
 					references[size] = scaled(t, original, size)
 				}

@@ -16,6 +16,7 @@ import (
 	"example.com/scramble/imgio"
 	"example.com/scramble/permute"
 	"example.com/scramble/permute/internal/fixture"
+	"example.com/scramble/permute/internal/header"
 )
 
 func mosaicOptions(t fixture.T) Options { return Options{Scheme: scheme(t, "mosaic")} }
@@ -23,13 +24,13 @@ func mosaicOptions(t fixture.T) Options { return Options{Scheme: scheme(t, "mosa
 // photo returns a smooth picture of any size.
 func photo(t fixture.T, width, height int) *imgio.Image {
 	m := imgio.FromStd(imaging.Resize(sample(t).Std(0), width, height, imaging.Linear))
-	m, _ = m.Convert(layoutNamed("rgb8"))
+	m, _ = m.Convert(header.LayoutNamed("rgb8"))
 	return m
 }
 
 // send changes a picture, and saves it as a JPEG with no metadata.
 func send(t fixture.T, file []byte, quality int, change func(image.Image) *image.NRGBA) []byte {
-	m, _ := imgio.FromStd(change(fixture.Decode(t, file).Std(0))).Convert(layoutNamed("rgb8"))
+	m, _ := imgio.FromStd(change(fixture.Decode(t, file).Std(0))).Convert(header.LayoutNamed("rgb8"))
 	var out bytes.Buffer
 	fixture.Check(t, imgio.Encode(&out, m, &imgio.EncodeOptions{Format: imgio.JPEG, Lossy: true, Quality: quality}))
 	return out.Bytes()
@@ -63,7 +64,7 @@ func wantPicture(t *testing.T, what string, received []byte, original *imgio.Ima
 	long, scaledLong := max(original.Width, original.Height), max(got.Width, got.Height)
 	short, scaledShort := min(original.Width, original.Height), min(got.Width, got.Height)
 	if math.Abs(float64(short*scaledLong)/float64(long)-float64(scaledShort)) > 1 {
-		t.Errorf("%s: %v came back as %v", what, sizeOf(original), sizeOf(got))
+		t.Errorf("%s: %v came back as %v", what, original.Size(), got.Size())
 	}
 	want, _ := imgio.FromStd(scaleTo(got.Width, got.Height)(original.Std(0))).Convert(got.Layout)
 	if db := psnr(t, want, got); db < least {
@@ -123,7 +124,7 @@ func TestMosaicSurvivesSending(t *testing.T) {
 
 		got := wantPicture(t, "shrunk", once, original, 28)
 		if side := max(got.Width, got.Height); side < 540 || side > 600 {
-			t.Errorf("at 640 pixels it came back as %v", sizeOf(got))
+			t.Errorf("at 640 pixels it came back as %v", got.Size())
 		}
 		wantPicture(t, "shrunk twice", twice, original, 26)
 		wantPicture(t, "saved twice", send(t, once, 50, imaging.Clone), original, 27)
@@ -136,7 +137,7 @@ func TestMosaicSurvivesSending(t *testing.T) {
 		}
 
 		h, intact, err := Inspect(bytes.NewReader(twice), nil)
-		if err != nil || intact || h.Scheme.String() != "mosaic" || h.size() != sizeOf(original) || h.Version != 2 {
+		if err != nil || intact || h.Scheme.String() != "mosaic" || header.Header(h).Size() != original.Size() || h.Version != 2 {
 			t.Errorf("the label says %+v, intact %v, %v", h, intact, err)
 		}
 		if _, _, err := decrypt(t, twice, permute.NewKey("43"), Options{}); !errors.Is(err, ErrWrongKey) {
@@ -183,7 +184,7 @@ func TestACroppedMosaicIsNamed(t *testing.T) {
 	t.Parallel()
 	original := photo(t, 1200, 900)
 	file := encrypted(t, fixture.PNG(t, original), mosaicOptions(t))
-	size := sizeOf(fixture.Decode(t, file))
+	size := fixture.Decode(t, file).Size()
 
 	wantPicture(t, "without one strip", send(t, file, 80, cropTo(0, 0, size.X, size.Y-25)), original, 30)
 	for what, crop := range map[string]func(image.Image) *image.NRGBA{
@@ -202,7 +203,7 @@ func TestACroppedMosaicIsNamed(t *testing.T) {
 	}
 
 	out, notes, err := decrypt(t, send(t, file, 80, cropTo(0, 0, size.X, size.Y-100)), key, Options{Anyway: true})
-	if err != nil || sizeOf(fixture.Decode(t, out)) != sizeOf(original) || !strings.Contains(notes, "missing") {
+	if err != nil || fixture.Decode(t, out).Size() != original.Size() || !strings.Contains(notes, "missing") {
 		t.Errorf("anyway: %v %s", err, notes)
 	}
 }

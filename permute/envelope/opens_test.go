@@ -94,7 +94,7 @@ func TestGreyComesBackFromBMP(t *testing.T) {
 }
 
 func TestASealedImageThatDidNotMoveIsNotWrittenAsBMP(t *testing.T) {
-	file := fixture.PNG(t, layOut(make([]byte, 300)))
+	file := fixture.PNG(t, forgedSeal(make([]byte, 300)))
 	o := Options{Scheme: scheme(t, "blocks,block=1"), Format: imgio.BMP}
 	_, err := Encrypt(t.Context(), new(bytes.Buffer), bytes.NewReader(file), key, &o)
 	if !errors.Is(err, imgio.ErrInexact) {

@@ -2,9 +2,8 @@ package envelope
 
 import (
 	"bytes"
-	"context"
+	"encoding/base64"
 	"errors"
-	"image"
 	"image/png"
 	"path/filepath"
 	"reflect"
@@ -15,8 +14,8 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/scramble/imgio"
-	"example.com/scramble/permute"
 	"example.com/scramble/permute/internal/fixture"
+	"example.com/scramble/permute/internal/header"
 )
 
 func TestRoundTripOfAnyImage(t *testing.T) {
@@ -124,9 +123,10 @@ func TestMetadataIsHiddenAndRestored(t *testing.T) {
 	file := fixture.PNG(t, m)
 	for _, format := range []imgio.Format{imgio.PNG, imgio.TIFF, imgio.PPM} {
 		scrambled := encrypted(t, file, Options{Format: format})
-		h, err := parseHeader(findHeader(fixture.Decode(t, scrambled).Meta))
+		_, fields, _ := strings.Cut(header.Find(fixture.Decode(t, scrambled).Meta), " data=")
+		data, err := base64.StdEncoding.DecodeString(strings.Fields(fields)[0])
 		fixture.Check(t, err)
-		if bytes.Contains(scrambled, []byte("secret")) || bytes.Contains(h.data, []byte("secret")) {
+		if bytes.Contains(scrambled, []byte("secret")) || bytes.Contains(data, []byte("secret")) {
 			t.Errorf("%s: the metadata shows", format)
 		}
 		if !reflect.DeepEqual(restored(t, scrambled), m) {
@@ -149,8 +149,8 @@ func TestMetadataIsHiddenAndRestored(t *testing.T) {
 
 // Editors store each of these images in a type of their own choosing.
 func TestEditorsDoNoHarm(t *testing.T) {
-	fewColours, _ := randomImage(40, 30, 1, "palette4").Convert(layoutNamed("rgb8"))
-	wideGrey, _ := randomImage(40, 30, 1, "gray8").Convert(layoutNamed("rgba16"))
+	fewColours, _ := randomImage(40, 30, 1, "palette4").Convert(header.LayoutNamed("rgb8"))
+	wideGrey, _ := randomImage(40, 30, 1, "gray8").Convert(header.LayoutNamed("rgba16"))
 	for name, m := range map[string]*imgio.Image{
 		"the sample":     sample(t),
 		"few colours":    fewColours,
@@ -189,54 +189,15 @@ func TestChecksumIgnoresTheTypeAndNothingElse(t *testing.T) {
 		side := rapid.IntRange(1, 9)
 		m := randomImage(side.Draw(t, "width"), side.Draw(t, "height"), 1, rapid.SampledFrom(allTypes).Draw(t, "from"))
 
-		other, exact := m.Convert(layoutNamed(rapid.SampledFrom(directTypes).Draw(t, "to")))
-		if same := checksum(m, 1) == checksum(other, 2); same != exact {
+		other, exact := m.Convert(header.LayoutNamed(rapid.SampledFrom(directTypes).Draw(t, "to")))
+		if same := header.Checksum(m, 1) == header.Checksum(other, 2); same != exact {
 			t.Fatalf("exact %v, same checksum %v", exact, same)
 		}
 
-		changed, _ := m.Clone().Convert(layoutNamed("rgba16"))
+		changed, _ := m.Clone().Convert(header.LayoutNamed("rgba16"))
 		changed.Pix()[rapid.IntRange(0, len(changed.Pix())-1).Draw(t, "at")] ^= 1
-		if checksum(m, 1) == checksum(changed, 1) {
+		if header.Checksum(m, 1) == header.Checksum(changed, 1) {
 			t.Fatal("a changed bit went unnoticed")
 		}
 	})
-}
-
-func TestPlansAreSharedOnlyWhereTheyAreEqual(t *testing.T) {
-	var plans Plans
-	find := func(key permute.Key, frame int, text string, width int) *permute.Plan {
-		size := image.Pt(width, 9)
-		plan, err := Options{Plans: &plans}.permuter(key).plan(t.Context(), frame, scheme(t, text), size)
-		fixture.Check(t, err)
-		return plan
-	}
-	if first := find(key, 0, "board", 9); first != find(permute.NewKey("42"), 0, "board", 9) {
-		t.Error("one plan was derived twice")
-	}
-	for what, other := range map[string]func() *permute.Plan{
-		"seed":   func() *permute.Plan { return find(permute.NewKey("43"), 0, "board", 9) },
-		"frame":  func() *permute.Plan { return find(key, 1, "board", 9) },
-		"scheme": func() *permute.Plan { return find(key, 0, "grid", 9) },
-		"size":   func() *permute.Plan { return find(key, 0, "board", 10) },
-	} {
-		if find(key, 0, "board", 9) == other() {
-			t.Errorf("another %s got the same plan", what)
-		}
-	}
-}
-
-func TestACancelledCallDoesNotSpoilASharedPlan(t *testing.T) {
-	o := Options{Plans: new(Plans)}
-	size := image.Pt(100, 100)
-	cancelled, cancel := context.WithCancel(t.Context())
-	cancel()
-
-	first := o.permuter(key)
-	first.prepare(cancelled, permute.Scheme{}, size)
-	if _, err := first.plan(cancelled, 0, permute.Scheme{}, size); !errors.Is(err, context.Canceled) {
-		t.Errorf("the cancelled call got %v", err)
-	}
-	if plan, err := o.permuter(key).plan(t.Context(), 0, permute.Scheme{}, size); plan == nil || err != nil {
-		t.Errorf("the next call got %v", err)
-	}
 }

@@ -10,9 +10,10 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/scramble/imgio"
-	"example.com/scramble/imgio/jpeg"
+	"example.com/scramble/internal/jpeg"
 	"example.com/scramble/permute"
 	"example.com/scramble/permute/internal/fixture"
+	"example.com/scramble/permute/internal/rects"
 )
 
 // withSegments writes a JPEG's blocks anew, with these segments and no others.
@@ -33,7 +34,7 @@ func TestDCTRegionsLeaveTheRestAndComeBack(t *testing.T) {
 		m := fixture.Decode(t, original)
 
 		o := dctOptions(t)
-		o.Regions = drawRegions(t, sizeOf(m))
+		o.Regions = drawRegions(t, m.Size())
 		scrambled := encrypted(t, original, o)
 
 		// A region grows by up to 15 pixels, and a decoder smooths colour over one more.
@@ -57,7 +58,7 @@ func TestDCTRegionsLeaveTheRestAndComeBack(t *testing.T) {
 
 func TestDCTRegionsInEveryOrientation(t *testing.T) {
 	t.Parallel()
-	stored := asJPEG(t, cutOut(sample(t), image.Rect(0, 0, 256, 208)))
+	stored := asJPEG(t, rects.CutOut(sample(t), image.Rect(0, 0, 256, 208)))
 	o := dctOptions(t)
 	o.Regions = regionsOf(t, "16,32,96x64;48,64,80x96")
 	for code := 1; code <= 8; code++ {
@@ -65,7 +66,7 @@ func TestDCTRegionsInEveryOrientation(t *testing.T) {
 		m := fixture.Decode(t, original)
 		scrambled := encrypted(t, original, o)
 		for _, r := range o.Regions {
-			if got := psnr(t, cutOut(fixture.Decode(t, scrambled), r), cutOut(m, r)); got > 15 {
+			if got := psnr(t, rects.CutOut(fixture.Decode(t, scrambled), r), rects.CutOut(m, r)); got > 15 {
 				t.Errorf("orientation %d: %v still shows, at %.1f dB", code, r, got)
 			}
 		}
@@ -77,7 +78,7 @@ func TestDCTRegionsInEveryOrientation(t *testing.T) {
 			t.Errorf("orientation %d does not come back upright without its header: %s", code, notes)
 		}
 		_, notes, _ = decrypt(t, bare, permute.NewKey("43"), o)
-		if !strings.Contains(notes, "still looks") || !strings.Contains(notes, "--region") {
+		if !strings.Contains(notes, "still looks") || !strings.Contains(notes, string(NoteRegionsNeeded)) {
 			t.Errorf("orientation %d with a wrong seed: %s", code, notes)
 		}
 	}
@@ -99,9 +100,9 @@ func TestDCTRegionsShowOnlyOrientationAndProfile(t *testing.T) {
 		out, _, err := decrypt(t, scrambled, key, Options{})
 		fixture.Check(t, err)
 		for _, file := range [][]byte{scrambled, out} {
-			f, err := jpeg.Parse(file)
+			meta, err := imgio.DecodeMetadata(bytes.NewReader(file), nil)
 			fixture.Check(t, err)
-			if bytes.Count(file, profile) != 1 || imgio.JPEGMetadata(f).Orientation() != 6 {
+			if bytes.Count(file, profile) != 1 || meta.Orientation() != 6 {
 				t.Errorf("strip %v: the profile or the orientation is lost", strip)
 			}
 		}

@@ -7,7 +7,6 @@ import (
 	"image/draw"
 	"io"
 	"reflect"
-	"slices"
 	"strings"
 	"testing"
 
@@ -17,6 +16,8 @@ import (
 	"example.com/scramble/imgio"
 	"example.com/scramble/permute"
 	"example.com/scramble/permute/internal/fixture"
+	"example.com/scramble/permute/internal/header"
+	"example.com/scramble/permute/internal/rects"
 )
 
 // regionsOf reads regions that are joined as in a header.
@@ -95,7 +96,7 @@ func TestRegionsLeaveTheRestAndComeBack(t *testing.T) {
 	formats := []imgio.Format{imgio.PNG, imgio.PNG, imgio.TIFF, imgio.BMP, imgio.PNM, imgio.GIF}
 	rapid.Check(t, func(t *rapid.T) {
 		m := drawImage(t)
-		o := Options{Scheme: drawScheme(t), Regions: drawRegions(t, sizeOf(m))}
+		o := Options{Scheme: drawScheme(t), Regions: drawRegions(t, m.Size())}
 		o.Format = rapid.SampledFrom(formats).Draw(t, "format")
 		original := fixture.PNG(t, m)
 
@@ -136,13 +137,13 @@ func TestEachRegionIsAnImageOfItsOwn(t *testing.T) {
 	xor := scheme(t, "xor")
 	got := fixture.Decode(t, encrypted(t, fixture.PNG(t, m), Options{Scheme: xor, Regions: regions}))
 
-	want := cutOut(m, regions[0])
+	want := rects.CutOut(m, regions[0])
 	for place := range regions {
 		var err error
 		want, err = Apply(t.Context(), want, key.Child("region", place), xor)
 		fixture.Check(t, err)
 	}
-	if !samePixels(cutOut(got, regions[0]), want) || samePixels(got, m) {
+	if !samePixels(rects.CutOut(got, regions[0]), want) || samePixels(got, m) {
 		t.Error("two equal regions are not scrambled one after the other, each under its own key")
 	}
 }
@@ -151,7 +152,7 @@ func TestRegionsThatAreRefused(t *testing.T) {
 	t.Parallel()
 	png := fixture.PNG(t, sample(t))
 	tours := readTourKey(t, vectorsDir+"/tours-8x8.txt")
-	tooMany := strings.Repeat("0,0,9x9;", maxRegions+1)
+	tooMany := strings.Repeat("0,0,9x9;", rects.Most+1)
 	for _, c := range []struct {
 		file    []byte
 		key     permute.Key
@@ -189,7 +190,7 @@ func TestRegionsShowOnlyTheColourSpace(t *testing.T) {
 	m.Meta = imgio.Metadata{gamma, imgio.TextChunk("Title", "secret")}
 	for _, strip := range []bool{false, true} {
 		file := encrypted(t, fixture.PNG(t, m), Options{Regions: regionsOf(t, "9,9,50x50"), Strip: strip})
-		visible := slices.DeleteFunc(fixture.Decode(t, file).Meta, isHeader)
+		visible := header.Without(fixture.Decode(t, file).Meta)
 		if !reflect.DeepEqual(visible, imgio.Metadata{gamma}) {
 			t.Errorf("strip %v: the file shows %v", strip, visible)
 		}
@@ -220,7 +221,7 @@ func TestRegionsGivenAgain(t *testing.T) {
 		if !strings.Contains(notes, "still looks") {
 			t.Errorf("%s with a wrong seed: %s", name, notes)
 		}
-		if _, notes, _ := decrypt(t, bare, key, Options{}); !strings.Contains(notes, "--region") {
+		if _, notes, _ := decrypt(t, bare, key, Options{}); !strings.Contains(notes, string(NoteRegionsNeeded)) {
 			t.Errorf("%s without regions: %s", name, notes)
 		}
 

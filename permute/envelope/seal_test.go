@@ -17,6 +17,7 @@ import (
 	"example.com/scramble/imgio"
 	"example.com/scramble/permute"
 	"example.com/scramble/permute/internal/fixture"
+	"example.com/scramble/permute/internal/header"
 )
 
 func sealed(t *testing.T, file []byte, extension string) []byte {
@@ -24,6 +25,28 @@ func sealed(t *testing.T, file []byte, extension string) []byte {
 	_, err := Seal(&out, bytes.NewReader(file), extension, key, nil)
 	fixture.Check(t, err)
 	return out.Bytes()
+}
+
+// These are from docs/format.md.
+const (
+	sealMagic = "scramble-sealed"
+	ageMagic  = "age-encryption.org/v1"
+	versionAt = 15
+	sumAt     = 16
+	lengthAt  = 48
+	payloadAt = 56
+)
+
+// forgedSeal returns a sealed image of one row whose hash is right, whatever it holds.
+func forgedSeal(payload []byte) *imgio.Image {
+	m := imgio.New((payloadAt+len(payload)+2)/3, 1, header.LayoutNamed("rgb8"))
+	samples := m.Pix()
+	copy(samples, sealMagic+"\x01")
+	binary.BigEndian.PutUint64(samples[lengthAt:], uint64(len(payload)))
+	copy(samples[payloadAt:], payload)
+	sum := sha256.Sum256(samples[lengthAt:])
+	copy(samples[sumAt:], sum[:])
+	return m
 }
 
 // This test uses nothing of ours to open the image: only docs/format.md, image/png and age.
@@ -104,11 +127,9 @@ func TestSealedImageUnderAttack(t *testing.T) {
 		t.Errorf("wrong seed: %v", err)
 	}
 	// A forger can mend the hash, and is then stopped by age.
-	payload, err := sealedPayload(m)
-	fixture.Check(t, err)
+	payload := m.Pix()[payloadAt:][:binary.BigEndian.Uint64(m.Pix()[lengthAt:])]
 	forged := func(payload []byte) error {
-		m := layOut(append(make([]byte, payloadAt), payload...))
-		_, _, err := decrypt(t, fixture.PNG(t, m), key, Options{})
+		_, _, err := decrypt(t, fixture.PNG(t, forgedSeal(payload)), key, Options{})
 		return err
 	}
 	costly := bytes.Replace(payload, []byte(" 18\n"), []byte(" 30\n"), 1)
@@ -119,7 +140,7 @@ func TestSealedImageUnderAttack(t *testing.T) {
 	if !errors.Is(forged(payload), ErrEdited) {
 		t.Error("a forged payload was not refused")
 	}
-	_, err = Seal(io.Discard, bytes.NewReader(make([]byte, 4000)), "", key, &Options{MaxPixels: 1000})
+	_, err := Seal(io.Discard, bytes.NewReader(make([]byte, 4000)), "", key, &Options{MaxPixels: 1000})
 	if !errors.Is(err, imgio.ErrTooLarge) {
 		t.Errorf("past the limit: %v", err)
 	}

@@ -36,7 +36,7 @@ func TestTilesSurviveJPEG(t *testing.T) {
 		for _, site := range sites {
 			var o Options
 			if site.scale != "100%" {
-				o.OriginalSize = sizeOf(plain)
+				o.OriginalSize = plain.Size()
 			}
 			received := site.resave(t, scrambled)
 			out, notes, err := decrypt(t, received, key, o)
@@ -84,7 +84,7 @@ func TestShrunkTilesComeBackWithTheirSeamsMended(t *testing.T) {
 	fixture.Check(t, err)
 	shrunk := resized(t, scrambled, 192, imaging.Lanczos)
 
-	out, notes, err := decrypt(t, shrunk, key, Options{OriginalSize: sizeOf(plain)})
+	out, notes, err := decrypt(t, shrunk, key, Options{OriginalSize: plain.Size()})
 	fixture.Check(t, err)
 	if !strings.Contains(notes, "from 192×192 back to 256×256") || !strings.Contains(notes, "scheme tiles") {
 		t.Errorf("the notes are %q", notes)

@@ -16,6 +16,7 @@ import (
 	"example.com/scramble/knight"
 	"example.com/scramble/permute"
 	"example.com/scramble/permute/internal/fixture"
+	"example.com/scramble/permute/internal/header"
 )
 
 var complete = flag.Bool("complete", false, "fill in the hashes of new vectors; those present never change")
@@ -43,7 +44,7 @@ func pixelHash(m *imgio.Image) string {
 }
 
 func readTourKey(t *testing.T, name string) permute.Key {
-	log, err := knight.ReadLog(bytes.NewReader(fixture.Read(t, name)), knight.Board{})
+	log, err := knight.LogReader{}.Read(bytes.NewReader(fixture.Read(t, name)))
 	fixture.Check(t, err)
 	key, err := permute.NewTourKey(log.Tours)
 	fixture.Check(t, err)
@@ -78,10 +79,11 @@ func (v vector) run(t *testing.T) (outcome, checksum string) {
 	}
 	fixture.Check(t, err)
 	switch {
-	case result.Sealed || isDCT(result.Scheme) && result.Verified:
+	case result.Identical:
 		return fmt.Sprintf("%x", sha256.Sum256(out.Bytes())), ""
-	case isDCT(result.Scheme):
-		return blockChecksum(blocksOf(t, out.Bytes())), ""
+	case result.Mode() == "dct":
+		sum := blocksOf(t, out.Bytes()).Checksum()
+		return fmt.Sprintf("%x", sum[:header.DigestSize]), ""
 	}
 	return pixelHash(fixture.Decode(t, out.Bytes())), result.Checksum
 }

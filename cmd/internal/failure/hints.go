@@ -7,6 +7,7 @@ import (
 
 	"example.com/scramble/cmd/internal/npy"
 	"example.com/scramble/imgio"
+	"example.com/scramble/permute/attack"
 	"example.com/scramble/permute/envelope"
 )
 
@@ -38,6 +39,13 @@ var usualHints = []struct {
 		cause: envelope.ErrNoHeader,
 		hint:  "if it is scrambled, the header was stripped; decrypt can still restore it",
 	},
+	{cause: attack.ErrSealed, hint: "decrypt it with its seed"},
+	{cause: attack.ErrRegions, hint: "crop out one of the regions that info lists, and give that with --block N"},
+	{cause: attack.ErrOtherStages, hint: "try it on a picture scrambled with that --scheme; another attack may undo this one"},
+	{cause: attack.ErrChangesValues, hint: "'scramble attack cipher' also undoes masks, and channels that move apart"},
+	{cause: attack.ErrSeveralWays, hint: "give pictures that were scrambled just as the victim was"},
+	{cause: attack.ErrNoEdges, hint: "this attack is for blocks that were moved whole; try 'scramble attack cipher'"},
+	{cause: attack.ErrGreyExamples, hint: "nothing was written; 'scramble attack cipher' tries colour images too"},
 	{cause: imgio.ErrTooLarge, hint: "raise the limit with --max-pixels if you trust the file and have the memory"},
 	{cause: imgio.ErrFrame, hint: "choose one with --frame N, counting from 1"},
 	{cause: imgio.ErrInexact, hint: "write a PNG, which holds every image"},

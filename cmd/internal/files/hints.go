@@ -65,7 +65,7 @@ var knownByExtension = []string{".ico", ".cur", ".tga", ".dng"}
 
 // convertCommand returns a command that keeps every frame or page, and replaces no file.
 func convertCommand(name, word string, cause error) (command string, ok bool) {
-	if strings.Contains(cause.Error(), "PDF") || strings.Contains(cause.Error(), "SVG") {
+	if errors.Is(cause, imgio.ErrDocument) {
 		return "", false // ImageMagick needs another program for these, or is forbidden to read them.
 	}
 	output := freeStem(name) + ".png" // Pages become NAME-0.png, NAME-1.png and so on.

@@ -2,7 +2,6 @@ package page
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,34 +10,12 @@ import (
 	"strings"
 
 	"example.com/scramble/cmd/internal/draw"
-	"example.com/scramble/cmd/internal/english"
 	"example.com/scramble/cmd/internal/seed"
 	"example.com/scramble/imgio"
-	"example.com/scramble/permute"
 	"example.com/scramble/permute/envelope"
 )
 
 // This file holds the jobs that hide a picture and restore it.
-
-// describeMode names the mode that a header stands for, as the page calls it.
-func describeMode(h envelope.Header) string {
-	mode := "the stages " + h.Scheme.String()
-	switch {
-	case h.Sealed:
-		return "Really secret (Seal)"
-	case h.Scheme.Alone():
-		mode = map[string]string{"dct": "Keep it a JPEG (dct)", "mosaic": "Send by chat (mosaic)"}[h.Scheme.Stages()[0]]
-	case h.Scheme.String() == permute.Scheme{}.String():
-		mode = "Exact"
-	}
-	if h.Tours {
-		mode += ", with a tour as the key"
-	}
-	if h.Regions != "" {
-		mode += ", in " + english.Count(strings.Count(h.Regions, ";")+1, "region")
-	}
-	return mode
-}
 
 // An inspection is what the page needs to know of a file that has just been chosen.
 type inspection struct {
@@ -77,29 +54,23 @@ func encrypt(ctx context.Context, f Form) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
-	sealing := f.Fields["seal"] != ""
-	if u.tours != nil && (sealing || u.opts.Scheme.Alone()) {
-		return Reply{}, refuse(remedySeed, "this mode cannot take a tour as its key; use a seed, or choose Exact")
-	}
-	if sealing {
+	if f.Fields["seal"] != "" {
 		return u.seal()
 	}
 	file, result, err := u.scramble(ctx)
 	if err != nil {
 		return Reply{}, err
 	}
+	reply := fileReply(u.stem()+".scrambled."+result.Extension, file, result)
 	if u.tours != nil && len(result.Scheme.Stages()) == 1 {
-		u.note("a tour alone hides little, because a knight stays near where it was")
+		reply.Notes = append(reply.Notes, "a tour alone hides little, because a knight stays near where it was")
 	}
-	return u.reply(u.stem()+".scrambled."+extension(result), file, result.Header), nil
+	return reply, nil
 }
 
-func (u *upload) reply(name string, file []byte, h envelope.Header) Reply {
-	return Reply{File: file, About: About{FileName: name, Mode: describeMode(h), Notes: u.notes}}
+func fileReply(name string, file []byte, result envelope.Result) Reply {
+	return Reply{File: file, About: About{FileName: name, Mode: describeMode(result.Header), Notes: notesOn(result)}}
 }
-
-// extension returns that of the file which Encrypt or Decrypt has written.
-func extension(result envelope.Result) string { return cmp.Or(result.Extension, string(imgio.PNG)) }
 
 func (u *upload) scramble(ctx context.Context) ([]byte, envelope.Result, error) {
 	var out bytes.Buffer
@@ -108,15 +79,17 @@ func (u *upload) scramble(ctx context.Context) ([]byte, envelope.Result, error) 
 }
 
 func (u *upload) seal() (Reply, error) {
+	u.opts.Frame = 0 // It has only picked the preview, and a seal takes every page.
 	var out bytes.Buffer
 	result, err := envelope.Seal(&out, bytes.NewReader(u.file), path.Ext(u.name), u.key, &u.opts)
 	if err != nil {
 		return Reply{}, err
 	}
+	reply := fileReply(u.stem()+".scrambled.png", out.Bytes(), result)
 	if seed.Weak(u.seed) {
-		u.note(seed.WeakWarning)
+		reply.Notes = append(reply.Notes, seed.WeakWarning)
 	}
-	return u.reply(u.stem()+".scrambled.png", out.Bytes(), result.Header), nil
+	return reply, nil
 }
 
 func decrypt(ctx context.Context, f Form) (Reply, error) {
@@ -128,7 +101,7 @@ func decrypt(ctx context.Context, f Form) (Reply, error) {
 	result, err := envelope.Decrypt(ctx, &out, bytes.NewReader(u.file), u.key, &u.opts)
 	switch {
 	case errors.Is(err, envelope.ErrWrongKey):
-		return Reply{}, u.explainWrongKey(err)
+		return Reply{}, explainWrongKey(err)
 	case errors.Is(err, imgio.ErrUnsupported):
 		return Reply{}, refuse("", "%v; a scrambled file is a PNG or a JPEG, so ask for the one that was made", err)
 	case err != nil:
@@ -136,16 +109,15 @@ func decrypt(ctx context.Context, f Form) (Reply, error) {
 	case result.LooksScrambled:
 		return Reply{}, u.explainStillScrambled(result)
 	}
-	name := strings.TrimSuffix(u.stem(), ".scrambled") + ".restored." + extension(result)
-	return u.reply(name, out.Bytes(), result.Header), nil
+	name := strings.TrimSuffix(u.stem(), ".scrambled") + ".restored." + result.Extension
+	return fileReply(name, out.Bytes(), result), nil
 }
 
-func (u *upload) explainWrongKey(err error) error {
-	header, _, _ := envelope.Inspect(bytes.NewReader(u.file), &u.opts) // Decrypt has just read it.
+func explainWrongKey(err error) error {
 	switch {
-	case header.Tours && u.tours == nil:
+	case errors.Is(err, envelope.ErrNeedsTours):
 		return refuse(remedyTours, "this picture's key is a tour and no seed; choose that tour's file")
-	case header.Tours:
+	case errors.Is(err, envelope.ErrWrongTours):
 		return refuse(remedyTours, "this is not the tour that the picture was scrambled with; choose that tour's file")
 	}
 	return refuse(remedySeed, "%v; type the very seed that the picture was made with, as case and spaces count", err)
@@ -159,7 +131,7 @@ func (u *upload) explainStillScrambled(result envelope.Result) error {
 			"ask for it again, as a file and not as a photo", start)
 	}
 	cause := "the seed is probably wrong, and the picture has no header to check it by"
-	if bytes.HasPrefix(u.file, []byte("\xff\xd8")) {
+	if imgio.FormatOf(u.file).Lossy() {
 		cause = "the seed may be wrong, or a chat app has shrunk or compressed it, which only Send by chat survives"
 	}
 	message := fmt.Sprintf("%s: %s. If it was made with stages or regions of its own, or is a shrunk tiles picture, "+

@@ -64,7 +64,7 @@ func newStageView(name string, m *imgio.Image, block int) stageView {
 
 	blocks := min(blocksInDetail, m.Width/block, m.Height/block, thumbnailSide/block)
 	side := min(max(blocks, 1)*block, m.Width, m.Height, thumbnailSide)
-	corner := sizeOf(m).Sub(image.Pt(side, side)).Div(2 * block).Mul(block)
+	corner := m.Size().Sub(image.Pt(side, side)).Div(2 * block).Mul(block)
 	detail := imgio.New(side, side, m.Layout)
 	rowSize := side * m.PixelSize()
 	for y := range side {

@@ -2,12 +2,8 @@ package page
 
 import (
 	"bytes"
-	"context"
 	"errors"
-	"fmt"
-	"image"
 	"path"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -25,7 +21,6 @@ type upload struct {
 	seed  string        // empty if the key is tours
 	tours []knight.Walk // nil if the key is a seed
 	opts  envelope.Options
-	notes []string // gathered while the file is worked on
 }
 
 var errNoFile = errors.New("choose a picture first")
@@ -40,7 +35,6 @@ func readUpload(f Form) (*upload, error) {
 	}
 	var err error
 	u.opts, err = f.options()
-	u.opts.Note = u.note
 	return u, err
 }
 
@@ -102,16 +96,6 @@ func (f Form) options() (envelope.Options, error) {
 // stem returns the file's name without its extension.
 func (u *upload) stem() string { return strings.TrimSuffix(u.name, path.Ext(u.name)) }
 
-// note drops the clauses that name a flag of the command, which the page does not have.
-func (u *upload) note(text string) {
-	clauses := slices.DeleteFunc(strings.Split(text, "; "), func(clause string) bool {
-		return strings.Contains(clause, " --")
-	})
-	if len(clauses) > 0 {
-		u.notes = append(u.notes, strings.Join(clauses, "; "))
-	}
-}
-
 func firstFrame(file []byte, frame int) (*imgio.Image, error) {
 	m, err := imgio.Decode(bytes.NewReader(file), &imgio.DecodeOptions{MaxPixels: maxPixels, Frame: frame})
 	if err != nil {
@@ -119,38 +103,4 @@ func firstFrame(file []byte, frame int) (*imgio.Image, error) {
 	}
 	m.Frames = m.Frames[:1]
 	return m, nil
-}
-
-func sizeOf(m *imgio.Image) image.Point { return image.Pt(m.Width, m.Height) }
-
-// nextSteps holds what to do about each cause that a job with a file may meet. The first match is taken.
-var nextSteps = []struct {
-	cause        error
-	remedy, step string
-}{
-	{cause: envelope.ErrNotJPEG, remedy: remedyExact, step: "choose Exact, which takes any picture"},
-	{cause: envelope.ErrVersion, step: "get a newer scramble"},
-	{cause: envelope.ErrRegion, step: "remove that region, and draw it again on the picture"},
-	{
-		cause: envelope.ErrEdited,
-		step: "ask for it again, as a file and not as a photo; " +
-			"the command may save a part: scramble decrypt --anyway FILE",
-	},
-	{cause: imgio.ErrFrame, remedy: remedyFrame, step: "pick a page"},
-	{cause: imgio.ErrTooLarge, step: "the command takes more: scramble encrypt FILE, or scramble decrypt FILE"},
-	{cause: imgio.ErrUnsupported, remedy: remedySeal, step: "Seal, the mode Really secret, hides any file"},
-	{cause: imgio.ErrMalformed, step: "get a whole copy of the file, or open it in an editor and save it again"},
-}
-
-// explained adds the user's next step to a job's errors.
-func explained(job Job) Job {
-	return func(ctx context.Context, f Form) (Reply, error) {
-		reply, err := job(ctx, f)
-		for _, next := range nextSteps {
-			if errors.Is(err, next.cause) {
-				return Reply{}, &Refusal{Message: fmt.Sprintf("%v; %s", err, next.step), Remedy: next.remedy}
-			}
-		}
-		return reply, err
-	}
 }

@@ -73,7 +73,7 @@ func stagesSection(ctx context.Context, st *study) (*section, error) {
 // Apply scrambles a copy of a still image by the first stages of a scheme that has been fitted
 // to its key. Package envelope would refuse tours that none of those stages takes yet.
 func Apply(ctx context.Context, m *imgio.Image, key permute.Key, first permute.Scheme) (*imgio.Image, error) {
-	plan, err := permute.NewPlanContext(ctx, key, first, m.Width, m.Height)
+	plan, err := permute.NewPlan(key, first, m.Width, m.Height)
 	if err != nil {
 		return nil, err
 	}

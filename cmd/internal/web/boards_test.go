@@ -17,7 +17,7 @@ func knightView(p tab) {
 	p.press("[data-to=knight]", kb.Enter)
 	p.press("[name=start]", "c2"+kb.Enter)
 	p.untilInSight(inKnight + ".film")
-	log, err := knight.ReadLog(bytes.NewReader(p.download(".log", "KnightsTour.txt")), knight.Board{})
+	log, err := knight.LogReader{}.Read(bytes.NewReader(p.download(".log", "KnightsTour.txt")))
 	check(p.T, err)
 	const c2 = 10
 	if len(log.Tours) != 1 || log.Tours[0].Squares[0] != c2 {

@@ -1,20 +1,21 @@
 package mosaic
 
 import (
-	"errors"
+	"fmt"
 	"math"
 
 	"example.com/scramble/imgio"
+	"example.com/scramble/permute/internal/header"
 )
 
 // These say why [Find] has no result.
 var (
-	ErrNoLabel  = errors.New("the image has no mosaic's label")
-	ErrCutLabel = errors.New("the image has only part of a mosaic's label")
+	ErrNoLabel  = header.ErrNone
+	ErrCutLabel = fmt.Errorf("%w, and looks like a mosaic that was cropped", header.ErrNone)
 )
 
-// A Sighting is a mosaic, and where it lies in an image.
-type Sighting struct {
+// A Location is a mosaic, and where it lies in an image.
+type Location struct {
 	Label
 	Layout
 	x, y axis // along the strips, and across them
@@ -30,7 +31,7 @@ func (a axis) at(position float64) float64 { return a.origin + a.scale*position 
 
 // Find looks for a mosaic in the first frame of an image. The mosaic may have been
 // scaled, and given a border.
-func Find(m *imgio.Image) (Sighting, error) {
+func Find(m *imgio.Image) (Location, error) {
 	err := ErrNoLabel
 	likely := m.Height > m.Width
 	for _, transposed := range []bool{likely, !likely} {
@@ -47,7 +48,7 @@ func Find(m *imgio.Image) (Sighting, error) {
 			err = ErrCutLabel
 		}
 	}
-	return Sighting{}, err
+	return Location{}, err
 }
 
 // candidates returns each top strip with the bottom strips that lie under it, and
@@ -80,7 +81,7 @@ func (v view) readAll(strips []strip) (total votes) {
 }
 
 // locate works out where a mosaic lies from its one strip, or its top and bottom.
-func locate(v view, label Label, l Layout, strips []strip) Sighting {
+func locate(v view, label Label, l Layout, strips []strip) Location {
 	// The squares' edges were rounded to whole pixels, and so lie a little off the
 	// even line that was fitted to them. The same fit to the drawn edges shows by how much.
 	var drawn []edge
@@ -109,7 +110,7 @@ func locate(v view, label Label, l Layout, strips []strip) Sighting {
 	}
 	y.origin = first.middle - y.scale*middle(first)
 
-	s := Sighting{Label: label, Layout: l, x: x.snapped(l.width(), v.width), y: y.snapped(l.height(), v.height)}
+	s := Location{Label: label, Layout: l, x: x.snapped(l.width(), v.width), y: y.snapped(l.height(), v.height)}
 	inset := float64(l.margin)
 	stripAndInset := float64(l.stripHeight()) + inset
 	s.Cropped = !s.x.holds(inset, float64(l.width())-inset, v.width) ||
@@ -137,10 +138,10 @@ func (a axis) holds(from, to float64, imageLength int) bool {
 }
 
 // Scale returns how large the mosaic arrived, with 1 for its own size.
-func (s Sighting) Scale() float64 { return s.x.scale }
+func (s Location) Scale() float64 { return s.x.scale }
 
 // Unscaled reports whether the image has the mosaic's very pixels, one for one.
-func (s Sighting) Unscaled() bool {
+func (s Location) Unscaled() bool {
 	isWhole := func(a axis) bool { return a.scale == 1 && a.origin == math.Trunc(a.origin) }
 	return isWhole(s.x) && isWhole(s.y)
 }

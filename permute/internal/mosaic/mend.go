@@ -4,7 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"sync"
+
+	"example.com/scramble/internal/parallel"
 )
 
 // A margin keeps a stranger's colour out of a cell. It cannot keep out the ripples
@@ -61,7 +62,7 @@ func (l Layout) seamMap(length, outputLength, reach int) seamMap {
 }
 
 // mend takes the ripples out of a restored picture of 8-bit samples.
-func (s Sighting) mend(picture view) {
+func (s Location) mend(picture view) {
 	reach := min(rippleReach, int(float64(s.cell)*s.Scale()/3))
 	if reach < 2 || float64(s.margin)*s.Scale() >= ampleMargin {
 		return
@@ -73,15 +74,13 @@ func (s Sighting) mend(picture view) {
 		y:      s.seamMap(s.short, picture.height, reach),
 	}
 	planes := picture.split()
-	var mending sync.WaitGroup
-	for i, p := range planes {
+	parallel.Each(len(planes), len(planes), func(i int) {
 		radius := colourRadius
 		if i == 0 {
 			radius = brightnessRadius
 		}
-		mending.Go(func() { m.filter(p, radius) })
-	}
-	mending.Wait()
+		m.filter(planes[i], radius)
+	})
 	picture.join(planes)
 }
 

@@ -112,7 +112,7 @@ func TestAMosaicIsLocatedToAFractionOfAPixel(t *testing.T) {
 
 func TestMendingTakesOutRipplesAndLeavesDetail(t *testing.T) {
 	size := image.Pt(640, 480)
-	s := Sighting{Layout: NewLayout(size, 16), x: axis{scale: 1}}
+	s := Location{Layout: NewLayout(size, 16), x: axis{scale: 1}}
 	seams := s.seamMap(size.X, size.X, rippleReach)
 	rng := rand.New(rand.NewPCG(1, 1))
 

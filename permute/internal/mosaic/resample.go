@@ -76,7 +76,7 @@ func lanczos(x float64) float64 {
 }
 
 // resamplePiece fills a cell's part of the picture. Both images have 8-bit samples.
-func (s Sighting) resamplePiece(picture, mosaic view, place int, piece Piece, r *resampler) {
+func (s Location) resamplePiece(picture, mosaic view, place int, piece Piece, r *resampler) {
 	mosaic, corner := s.posed(mosaic, place, piece.Pose)
 	alongX, alongY := s.axes(piece.Pose)
 	cell := s.cellCorner(piece.Cell)

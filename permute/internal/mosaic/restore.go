@@ -8,7 +8,7 @@ import (
 )
 
 // RestoredSize returns the picture's size at the scale at which its mosaic arrived.
-func (s Sighting) RestoredSize() image.Point {
+func (s Location) RestoredSize() image.Point {
 	scaled := func(side int) int { return max(1, int(math.Round(float64(side)*s.Scale()))) }
 	return s.upright(scaled(s.long), scaled(s.short))
 }
@@ -16,7 +16,7 @@ func (s Sighting) RestoredSize() image.Point {
 // Restore puts the picture together from the image in which s was found. If the
 // mosaic is whole and unscaled, every pixel is copied exactly. Otherwise the image
 // is resampled, once. Unless it may be the very mosaic, its seams are then mended.
-func (s Sighting) Restore(m *imgio.Image, pieces [][]Piece, jobs int) *imgio.Image {
+func (s Location) Restore(m *imgio.Image, pieces [][]Piece, jobs int) *imgio.Image {
 	exact := s.Unscaled() && !s.Cropped
 	if !exact {
 		m, _ = m.Convert(imgio.Layout{Color: m.Color, Depth: 8})
@@ -42,14 +42,14 @@ func (s Sighting) Restore(m *imgio.Image, pieces [][]Piece, jobs int) *imgio.Ima
 }
 
 // axes returns the axes that run along a piece's own, as posed does for the image.
-func (s Sighting) axes(pose Pose) (x, y axis) {
+func (s Location) axes(pose Pose) (x, y axis) {
 	if pose&transpose != 0 {
 		return s.y, s.x
 	}
 	return s.x, s.y
 }
 
-func (s Sighting) copyPiece(picture, mosaic view, place int, piece Piece, o *offsets) {
+func (s Location) copyPiece(picture, mosaic view, place int, piece Piece, o *offsets) {
 	mosaic, corner := s.posed(mosaic, place, piece.Pose)
 	alongX, alongY := s.axes(piece.Pose)
 	corner = corner.Add(image.Pt(int(alongX.origin), int(alongY.origin)))

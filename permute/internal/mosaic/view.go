@@ -1,10 +1,8 @@
 package mosaic
 
 import (
-	"runtime"
-	"sync"
-
 	"example.com/scramble/imgio"
+	"example.com/scramble/internal/parallel"
 )
 
 // A view is one frame of an image, perhaps transposed. Its brightness can be read
@@ -113,17 +111,11 @@ func copyPixels(dst, src []byte, toX, toY, fromX, fromY []int, mask []byte) {
 // eachPiece calls work for every place, on up to jobs cores or on all if jobs is 0.
 // Each core has working space of its own.
 func eachPiece[Space any](pieces []Piece, jobs int, work func(space *Space, place int, piece Piece)) {
-	if jobs < 1 {
-		jobs = runtime.GOMAXPROCS(0)
-	}
-	var workers sync.WaitGroup
-	for job := range jobs {
-		workers.Go(func() {
-			space := new(Space)
-			for place := job; place < len(pieces); place += jobs {
-				work(space, place, pieces[place])
-			}
-		})
-	}
-	workers.Wait()
+	_ = parallel.Workers(jobs, len(pieces), func() parallel.Worker { // no task fails
+		space := new(Space)
+		return func(place int) error {
+			work(space, place, pieces[place])
+			return nil
+		}
+	})
 }

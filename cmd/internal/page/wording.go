@@ -1,0 +1,101 @@
+package page
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"example.com/scramble/cmd/internal/english"
+	"example.com/scramble/imgio"
+	"example.com/scramble/permute"
+	"example.com/scramble/permute/envelope"
+)
+
+// The library says what is wrong or worth knowing. This file adds the next step on the page,
+// by the kind of each error and note.
+
+// nextSteps holds what to do about each cause that a job with a file may meet. The first match is taken.
+var nextSteps = []struct {
+	cause        error
+	remedy, step string
+}{
+	{cause: envelope.ErrNotJPEG, remedy: remedyExact, step: "choose Exact, which takes any picture"},
+	{cause: envelope.ErrVersion, step: "get a newer scramble"},
+	{cause: envelope.ErrRegion, step: "remove that region, and draw it again on the picture"},
+	{
+		cause: envelope.ErrEdited,
+		step: "ask for it again, as a file and not as a photo; " +
+			"the command may save a part: scramble decrypt --anyway FILE",
+	},
+	{cause: imgio.ErrFrame, remedy: remedyFrame, step: "pick a page"},
+	{cause: imgio.ErrTooLarge, step: "the command takes more: scramble encrypt FILE, or scramble decrypt FILE"},
+	{cause: imgio.ErrUnsupported, remedy: remedySeal, step: "Seal, the mode Really secret, hides any file"},
+	{cause: imgio.ErrMalformed, step: "get a whole copy of the file, or open it in an editor and save it again"},
+}
+
+// explained adds the user's next step to a job's errors.
+func explained(job Job) Job {
+	return func(ctx context.Context, f Form) (Reply, error) {
+		reply, err := job(ctx, f)
+		if refused, ok := errors.AsType[*envelope.OptionError](err); ok && refused.Option == envelope.OptionTours {
+			return Reply{}, refuse(remedySeed, "this mode cannot take a tour as its key; use a seed, or choose Exact")
+		}
+		for _, next := range nextSteps {
+			if errors.Is(err, next.cause) {
+				return Reply{}, &Refusal{Message: fmt.Sprintf("%v; %s", err, next.step), Remedy: next.remedy}
+			}
+		}
+		return reply, err
+	}
+}
+
+const lostHeaderFields = "under “If it has lost its header”"
+
+// stepAfter has the next step that follows each kind of note, where there is one.
+var stepAfter = map[imgio.NoteKind]string{
+	envelope.NoteTooMuchToKeep: "Really secret keeps any file whole",
+	envelope.NoteMaybeShrunk:   "if it was shrunk on the way, give its original size " + lostHeaderFields,
+	envelope.NoteHasLabel:      "to restore that mosaic, empty the fields " + lostHeaderFields,
+}
+
+// notesOn words what the library has to say of a file.
+func notesOn(result envelope.Result) []string {
+	var lines []string
+	for _, note := range result.Notes {
+		if step, known := stepAfter[note.Kind]; known {
+			note.Text += "; " + step
+		}
+		lines = append(lines, note.Text)
+	}
+	for _, ignored := range result.Ignored {
+		lines = append(lines, fmt.Sprintf("the %s had no effect: %s", ignored.Option, ignored.Reason))
+	}
+	return lines
+}
+
+// modeNames has the page's own name for a mode, where it has one.
+var modeNames = map[string]string{
+	"seal":   "Really secret (Seal)",
+	"dct":    "Keep it a JPEG (dct)",
+	"mosaic": "Send by chat (mosaic)",
+}
+
+// describeMode names the mode that a header stands for, as the page calls it.
+func describeMode(h envelope.Header) string {
+	mode, named := modeNames[h.Mode()]
+	switch {
+	case named:
+	case h.Scheme.String() == permute.Scheme{}.String():
+		mode = "Exact"
+	default:
+		mode = "the stages " + h.Scheme.String()
+	}
+	if h.Tours {
+		mode += ", with a tour as the key"
+	}
+	if h.Regions != "" {
+		mode += ", in " + english.Count(strings.Count(h.Regions, ";")+1, "region")
+	}
+	return mode
+}

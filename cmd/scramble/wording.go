@@ -1,0 +1,91 @@
+package main
+
+import (
+	"errors"
+
+	"example.com/scramble/cmd/internal/failure"
+	"example.com/scramble/imgio"
+	"example.com/scramble/permute/envelope"
+)
+
+// The library says what is wrong or worth knowing, and names no flag. This file adds the
+// flags, by the kind of each error and note.
+
+// flagOf has the flag that sets each option but the scheme.
+var flagOf = map[envelope.Option]string{
+	envelope.OptionRegions:      "--region",
+	envelope.OptionFormat:       "--format",
+	envelope.OptionQuality:      "--quality",
+	envelope.OptionStrip:        "--strip",
+	envelope.OptionFrame:        "--frame",
+	envelope.OptionOriginalSize: "--original-size",
+	envelope.OptionTours:        "--tour",
+}
+
+// stepAfter has the next step that follows each kind of note, where there is one.
+var stepAfter = map[imgio.NoteKind]string{
+	envelope.NoteTooMuchToKeep:  "--seal keeps any file whole",
+	envelope.NoteMaybeShrunk:    "if it was shrunk on the way, pass --original-size WxH",
+	envelope.NoteResized:        "pass --original-size WxH",
+	envelope.NoteSettingsNeeded: "if it was resized, pass --original-size WxH; if it has a scheme of its own, pass --scheme",
+	envelope.NoteRegionsNeeded:  "decrypt needs each --region again, in the same order",
+	envelope.NoteHasLabel:       "to restore that mosaic, leave out --scheme and --region",
+}
+
+// checkOptions words the library's refusal as a mistake in the command line.
+func (c *conversion) checkOptions(opts envelope.Options, action envelope.Action) error {
+	err := opts.Check(action, c.source.TourFile != "")
+	if errors.Is(err, envelope.ErrLossy) {
+		const hint = "write a PNG; or use --scheme mosaic, which survives a chat app, " +
+			"or --scheme tiles, which survives JPEG at the same size\n" +
+			"if the input is a JPEG, --scheme dct keeps it one and loses nothing"
+		return failure.Error{Cause: err, Hint: hint, Status: failure.StatusUsage}
+	}
+	refusal, ok := errors.AsType[*envelope.OptionError](err)
+	if err == nil {
+		return nil
+	} else if !ok {
+		return failure.Usagef("%v", err)
+	}
+
+	flag := c.flagsSetting(refusal.Option)[0]
+	mode := "--scheme " + refusal.Mode
+	if action == envelope.Sealing {
+		mode = "--seal"
+	}
+	switch {
+	case refusal.Mode == "":
+		return failure.Usagef("%s %s", flag, refusal.Reason)
+	case refusal.Option == envelope.OptionFormat:
+		return failure.Usagef("%s %s; name the output accordingly, or leave out --format", mode, refusal.Reason)
+	}
+	return failure.Usagef("%s cannot go with %s, which %s", flag, mode, refusal.Reason)
+}
+
+// flagsSetting returns the flags that have set an option. Several spell a scheme.
+func (c *conversion) flagsSetting(option envelope.Option) []string {
+	if option == envelope.OptionScheme {
+		return c.scheme.given()
+	}
+	return []string{flagOf[option]}
+}
+
+// warnings words what the library has to say of a file.
+func (c *conversion) warnings(result envelope.Result) []string {
+	var lines []string
+	for _, note := range result.Notes {
+		if step, known := stepAfter[note.Kind]; known {
+			note.Text += "; " + step
+		}
+		lines = append(lines, note.Text)
+	}
+	for _, ignored := range result.Ignored {
+		if ignored.Option == envelope.OptionFormat && c.format == "" {
+			continue // It came from the output's name, which has been obeyed.
+		}
+		for _, flag := range c.flagsSetting(ignored.Option) {
+			lines = append(lines, flag+" is ignored: "+ignored.Reason)
+		}
+	}
+	return lines
+}

@@ -1,0 +1,90 @@
+// Frozen: this file defines how the "Hidden records" of docs/format.md are
+// packed and encrypted.
+
+package header
+
+import (
+	"crypto/aes"
+	"crypto/cipher"
+	"encoding/binary"
+	"fmt"
+
+	"example.com/scramble/imgio"
+	"example.com/scramble/permute"
+)
+
+// Records are what travels encrypted in the header: the original's metadata,
+// and whatever else is needed to bring the original back.
+type Records []imgio.Chunk
+
+// A record is a type, a length, and that many bytes.
+const (
+	recordTypeSize   = 4
+	recordPrefixSize = recordTypeSize + 4
+)
+
+var errDamagedRecords = fmt.Errorf("the header's metadata is %w", imgio.ErrMalformed)
+
+// recordCipher is AES-256-GCM, with a random nonce before the ciphertext.
+func recordCipher(key permute.Key) (cipher.AEAD, error) {
+	secret := key.Subkey("metadata")
+	block, err := aes.NewCipher(secret[:])
+	if err != nil {
+		return nil, err
+	}
+	return cipher.NewGCMWithRandomNonce(block)
+}
+
+func (list Records) encrypt(key permute.Key) ([]byte, error) {
+	aead, err := recordCipher(key)
+	if err != nil {
+		return nil, err
+	}
+	var plain []byte
+	for _, record := range list {
+		plain = append(plain, record.Type...)
+		plain = binary.BigEndian.AppendUint32(plain, uint32(len(record.Data)))
+		plain = append(plain, record.Data...)
+	}
+	return aead.Seal(nil, nil, plain, nil), nil
+}
+
+func decryptRecords(key permute.Key, data []byte) (Records, error) {
+	if len(data) == 0 {
+		return nil, nil
+	}
+	aead, err := recordCipher(key)
+	if err != nil {
+		return nil, err
+	}
+	plain, err := aead.Open(nil, nil, data, nil)
+	if err != nil {
+		return nil, errDamagedRecords
+	}
+
+	var list Records
+	for len(plain) > 0 {
+		if len(plain) < recordPrefixSize {
+			return nil, errDamagedRecords
+		}
+		recordType := string(plain[:recordTypeSize])
+		length := binary.BigEndian.Uint32(plain[recordTypeSize:])
+		plain = plain[recordPrefixSize:]
+		if int64(length) > int64(len(plain)) {
+			return nil, errDamagedRecords
+		}
+		list = append(list, imgio.Chunk{Type: recordType, Data: plain[:length]})
+		plain = plain[length:]
+	}
+	return list, nil
+}
+
+// Find returns the data of the first record of a type.
+func (list Records) Find(recordType string) (data []byte, found bool) {
+	for _, record := range list {
+		if record.Type == recordType {
+			return record.Data, true
+		}
+	}
+	return nil, false
+}

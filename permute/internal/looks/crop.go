@@ -1,0 +1,74 @@
+package looks
+
+import (
+	"image"
+	"math"
+
+	"example.com/scramble/imgio"
+	"example.com/scramble/permute/internal/rects"
+)
+
+// wasCut reports whether an image of tiles came to differ from its original size
+// by being cropped or framed, and not by being scaled. The seams between its
+// tiles tell: cutting leaves them 16 pixels apart, and scaling does not.
+func wasCut(m *imgio.Image, original image.Point) bool {
+	across := m.Width != original.X && seamsKeptTheirPitch(edgeProfile(m, image.Pt(1, 0)), original.X)
+	down := m.Height != original.Y && seamsKeptTheirPitch(edgeProfile(m, image.Pt(0, 1)), original.Y)
+	return across || down
+}
+
+// edgeProfile returns how sharply the image changes on the way into each column,
+// for a step of (1, 0), or into each row, for a step of (0, 1).
+func edgeProfile(m *imgio.Image, step image.Point) []float64 {
+	const linesSampled = 200
+	length, lines := m.Width, m.Height
+	if step.Y > 0 {
+		length, lines = lines, length
+	}
+	sideways := image.Pt(step.Y, step.X)
+
+	profile := make([]float64, length)
+	for line := 0; line < lines; line += lines/linesSampled + 1 {
+		for i := 1; i < length; i++ {
+			at := sideways.Mul(line).Add(step.Mul(i))
+			profile[i] += difference(m, at.Sub(step), at)
+		}
+	}
+	return profile
+}
+
+func seamsKeptTheirPitch(profile []float64, originalLength int) bool {
+	// Scaling by a half or a quarter also leaves a seam at every 16th pixel, so
+	// the two readings may tie. Cutting has to win clearly.
+	const clearly = 1.3
+
+	scale := float64(len(profile)) / float64(originalLength)
+	ifScaled := meanAtSeams(profile, tileSide*scale, tileSide*scale)
+	for first := 1; first <= tileSide; first++ {
+		if meanAtSeams(profile, float64(first), tileSide) > clearly*ifScaled {
+			return true
+		}
+	}
+	return false
+}
+
+// meanAtSeams averages a profile at evenly spaced places. It is NaN if none lies
+// inside the image, and no comparison with that is true.
+func meanAtSeams(profile []float64, first, pitch float64) float64 {
+	var seams mean
+	for at := first; int(math.Round(at)) < len(profile); at += max(pitch, 1) {
+		seams.add(profile[int(math.Round(at))])
+	}
+	return seams.value()
+}
+
+// WasCut is wasCut for a picture that may have regions. Those
+// have too few seams to go by, so a change of shape has to tell.
+func WasCut(m *imgio.Image, list rects.List, original image.Point) bool {
+	if len(list) == 0 {
+		return wasCut(m, original)
+	}
+	// Scaling may round each side by a pixel.
+	skew := float64(m.Width)*float64(original.Y) - float64(m.Height)*float64(original.X)
+	return math.Abs(skew) > float64(original.X)+float64(original.Y)
+}

@@ -1,0 +1,134 @@
+package pixels
+
+import (
+	"hash/crc32"
+	"image"
+	"image/color"
+	"math/rand/v2"
+
+	"example.com/scramble/imgio"
+	"example.com/scramble/permute"
+	"example.com/scramble/permute/internal/mode"
+	"example.com/scramble/permute/internal/rects"
+)
+
+// A sample is enough of a picture to tell afterwards whether a scheme hid it.
+// Scrambling overwrites the pixels, and a whole copy would cost too much.
+type sample struct {
+	solid   bool
+	crc     uint32 // of the first frame
+	colours []color.NRGBA64
+}
+
+func sampleOf(m *imgio.Image) sample {
+	const count = 2048
+	pixelSize := m.PixelSize()
+	pixels := m.Width * m.Height
+
+	// Every sample of one size takes the same pixels.
+	rng := rand.New(rand.NewPCG(0, 0))
+	taken := imgio.New(count, 1, m.Layout)
+	for i := range count {
+		from := rng.IntN(pixels) * pixelSize
+		copy(taken.Pix()[i*pixelSize:], m.Pix()[from:from+pixelSize])
+	}
+	taken, _ = taken.Convert(imgio.Layout{Color: imgio.RGBA, Depth: 16})
+	wide := taken.Std(0).(*image.NRGBA64)
+
+	s := sample{solid: m.Solid(), crc: crc32.ChecksumIEEE(m.Pix())}
+	for i := range count {
+		s.colours = append(s.colours, wide.NRGBA64At(i, 0))
+	}
+	return s
+}
+
+// samplesOf returns a sample of each region, or with none of the whole picture.
+func samplesOf(m *imgio.Image, regions rects.List) []sample {
+	var samples []sample
+	for _, part := range regions.Parts(m) {
+		samples = append(samples, sampleOf(part))
+	}
+	return samples
+}
+
+// An effect is what scrambling did to a picture or a region.
+type effect int
+
+const (
+	wellHidden effect = iota
+	stayedSolid
+	nothingMoved
+	nearlyAsItWas
+)
+
+func effectBetween(before, after sample) effect {
+	// A picture hidden well has changed about as much as by a uniform shuffle. One
+	// that has changed by less than this share of that looks the same to the eye.
+	const leastChange = 0.1
+
+	var change, changeByShuffle float64
+	for i, was := range before.colours {
+		unrelated := before.colours[(i+1)%len(before.colours)]
+		change += distance(was, after.colours[i])
+		changeByShuffle += distance(was, unrelated)
+	}
+
+	switch {
+	case before.solid && after.solid && change == 0:
+		return stayedSolid
+	case before.crc == after.crc && change == 0:
+		return nothingMoved
+	case change < leastChange*changeByShuffle:
+		return nearlyAsItWas
+	}
+	return wellHidden
+}
+
+// noteLittleHidden says so if scrambling has left the picture, or a region, much as it was.
+func noteLittleHidden(c *mode.Call, before []sample, scrambled *imgio.Image, regions rects.List) {
+	after := samplesOf(scrambled, regions)
+	if len(regions) == 0 {
+		noteOnPicture(c, scrambled.Size(), effectBetween(before[0], after[0]))
+	}
+	for i, region := range regions {
+		noteOnRegion(c, region, effectBetween(before[i], after[i]))
+	}
+}
+
+func noteOnPicture(c *mode.Call, size image.Point, e effect) {
+	const fewPixels = 16
+	pixels := size.X * size.Y
+	switch {
+	case e == stayedSolid:
+		c.Note(mode.NoteLittleHidden, "the image is one solid colour, so it comes out unchanged")
+	case pixels <= fewPixels && !c.Scheme.ChangesValues():
+		c.Note(mode.NoteLittleHidden, "the image has only %d pixels, so moving them hides little", pixels)
+	case e == nothingMoved:
+		c.Note(mode.NoteLittleHidden, "nothing moved: the scheme %v leaves this %d×%d picture as it was; use the default scheme",
+			c.Scheme, size.X, size.Y)
+	case e == nearlyAsItWas:
+		c.Note(mode.NoteLittleHidden, "the scheme %v leaves this picture nearly as it was; use the default scheme to hide it", c.Scheme)
+	}
+}
+
+func noteOnRegion(c *mode.Call, region image.Rectangle, e effect) {
+	const fewPixels, fewTiles = 64, 16
+	name := rects.Format(region)
+	switch {
+	case e == stayedSolid:
+		c.Note(mode.NoteLittleHidden, "the region %s is one solid colour, so it comes out unchanged", name)
+	case rects.Area(region) <= fewPixels && !c.Scheme.ChangesValues():
+		c.Note(mode.NoteLittleHidden, "the region %s has so few pixels that moving them hides little", name)
+	case rects.Area(region) <= fewTiles*permute.TileSide*permute.TileSide && c.Scheme.SurvivesJPEG():
+		c.Note(mode.NoteLittleHidden, "the region %s has so few 16×16 tiles that moving them hides little; use the default scheme", name)
+	case e != wellHidden:
+		c.Note(mode.NoteLittleHidden, "the scheme %v leaves the region %s nearly as it was; use the default scheme to hide it",
+			c.Scheme, name)
+	}
+}
+
+func distance(a, b color.NRGBA64) float64 {
+	return apart(a.R, b.R) + apart(a.G, b.G) + apart(a.B, b.B) + apart(a.A, b.A)
+}
+
+func apart(a, b uint16) float64 { return float64(max(a, b) - min(a, b)) }
