@@ -21,6 +21,8 @@ type File struct {
 
 	data  []byte
 	scans []*scan
+
+	lateSegments []Segment // like Segments, between the scans
 }
 
 // Parse reads a JPEG's markers. That is quick and takes little memory, so a
@@ -37,7 +39,7 @@ func Parse(data []byte) (*File, error) {
 		leastBytes := int64(s.units()) * int64(len(s.slots)) / bitsPerByte
 		tooShort := s.first == 0 && int64(s.data.end-s.data.start) < leastBytes
 		if tooShort || len(s.intervals) < s.intervalCount() {
-			return nil, fault.ErrTruncated
+			return nil, f.Diagnose(fault.ErrTruncated)
 		}
 	}
 	return f, nil
@@ -81,7 +83,7 @@ func parseMarkers(data []byte) (*File, error) {
 		if errors.Is(err, errEndMarker) {
 			return p.endEarly()
 		} else if err != nil {
-			return nil, err
+			return nil, p.Diagnose(err)
 		}
 		if err := p.read(s); err != nil {
 			return nil, err
@@ -107,7 +109,7 @@ func (p *parser) endEarly() (*File, error) {
 	}
 	for c := range p.components {
 		if p.missingBits[c][0] == notBegun {
-			return nil, fault.ErrTruncated
+			return nil, p.Diagnose(fault.ErrTruncated)
 		}
 	}
 	p.warn("the JPEG ends before the scans that would hold its finest detail")
@@ -172,10 +174,10 @@ func (p *parser) read(s Segment) (err error) {
 		p.interval = int(be.Uint16(s.Data))
 	case m == markerScan:
 		return p.readScan(s.Data)
-	case markerJFIF <= m && m <= markerLastApp || m == markerComment:
-		if p.scans == nil {
-			p.Segments = append(p.Segments, s)
-		}
+	case isMetadata(m) && p.scans == nil:
+		p.Segments = append(p.Segments, s)
+	case isMetadata(m):
+		p.lateSegments = append(p.lateSegments, s)
 	}
 	return nil
 }

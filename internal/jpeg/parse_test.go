@@ -33,7 +33,7 @@ func TestEveryCutIsRefused(t *testing.T) {
 		}
 	}
 	closed := slices.Concat(baseline[:len(baseline)-20], []byte{markerPrefix, markerEnd})
-	if err := readError(closed); !errors.Is(err, fault.ErrTruncated) {
+	if err := readError(closed); !errors.Is(err, fault.ErrMalformed) {
 		t.Errorf("cut and given an end marker: %v", err)
 	}
 }
@@ -44,7 +44,7 @@ func TestLimitsAreCheckedByParse(t *testing.T) {
 
 	huge := slices.Clone(data)
 	copy(huge[frameAt+5:], "\xff\xff\xff\xff")
-	if _, err := Parse(huge); !errors.Is(err, fault.ErrTruncated) {
+	if _, err := Parse(huge); !errors.Is(err, fault.ErrMalformed) {
 		t.Errorf("65535×65535 in a small file: %v", err)
 	}
 
