@@ -40,9 +40,9 @@ type bmpInfo struct {
 
 	Masks       bmpMasks
 	ColourSpace uint32
-	_           [48]byte // end points and gamma
+	Calibration [48]byte // end points and gamma
 
-	_             uint32 // rendering intent
+	Intent        uint32
 	ProfileOffset uint32 // from the start of this header
 	ProfileSize   uint32
 	_             uint32
@@ -87,6 +87,8 @@ const (
 
 // Values of bmpInfo.ColourSpace.
 const (
+	bmpCalibrated      = 0
+	bmpLinkedProfile   = 0x4c494e4b // "LINK"
 	bmpSRGB            = 0x73524742 // "sRGB"
 	bmpEmbeddedProfile = 0x4d424544 // "MBED"
 )
@@ -101,6 +103,8 @@ type bmpHeader struct {
 	palette       []color.NRGBA // for the others
 	meta          Metadata
 	pixelOffset   int64
+	end           int64 // of the last part of the file that has been read
+	flaws         flaws
 }
 
 // bmpStride returns the bytes in a stored row, which is padded to 32 bits.
@@ -150,6 +154,9 @@ func (d *decoder) readBMPHeader() (*bmpHeader, error) {
 		meta:        d.bmpMetadata(info),
 		pixelOffset: int64(file.PixelOffset),
 	}
+	if info.ColourSpace == bmpEmbeddedProfile || info.ColourSpace == bmpLinkedProfile {
+		h.end = bmpFileHeaderSize + int64(info.ProfileOffset) + int64(info.ProfileSize)
+	}
 	if h.topDown {
 		h.height = -h.height
 	}
@@ -188,7 +195,13 @@ func readBMPInfo(header, table []byte) (bmpInfo, error) {
 func (d *decoder) bmpMetadata(info bmpInfo) Metadata {
 	var meta Metadata
 	meta.addResolution(float64(info.XPerMetre), float64(info.YPerMetre))
-	if info.ColourSpace == bmpEmbeddedProfile {
+	calibrated := info.ColourSpace == bmpCalibrated && info.Size >= bmpV4Size && !isPadding(info.Calibration[:])
+	switch {
+	case calibrated:
+		meta.addLost("the BMP's primaries and gamma")
+	case info.ColourSpace == bmpLinkedProfile:
+		meta.addLost("the BMP's link to a colour profile")
+	case info.ColourSpace == bmpEmbeddedProfile:
 		profile, err := d.read(bmpFileHeaderSize+int64(info.ProfileOffset), int64(info.ProfileSize))
 		if err != nil {
 			d.note(NoteLeftOut, "dropped the BMP's colour profile, which is cut short")
@@ -220,6 +233,9 @@ func (h *bmpHeader) readColours(info bmpInfo, table []byte) error {
 		h.compression == bmpRLE8 && h.depth == 8,
 		h.compression == bmpRLE4 && h.depth == 4:
 		h.palette = readBMPPalette(info, table)
+		if len(h.palette) == 0 {
+			return malformed("it has no palette")
+		}
 	default:
 		return unsupported("BMP with compression %d at %d bits a pixel", h.compression, h.depth)
 	}

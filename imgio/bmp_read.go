@@ -30,7 +30,11 @@ func (d *decoder) bmp() (*Image, error) {
 	if h.compression == bmpPlain && m.Color == RGBA && alphaIsAllZero(m.Pix()) {
 		d.dropPadding(m) // some writers give a mask for alpha and never fill it in
 	}
-	return m, m.checkIndexes()
+	if m.Color == Paletted {
+		h.flaws.coverIndexes(m)
+	}
+	h.flaws.tell(d)
+	return m, d.addTrailer(&m.Meta, BMP, h.end)
 }
 
 func alphaIsAllZero(rgba []byte) bool {
@@ -74,6 +78,7 @@ func (d *decoder) readBMPRows(h *bmpHeader) (*Image, error) {
 		return nil, fault.ErrTruncated
 	}
 	m := New(int(h.width), int(h.height), h.layout())
+	h.end = max(h.end, h.pixelOffset+stride*h.height)
 	rows := d.stream(h.pixelOffset)
 	src := make([]byte, stride)
 	padding := bmpPadding{mask: h.unusedBits()}
@@ -161,15 +166,26 @@ func (d *decoder) readBMPRuns(h *bmpHeader) (*Image, error) {
 		return nil, fault.ErrTruncated
 	}
 	m := New(int(h.width), int(h.height), h.layout())
-	return m, h.readRuns(m, d.stream(h.pixelOffset))
+	runs := &io.LimitedReader{R: d.stream(h.pixelOffset), N: d.file.Size() - h.pixelOffset}
+	err := h.readRuns(m, runs)
+	h.end = max(h.end, d.file.Size()-runs.N)
+	return m, err
 }
+
+const flawBrokenRuns = "some of the BMP's runs reach past the edge of the picture; left out that part"
 
 func (h *bmpHeader) readRuns(m *Image, runs io.Reader) error {
 	pair := make([]byte, 2)
 	packed := make([]byte, 256) // the longest run, with its padding
 	var x, y int64
+
+	// Some writers code the padding that the row would have if it were not compressed.
+	paddedWidth := 8 * bmpStride(h.width, h.depth) / int64(h.depth)
 	put := func(count int) {
 		end := x + int64(count)
+		if end > paddedWidth {
+			h.flaws.add(flawBrokenRuns)
+		}
 		if x < h.width { // what overruns the row is dropped
 			unpack(h.row(m, int(y))[x:min(end, h.width)], packed, h.depth)
 		}
@@ -199,6 +215,9 @@ func (h *bmpHeader) readRuns(m *Image, runs io.Reader) error {
 			}
 			x += int64(pair[0])
 			y += int64(pair[1])
+			if x > paddedWidth || y > h.height {
+				h.flaws.add(flawBrokenRuns)
+			}
 		default:
 			size := 2 * ceilDiv(int(code)*h.depth, 16)
 			if err := fill(packed[:size], runs); err != nil {
@@ -206,6 +225,11 @@ func (h *bmpHeader) readRuns(m *Image, runs io.Reader) error {
 			}
 			put(int(code))
 		}
+	}
+
+	// Every row has ended, so it is no harm if the code for the end of the image is missing.
+	if fill(pair, runs) == nil && pair[0] != 0 {
+		h.flaws.add(flawSurplus)
 	}
 	return nil
 }

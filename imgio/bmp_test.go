@@ -143,8 +143,6 @@ func TestBMPProfile(t *testing.T) {
 func TestBMPRefusals(t *testing.T) {
 	const wrapsJPEG = 4
 	checkRefused(t, bmpFile(commonInfo(1, 1, 0, wrapsJPEG), nil, nil), ErrUnsupported, "compression 4")
-	pastPalette := bmpFile(commonInfo(1, 1, 8, bmpPlain), sixteenBlacks, littleEndian(16))
-	checkRefused(t, pastPalette, ErrMalformed, "names a colour")
 }
 
 func TestBMPPaddingIsNotAlpha(t *testing.T) {
@@ -168,4 +166,19 @@ func TestBMPAlphaMaskWithoutBitFields(t *testing.T) {
 	le.PutUint32(info, bmpV3Size)
 	checkPixels(t, decoded(t, bmpFile(info, nil, littleEndian(0x04010203))), "rgba8", []byte{1, 2, 3, 4})
 	checkPixels(t, decoded(t, bmpFile(info, nil, littleEndian(0x00010203))), "rgb8", []byte{1, 2, 3})
+}
+
+func TestFlawedBMPsAreRead(t *testing.T) {
+	redAndBlack := []byte{0, 0, 255, 0, 0, 0, 0, 0}
+	plain := func(row ...byte) []byte { return bmpFile(commonInfo(2, 1, 8, bmpPlain), redAndBlack, row) }
+	coded := func(runs ...byte) []byte { return bmpFile(commonInfo(2, 1, 8, bmpRLE8), redAndBlack, runs) }
+	black := plain(1, 1, 0, 0)
+	checkFlawed(t, []flawedFile{
+		{name: "index past the palette", file: plain(0, 9, 0, 0), like: plain(0, 1, 0, 0), note: "they are black"},
+		{name: "run into the padding", file: coded(4, 1, 0, 0, 0, 1), like: black},
+		{name: "run past the edge", file: coded(5, 1, 0, 1), like: black, note: "past the edge"},
+		{name: "jump past the top", file: coded(2, 1, 0, 2, 0, 5, 0, 1), like: black, note: "past the edge"},
+		{name: "row past the top", file: coded(2, 1, 0, 0, 2, 1, 0, 1), like: black, note: "more pixel data"},
+	})
+	checkRefused(t, bmpFile(commonInfo(2, 1, 8, bmpPlain), nil, make([]byte, 4)), ErrMalformed, "no palette")
 }

@@ -7,30 +7,42 @@ import (
 	"math"
 )
 
-func (e *encoder) bmp(w io.Writer, m *Image) error {
-	m, err := e.fit(m, nearestBMPLayout)
+func (e *encoder) bmp(m *Image) (writeFunc, error) {
+	l, err := e.fit(m, nearestBMPLayout)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	stride := bmpStride(int64(m.Width), 8*m.PixelSize())
-	imageSize := stride * int64(m.Height)
-	if imageSize > math.MaxInt32 {
-		return e.cannotHold("more than 2 GiB of pixels")
+	if bmpStride(int64(m.Width), bmpDepth(l))*int64(m.Height) > math.MaxInt32 {
+		return nil, e.cannotHold("more than 2 GiB of pixels")
 	}
-	headers, err := bmpHeaders(m, uint32(imageSize))
+	meta := e.suitProfile(m.Meta, rgb8) // BMP has grey only as a palette
+	e.noteLostMetadata(meta)
+	return func(w io.Writer) error {
+		converted, _ := m.withMeta(meta).Convert(l)
+		return writeBMP(w, converted)
+	}, nil
+}
+
+func writeBMP(w io.Writer, m *Image) error {
+	stride := bmpStride(int64(m.Width), bmpDepth(m.Layout))
+	profile := m.Meta.profile()
+	headers, err := bmpHeaders(m, uint32(stride)*uint32(m.Height), uint32(len(profile)))
 	if err != nil {
 		return err
 	}
 
-	e.noteLostMetadata(m.Meta)
 	out := bufio.NewWriterSize(w, pieceSize)
 	if _, err := out.Write(headers); err != nil {
 		return err
 	}
 	padded := make([]byte, stride)
-	row := padded[:m.stride()]
+	row := padded[:m.packedSize(m.Width)]
 	for y := range m.Height {
-		copy(row, m.row(m.Height-1-y))
+		if m.Depth < 8 {
+			pack(row, m.row(m.Height-1-y), m.Depth)
+		} else {
+			copy(row, m.row(m.Height-1-y))
+		}
 		if m.Color == RGB || m.Color == RGBA {
 			swapRedAndBlue(row, m.PixelSize())
 		}
@@ -38,12 +50,21 @@ func (e *encoder) bmp(w io.Writer, m *Image) error {
 			return err
 		}
 	}
+	if err := writeAll(out, profile, m.Meta.trailer()); err != nil {
+		return err
+	}
 	return out.Flush()
 }
 
+// bmpDepth returns the bits in a pixel.
+func bmpDepth(l Layout) int { return l.Color.Channels() * l.Depth }
+
 func nearestBMPLayout(l Layout) Layout {
 	if l.Color == Paletted && !l.transparent() {
-		return Layout{Color: Paletted, Depth: 8, Palette: l.Palette}
+		if l.Depth == 2 { // only Windows CE has that
+			l.Depth = 4
+		}
+		return l
 	}
 	colour := l.Color != Gray // BMP has no grey with alpha
 	return direct(colour, l.Color.HasAlpha(), 8)
@@ -55,14 +76,14 @@ func swapRedAndBlue(row []byte, pixelSize int) {
 	}
 }
 
-// bmpHeaders returns all that comes before the rows.
-func bmpHeaders(m *Image, imageSize uint32) ([]byte, error) {
+// bmpHeaders returns all that comes before the rows. Any profile follows them.
+func bmpHeaders(m *Image, imageSize, profileSize uint32) ([]byte, error) {
 	info := bmpInfo{
 		Size:        bmpInfoSize,
 		Width:       int32(m.Width),
 		Height:      int32(m.Height),
 		Planes:      1,
-		Depth:       uint16(8 * m.PixelSize()),
+		Depth:       uint16(bmpDepth(m.Layout)),
 		Compression: bmpPlain,
 		ImageSize:   imageSize,
 		ColoursUsed: uint32(len(m.Palette)),
@@ -85,11 +106,19 @@ func bmpHeaders(m *Image, imageSize uint32) ([]byte, error) {
 		info.Masks = bmpMasks32
 		info.ColourSpace = bmpSRGB
 	}
+	if profileSize > 0 {
+		const perceptualIntent = 4
+		info.Size = bmpV5Size
+		info.ColourSpace = bmpEmbeddedProfile
+		info.Intent = perceptualIntent
+		info.ProfileOffset = bmpV5Size + uint32(len(table)) + imageSize
+		info.ProfileSize = profileSize
+	}
 
 	pixelOffset := bmpFileHeaderSize + info.Size + uint32(len(table))
 	file := bmpFileHeader{
 		Signature:   [2]byte{'B', 'M'},
-		FileSize:    pixelOffset + imageSize,
+		FileSize:    pixelOffset + imageSize + profileSize,
 		PixelOffset: pixelOffset,
 	}
 	out, err := binary.Append(nil, le, file)

@@ -27,6 +27,29 @@ func (m *Image) Convert(l Layout) (out *Image, exact bool) {
 	return out, exact
 }
 
+// fits reports whether Convert to l would be exact, without making the copy.
+func (m *Image) fits(l Layout) bool {
+	widens := l.Color != Paletted && l.Depth >= max(m.Depth, 8) && len(l.Key) == 0 &&
+		(l.Color.hasColour() || !m.Color.hasColour()) &&
+		(l.Color.HasAlpha() || !m.transparent())
+	samePalette := l.Color == Paletted && slices.Equal(l.Palette, m.Palette)
+	if widens || samePalette || m.equal(l) {
+		return true
+	}
+
+	const pixelsAtATime = 1 << 12
+	convert := converterFor(m.Layout, l)
+	scratch := make([]byte, pixelsAtATime*l.PixelSize())
+	for _, f := range m.Frames {
+		for pix := range slices.Chunk(f.Pix, pixelsAtATime*m.PixelSize()) {
+			if !convert(scratch, pix) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
 // A converter fills dst with src's pixels in another layout, and reports whether
 // every colour survived.
 type converter func(dst, src []byte) (exact bool)

@@ -63,6 +63,7 @@ func Decode(r io.Reader, opts *DecodeOptions) (*Image, error) {
 		m.Poster = false
 		m.Plays = 0
 	}
+	m.Meta = m.Meta.withinLimit()
 	if m.Meta.size() > MaxMetadata {
 		return nil, errMetadataSize
 	}
@@ -91,7 +92,7 @@ func DecodeMetadata(r io.Reader, opts *DecodeOptions) (Metadata, error) {
 	if err != nil {
 		return nil, err
 	}
-	return m.Meta, nil
+	return m.Meta.withinLimit(), nil
 }
 
 // begin returns a decoder for the rest of r, and the codec that reads it.

@@ -25,12 +25,22 @@ type EncodeOptions struct {
 	Note func(Note)
 }
 
-// An encoder writes one file. Each format adds its own method.
+// An encoder writes one file. Each format adds a method that makes every decision,
+// quickly and with no copy of the pixels, and returns the rest of the work as a writeFunc.
 type encoder struct {
 	EncodeOptions
-	codec   codec
-	leftOut []string // the metadata that the file does not hold, each named once
+	codec codec
+
+	// These are the outcome of the decisions, from which [Format.Keep] answers.
+	inexact  error    // the first change to the pixels that Lossy allowed
+	leftOut  []string // the names of the metadata that the file does not hold
+	offered  Metadata // what the format's method was given
+	dropped  Metadata // those of offered that the file does not hold whole
+	remnants Metadata // what it does hold of those
 }
+
+// A writeFunc writes a file as it was planned.
+type writeFunc func(io.Writer) error
 
 // Encode writes an image. An error that wraps [ErrInexact] comes before any
 // byte is written. The bytes do not depend on Jobs. opts may be nil.
@@ -39,32 +49,44 @@ func Encode(w io.Writer, m *Image, opts *EncodeOptions) error {
 	if opts != nil {
 		e.EncodeOptions = *opts
 	}
+	write, err := e.prepare(m)
+	if err != nil {
+		return err
+	}
+	if err := write(w); err != nil {
+		return err
+	}
+	if len(e.leftOut) > 0 {
+		list := strings.Join(summarise(e.leftOut), ", ")
+		tell(e.Note, NoteLeftOut, "the %s file leaves out this metadata: %s", e.codec.nameOf(e.Format), list)
+	}
+	return nil
+}
+
+// prepare decides all that the file will hold.
+func (e *encoder) prepare(m *Image) (writeFunc, error) {
 	e.Jobs = parallel.Jobs(e.Jobs)
 	codec, format, err := writerFor(string(cmp.Or(e.Format, PNG)))
 	if err != nil {
-		return err
+		return nil, err
 	}
 	e.codec = codec
 	e.Format = format
 
 	if err := m.validate(); err != nil {
-		return err
+		return nil, err
 	}
 	if codec.maxSide > 0 && max(m.Width, m.Height) > codec.maxSide {
-		return e.cannotHold(fmt.Sprintf("a side of more than %d pixels", codec.maxSide))
+		return nil, e.cannotHold(fmt.Sprintf("a side of more than %d pixels", codec.maxSide))
 	}
 	if len(m.Frames) > 1 && !codec.animates {
-		return e.cannotHold(fmt.Sprintf("the %d frames of an animation", len(m.Frames)))
+		return nil, e.cannotHold(fmt.Sprintf("the %d frames of an animation", len(m.Frames)))
 	}
 
-	if err := codec.encode(e, w, m.withMeta(e.tidyMetadata(m))); err != nil {
-		return err
-	}
-	if len(e.leftOut) > 0 {
-		list := strings.Join(e.leftOut, ", ")
-		tell(e.Note, NoteLeftOut, "the %s file leaves out this metadata: %s", e.codec.nameOf(e.Format), list)
-	}
-	return nil
+	meta, lost := m.Meta.withExtrasOf(codec.writes)
+	e.leftOut = lost
+	e.offered = e.tidyMetadata(m.withMeta(meta))
+	return codec.encode(e, m.withMeta(e.offered))
 }
 
 // withMeta returns an image that shares m's pixels and has other metadata.
@@ -84,23 +106,24 @@ func (e *encoder) lose(kind NoteKind, what string) error {
 	if !e.Lossy {
 		return err
 	}
+	e.inexact = cmp.Or(e.inexact, err)
 	tell(e.Note, kind, "%v; PNG would lose nothing", err)
 	return nil
 }
 
-// fit converts an image to a layout that the format has. nearest picks the
-// format's best match for any layout.
-func (e *encoder) fit(m *Image, nearest func(Layout) Layout) (*Image, error) {
-	out, exact := m.Convert(nearest(m.Layout))
-	if exact {
+// fit chooses a layout for m that the format has. nearest picks the format's best
+// match for any layout.
+func (e *encoder) fit(m *Image, nearest func(Layout) Layout) (Layout, error) {
+	out := nearest(m.Layout)
+	if m.fits(out) {
 		return out, nil
 	}
 
 	// The colours that the image uses may call for another layout than its own
 	// suggests, as when a colour key needs an alpha channel.
 	needed := m.narrowest()
-	out, exact = m.Convert(nearest(needed))
-	if exact {
+	out = nearest(needed)
+	if m.fits(out) {
 		return out, nil
 	}
 
@@ -124,20 +147,22 @@ func (e *encoder) noteLostMetadata(meta Metadata, alsoKept ...metadataKind) {
 	for _, c := range meta {
 		kind := c.kind()
 		if kind != kindMinor && !slices.Contains(kept, kind) {
-			e.leaveOut(string(kind))
+			e.leaveOut(string(kind), c)
 		}
 	}
 }
 
-// leaveOut adds to the note of metadata that the file does not hold.
-func (e *encoder) leaveOut(what string) {
-	if !slices.Contains(e.leftOut, what) {
-		e.leftOut = append(e.leftOut, what)
-	}
+// leaveOut names metadata that the file does not hold, and takes the chunks that had it.
+func (e *encoder) leaveOut(what string, chunks ...Chunk) {
+	e.leftOut = append(e.leftOut, what)
+	e.dropped = append(e.dropped, chunks...)
 }
 
 func writeAll(w io.Writer, parts ...[]byte) error {
 	for _, part := range parts {
+		if len(part) == 0 {
+			continue
+		}
 		if _, err := w.Write(part); err != nil {
 			return err
 		}

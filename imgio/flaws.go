@@ -32,13 +32,6 @@ func (f *flaws) remove(text string) {
 	*f = slices.DeleteFunc(*f, func(listed string) bool { return listed == text })
 }
 
-// addTrailing lists the bytes that follow the end of an image, if there are any.
-func (f *flaws) addTrailing(size int64) {
-	if size > 0 {
-		f.add("left out the data after the end of the image (%d B)", size)
-	}
-}
-
 func (f flaws) tell(d *decoder) {
 	for _, text := range f {
 		d.note(NoteFlaw, "%s", text)
@@ -51,6 +44,15 @@ const (
 	flawPastPalette = "some pixels name a colour that the palette does not have; they are black"
 	flawCutShort    = "the file's end is missing or damaged; no frame lacks a pixel, but whatever followed is lost"
 )
+
+// coverIndexes gives a colour to each pixel of a still image that has none in the palette.
+func (f *flaws) coverIndexes(m *Image) {
+	highest := slices.Max(m.Pix())
+	if int(highest) >= len(m.Palette) {
+		f.add(flawPastPalette)
+		m.Palette = padPalette(m.Palette, highest)
+	}
+}
 
 // padPalette returns a palette that has an entry for index. New entries are opaque
 // black. Viewers differ, and that is what libpng gives, and Chromium for a GIF.

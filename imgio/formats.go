@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"io"
 	"math"
 	"slices"
 	"strings"
@@ -15,7 +14,7 @@ import (
 // A Format is a kind of file that [Encode] writes, named by its usual extension.
 type Format string
 
-// The formats. PNG holds every [Image] whole. PNM is PGM or PPM, as the image needs.
+// The formats. PNG holds every [Image] whole. PNM is PBM, PGM or PPM, as the image needs.
 const (
 	PNG  Format = "png"
 	TIFF Format = "tiff"
@@ -43,7 +42,7 @@ type codec struct {
 
 	metadata func(*decoder) (Metadata, error) // nil if that is no quicker than decoding
 
-	encode  func(*encoder, io.Writer, *Image) error // nil for a format that is not written
+	encode  func(*encoder, *Image) (writeFunc, error) // nil for a format that is not written
 	writes  []Format
 	aliases []string // other extensions that ParseFormat takes for the first of writes
 
@@ -103,7 +102,7 @@ var codecs = []codec{
 		decode:     (*decoder).bmp,
 		encode:     (*encoder).bmp,
 		writes:     []Format{BMP},
-		keeps:      []metadataKind{kindResolution},
+		keeps:      []metadataKind{kindResolution, kindProfile},
 	},
 	{
 		name:       "TIFF",

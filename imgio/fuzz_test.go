@@ -19,6 +19,9 @@ func checkDecode(t *testing.T, file []byte, salvage bool) {
 	if !sameColours(again, m) {
 		t.Fatal("the image does not survive being written")
 	}
+	if format := FormatOf(file); format != "" {
+		checkKeep(t, m, format)
+	}
 }
 
 // withRightCRCs returns a copy of a PNG in which every whole chunk is intact.
@@ -106,6 +109,9 @@ func FuzzOtherFormats(f *testing.F) {
 	}
 	for _, test := range tiffTests {
 		f.Add(tiffFile(test.page, test.blocks...))
+	}
+	for _, test := range extrasFiles() {
+		f.Add(test.file)
 	}
 	f.Add([]byte("P2 2 1 9 1 2"))
 	f.Add(webpFile(losslessPixels))

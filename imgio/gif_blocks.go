@@ -20,6 +20,7 @@ const (
 	gifTrailer        = 0x3b
 
 	// One of these follows gifExtension (sections 23 to 26).
+	gifPlainTextLabel   = 0x01
 	gifControlLabel     = 0xf9
 	gifCommentLabel     = 0xfe
 	gifApplicationLabel = 0xff
@@ -28,6 +29,16 @@ const (
 	gifHasTable      = 0x80
 	gifInterlaced    = 0x40
 	gifTableBitsMask = 0x07
+
+	// These are in the flags of a graphic control extension, which hold a method of disposal.
+	gifTransparentBit = 0x01
+	gifMethodShift    = 2
+	gifMethodMask     = 0x07
+
+	gifKeep         = 1
+	gifToBackground = 2
+	gifToPrevious   = 3
+	gifAlsoPrevious = 4 // some writers set the wrong bit, and browsers allow for it
 )
 
 // A gifControl is what a graphic control extension says of the next frame (section 23).
@@ -61,6 +72,9 @@ type gifReader struct {
 	plays       int
 	meta        Metadata
 	flaws       flaws
+
+	controlBytes []byte // control, as the file has it
+	hasPlainText bool
 }
 
 // take returns the next n bytes, or as many as the file has.
@@ -104,7 +118,8 @@ func (g *gifReader) takeSubBlocks() []byte {
 	}
 }
 
-// readBlocks reads everything but the pixels, which stay compressed.
+// readBlocks reads everything but the pixels, which stay compressed. It leaves unread
+// what follows the trailer.
 func (g *gifReader) readBlocks() error {
 	screen := g.take(gifScreenSize)
 	if g.cut {
@@ -113,12 +128,16 @@ func (g *gifReader) readBlocks() error {
 	g.screen = image.Rect(0, 0, int(le.Uint16(screen[6:8])), int(le.Uint16(screen[8:10])))
 	g.globalTable = g.takeTable(screen[10])
 	g.plays = 1
+	const squarePixels = 49 // an aspect ratio of (49 + 15) / 64
+	if ratio := screen[12]; ratio != 0 && ratio != squarePixels {
+		g.meta.addLost("the GIF's pixel aspect ratio")
+	}
 
 	for len(g.unread) > 0 {
 		var err error
 		switch g.unread[0] {
 		case gifTrailer:
-			g.flaws.addTrailing(int64(len(g.unread) - 1))
+			g.takeByte()
 			return nil
 		case gifExtension:
 			g.readExtension()
@@ -138,55 +157,38 @@ func (g *gifReader) readBlocks() error {
 	return nil
 }
 
-// gifMetadata lists the application extensions that hold metadata. None is read.
-var gifMetadata = []struct{ application, name string }{
-	{application: "XMP DataXMP", name: "XMP"},
-	{application: "ICCRGBG1012", name: "colour profile"},
-	{application: "MGKIPTC0000", name: "IPTC"},
-}
-
 func (g *gifReader) readExtension() {
+	start := g.unread
 	g.takeByte() // the introducer
 	label := g.takeByte()
 	data := g.takeSubBlocks()
-	switch label {
-	case gifControlLabel:
+	extension := start[:len(start)-len(g.unread)]
+	switch {
+	case label == gifControlLabel:
 		g.control = parseGIFControl(data)
-	case gifCommentLabel:
+		g.controlBytes = extension
+	case label == gifCommentLabel:
 		g.meta.addText(commentKeyword, data)
-	case gifApplicationLabel:
-		g.parseLoop(data)
-		for _, kind := range gifMetadata {
-			if matches(data, kind.application) {
-				g.flaws.add("left out the GIF's %s", kind.name)
-			}
-		}
+	case label == gifApplicationLabel && g.parseLoop(data):
+	default:
+		g.addExtra(extension)
 	}
 }
 
 func parseGIFControl(data []byte) *gifControl {
-	const (
-		transparentBit = 0x01
-		methodShift    = 2
-		methodMask     = 0x07
-
-		toBackground = 2
-		toPrevious   = 3
-		alsoPrevious = 4 // some writers set the wrong bit, and browsers allow for it
-	)
 	if len(data) < gifControlSize {
 		return &gifControl{}
 	}
 	flags := data[0]
 	c := &gifControl{
 		delay:          le.Uint16(data[1:3]),
-		hasTransparent: flags&transparentBit != 0,
+		hasTransparent: flags&gifTransparentBit != 0,
 		transparent:    data[3],
 	}
-	switch flags >> methodShift & methodMask {
-	case toBackground:
+	switch flags >> gifMethodShift & gifMethodMask {
+	case gifToBackground:
 		c.dispose = disposeBackground
-	case toPrevious, alsoPrevious:
+	case gifToPrevious, gifAlsoPrevious:
 		c.dispose = disposePrevious
 	}
 	return c
@@ -194,7 +196,7 @@ func parseGIFControl(data []byte) *gifControl {
 
 // parseLoop reads the application extension that makes an animation repeat. It
 // holds a name, a 1, and the number of repeats, which is 0 for ever.
-func (g *gifReader) parseLoop(data []byte) {
+func (g *gifReader) parseLoop(data []byte) (isLoop bool) {
 	for _, name := range []string{"NETSCAPE2.0\x01", "ANIMEXTS1.0\x01"} {
 		count, found := bytes.CutPrefix(data, []byte(name))
 		if !found || len(count) < 2 {
@@ -204,7 +206,9 @@ func (g *gifReader) parseLoop(data []byte) {
 		if repeats := int(le.Uint16(count)); repeats > 0 {
 			g.plays = repeats + 1
 		}
+		return true
 	}
+	return false
 }
 
 func (g *gifReader) readFrame() error {

@@ -19,6 +19,9 @@ func (d *decoder) gif(data []byte) (*Image, error) {
 	if len(g.frames) == 0 {
 		return nil, malformed("it has no frame")
 	}
+	if err := d.addTrailer(&g.meta, GIF, int64(len(data)-len(g.unread))); err != nil {
+		return nil, err
+	}
 	g.fitScreen()
 	m := &Image{Width: g.screen.Dx(), Height: g.screen.Dy(), Meta: g.meta}
 	if err := d.admit(int64(m.Width), int64(m.Height), int64(len(g.frames))); err != nil {
@@ -61,8 +64,7 @@ func (g *gifReader) fitScreen() {
 		declared.X, declared.Y, g.screen.Dx(), g.screen.Dy())
 }
 
-// framesStandAlone reports whether each frame fills a screen that is empty, as in
-// the files that Encode writes.
+// framesStandAlone reports whether each frame fills a screen that is empty.
 //
 // Such frames are taken as they are, with the colour of their transparent pixels.
 // Any others are drawn over the screen, where all that is transparent is black.
@@ -119,7 +121,7 @@ func (g *gifReader) readPixels(f gifFrame, visible image.Rectangle) (*Image, err
 		g.flaws.add("a frame reaches past the edge of the GIF; left out that part")
 	}
 	if !visible.Empty() {
-		g.coverIndexes(m)
+		g.flaws.coverIndexes(m)
 	}
 	return m, nil
 }
@@ -157,13 +159,4 @@ func defaultGIFPalette() []color.NRGBA {
 		palette = append(palette, color.NRGBA{R: grey, G: grey, B: grey, A: opaque8})
 	}
 	return palette
-}
-
-// coverIndexes gives a colour to each pixel that has none in the palette.
-func (g *gifReader) coverIndexes(m *Image) {
-	highest := slices.Max(m.Pix())
-	if int(highest) >= len(m.Palette) {
-		g.flaws.add(flawPastPalette)
-		m.Palette = padPalette(m.Palette, highest)
-	}
 }

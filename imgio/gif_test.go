@@ -69,7 +69,7 @@ func flawedGIFs() []flawedFile {
 	return []flawedFile{
 		{name: "no screen", file: gifFile(gifHead(0, 0, fourColours), first, gifEnd), like: still, note: "enlarged"},
 		{name: "small screen", file: gifFile(gifHead(1, 1, fourColours), first, gifEnd), like: still, note: "enlarged"},
-		{name: "XMP", file: gifFile(head, "\x21\xff\x0bXMP DataXMP\x01x\x00", first, gifEnd), like: still, note: "XMP"},
+		{name: "XMP", file: gifFile(head, "\x21\xff\x0bXMP DataXMP\x01x\x00", first, gifEnd), like: still},
 		{name: "extra pixels", file: coded(gifCodes(0, 1, 2, 3)), like: still, note: "more pixel data"},
 		{name: "bytes after the end code", file: coded(gifCodes(0, 1) + "junk"), like: still},
 
@@ -81,7 +81,7 @@ func flawedGIFs() []flawedFile {
 		{name: "no trailer", file: gifFile(head, first, second), like: animation, note: "end is missing"},
 		{name: "no terminator", file: still[:len(still)-2], like: still, note: "end is missing"},
 		{name: "cut comment", file: gifFile(head, first, "\x21\xfe\x09cut"), like: still, note: "end is missing"},
-		{name: "junk after the trailer", file: gifFile(head, first, gifEnd, "junk"), like: still, note: "(4 B)"},
+		{name: "junk after the trailer", file: gifFile(head, first, gifEnd, "junk"), like: still},
 		{name: "junk for a trailer", file: gifFile(head, first, "a, b; c!"), like: still, note: "stray"},
 		{name: "junk between", file: gifFile(head, first, "\x00,;!", second, gifEnd), like: animation, note: "stray"},
 		{name: "unknown extension", file: gifFile(head, "\x21\x77\x01a\x00", first, gifEnd), like: still},

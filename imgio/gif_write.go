@@ -2,133 +2,226 @@ package imgio
 
 import (
 	"bytes"
+	"compress/lzw"
 	"image"
 	"image/color"
 	"image/color/palette"
 	"image/draw"
-	"image/gif"
 	"io"
 	"math"
+	"math/bits"
 	"slices"
 )
 
-func (e *encoder) gif(w io.Writer, m *Image) error {
-	g := &gif.GIF{LoopCount: gifLoopCount(m.Plays)}
+// image/gif's writer is not used, because it has no place for extensions between frames.
+
+// maxGIFPlays is the first showing, and as many repeats as 16 bits can count.
+const maxGIFPlays = 1 + math.MaxUint16
+
+func (e *encoder) gif(m *Image) (writeFunc, error) {
 	var losses []string
-	for i, f := range m.Frames {
-		if m.Poster && i == 0 && len(m.Frames) > 1 {
-			losses = append(losses, "a still picture beside the animation")
-			continue
-		}
-		frame, loss := gifPixels(m.still(i))
-		if loss != "" {
-			losses = append(losses, loss)
-		}
-		delay, exact := gifDelay(f)
-		if !exact {
-			losses = append(losses, "delays finer than a hundredth of a second")
-		}
-		g.Image = append(g.Image, frame)
-		g.Delay = append(g.Delay, delay)
-		g.Disposal = append(g.Disposal, gif.DisposalBackground) // each frame is whole
+	if m.Poster && len(m.Frames) > 1 {
+		losses = append(losses, "a still picture beside the animation")
+		animation := *m
+		animation.Frames = m.Frames[1:]
+		m = &animation
 	}
+	if m.Plays > maxGIFPlays && len(m.Frames) > 1 {
+		losses = append(losses, "more than 65,536 plays")
+	}
+	for _, f := range m.Frames {
+		if _, exact := gifDelay(f); !exact {
+			losses = append(losses, "delays finer than a hundredth of a second, or over 655 seconds")
+		}
+	}
+	patches, lostColours := planGIF(m)
+	losses = append(losses, lostColours...)
 	slices.Sort(losses)
 	for _, loss := range slices.Compact(losses) {
 		if err := e.lose(NoteInexact, loss); err != nil {
+			return nil, err
+		}
+	}
+	e.noteLostMetadata(m.Meta)
+	return func(w io.Writer) error { return writeGIF(w, m, patches) }, nil
+}
+
+func writeGIF(w io.Writer, m *Image, patches []gifPatch) error {
+	// Plain text needs the table that it was written for. Otherwise frames share the first's.
+	globalTable := m.Meta.find(gifTextTable)
+	if len(globalTable) == 0 || len(globalTable) != 3<<gifTableBits(globalTable) {
+		globalTable = gifTable(patches[0].palette)
+	}
+	if err := writeAll(w, gifPreamble(m, globalTable)); err != nil {
+		return err
+	}
+	extras := gifExtras(m.Meta, len(patches))
+	for i, p := range patches {
+		frame, err := p.encode(globalTable)
+		if err != nil {
+			return err
+		}
+		if err := writeAll(w, extras[i], frame); err != nil {
 			return err
 		}
 	}
-
-	var buf bytes.Buffer
-	if err := gif.EncodeAll(&buf, g); err != nil {
-		return err
-	}
-	e.noteLostMetadata(m.Meta)
-
-	// The comments can follow the screen because there is no global colour table.
-	file := buf.Bytes()
-	return writeAll(w, file[:gifScreenSize], gifComments(m.Meta), file[gifScreenSize:])
+	return writeAll(w, extras[len(patches)], []byte{gifTrailer}, m.Meta.trailer())
 }
 
-// gifLoopCount turns plays into image/gif's repeats: 0 for ever, and -1 for none.
-func gifLoopCount(plays int) int {
-	if plays < 2 {
-		return -plays
+// gifPreamble returns the screen, the number of plays and the comments (sections 17 to 19 and 24).
+func gifPreamble(m *Image, globalTable []byte) []byte {
+	const (
+		eightBitsAChannel = 0x70
+		background        = 0
+		noAspectRatio     = 0
+	)
+	out := appendGIFPair([]byte("GIF89a"), m.Size())
+	out = append(out, eightBitsAChannel|gifTableFlags(globalTable), background, noAspectRatio)
+	out = append(out, globalTable...)
+	if len(m.Frames) > 1 && m.Plays != 1 {
+		repeats := min(max(m.Plays, 1), maxGIFPlays) - 1 // 0 is for ever
+		out = append(out, "\x21\xff\x0bNETSCAPE2.0"...)
+		out = appendSubBlocks(out, le.AppendUint16([]byte{1}, uint16(repeats)))
 	}
-	return min(plays-1, math.MaxUint16)
+	for comment := range m.Meta.texts(commentKeyword) {
+		out = append(out, gifExtension, gifCommentLabel)
+		out = appendSubBlocks(out, []byte(comment))
+	}
+	return out
 }
 
-// gifDelay returns a frame's delay in hundredths of a second, and whether it
-// needed no rounding.
+// encode returns a frame's graphic control, descriptor and pixels (sections 20 to 23).
+func (p gifPatch) encode(globalTable []byte) ([]byte, error) {
+	if p.palette == nil {
+		p.image = dithered(p.image)
+		p.palette = p.image.Palette
+	}
+	out := p.control()
+	out = append(out, gifImageSeparator)
+	out = appendGIFPair(out, p.bounds.Min)
+	out = appendGIFPair(out, p.bounds.Size())
+	table := gifTable(p.palette)
+	if bytes.Equal(table, globalTable) {
+		out = append(out, 0)
+	} else {
+		out = append(out, gifTableFlags(table))
+		out = append(out, table...)
+	}
+
+	const minCodeSize = 2
+	codeSize := max(gifTableBits(table), minCodeSize)
+	var codes bytes.Buffer
+	compressor := lzw.NewWriter(&codes, lzw.LSB, codeSize)
+	if err := p.writeIndexes(compressor); err != nil {
+		return nil, err
+	}
+	if err := compressor.Close(); err != nil {
+		return nil, err
+	}
+	return appendSubBlocks(append(out, byte(codeSize)), codes.Bytes()), nil
+}
+
+// control returns the graphic control extension (section 23).
+func (p gifPatch) control() []byte {
+	flags := byte(gifKeep << gifMethodShift)
+	if p.dispose == disposeBackground {
+		flags = gifToBackground << gifMethodShift
+	}
+	transparent := slices.IndexFunc(p.palette, func(c color.NRGBA) bool { return c.A == 0 })
+	if transparent >= 0 {
+		flags |= gifTransparentBit
+	}
+	delay, _ := gifDelay(p.image.Frames[0])
+	data := le.AppendUint16([]byte{flags}, uint16(delay))
+	data = append(data, byte(max(transparent, 0)))
+	return appendSubBlocks([]byte{gifExtension, gifControlLabel}, data)
+}
+
+// writeIndexes writes each pixel's place in the palette. Any transparent pixel that
+// is not in it gets the first place, where choosePalette put the transparent colour.
+func (p gifPatch) writeIndexes(w io.Writer) error {
+	m := p.image
+	size := m.PixelSize()
+	convert := converterFor(m.Layout, Layout{Color: Paletted, Depth: 8, Palette: p.palette})
+	ownPalette := slices.Equal(m.Palette, p.palette)
+	indexes := make([]byte, p.bounds.Dx())
+	for y := p.bounds.Min.Y; y < p.bounds.Max.Y; y++ {
+		row := m.row(y)[p.bounds.Min.X*size : p.bounds.Max.X*size]
+		if ownPalette {
+			copy(indexes, row) // it may have a colour twice
+		} else {
+			convert(indexes, row)
+		}
+		for x := range indexes {
+			if p.showsThrough(y*m.Width+p.bounds.Min.X+x, size) {
+				indexes[x] = 0
+			}
+		}
+		if _, err := w.Write(indexes); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// gifTable returns a palette's colours, and black up to a power of two.
+func gifTable(colours []color.NRGBA) []byte {
+	var table []byte
+	for _, c := range colours {
+		table = append(table, c.R, c.G, c.B)
+	}
+	return append(table, make([]byte, 3<<gifTableBits(table)-len(table))...)
+}
+
+// gifTableBits returns the bits that an index into a table needs, from 1 to 8.
+func gifTableBits(table []byte) int {
+	entries := min(max(len(table)/3, 2), maxGIFColours)
+	return bits.Len(uint(entries - 1))
+}
+
+func gifTableFlags(table []byte) byte { return gifHasTable | byte(gifTableBits(table)-1) }
+
+func appendGIFPair(dst []byte, p image.Point) []byte {
+	return le.AppendUint16(le.AppendUint16(dst, uint16(p.X)), uint16(p.Y))
+}
+
+// appendSubBlocks appends data in pieces, each after its size, and an empty one (section 15).
+func appendSubBlocks(dst, data []byte) []byte {
+	for block := range slices.Chunk(data, gifMaxSubBlock) {
+		dst = append(dst, byte(len(block)))
+		dst = append(dst, block...)
+	}
+	return append(dst, 0)
+}
+
+// gifDelay returns a frame's delay in hundredths of a second, and whether that is exact.
 func gifDelay(f Frame) (delay int, exact bool) {
 	numerator := hundredths * int(f.Delay[0])
 	denominator := max(int(f.Delay[1]), 1)
 	rounded := (numerator + denominator/2) / denominator
-	return min(rounded, math.MaxUint16), numerator%denominator == 0
-}
-
-// gifComments returns an extension for each comment (section 24).
-func gifComments(meta Metadata) []byte {
-	var out []byte
-	for comment := range meta.texts(commentKeyword) {
-		out = append(out, gifExtension, gifCommentLabel)
-		for block := range slices.Chunk([]byte(comment), gifMaxSubBlock) {
-			out = append(out, byte(len(block)))
-			out = append(out, block...)
-		}
-		out = append(out, 0)
-	}
-	return out
-}
-
-// gifPixels returns a still image as GIF can best hold it, and what that loses, or "".
-func gifPixels(m *Image) (out *image.Paletted, loss string) {
-	const maxColours = 256
-	out = image.NewPaletted(m.bounds(), nil)
-	indexOf := map[color.NRGBA64]byte{}
-	var transparent *color.NRGBA64 // the first such colour, which stands for them all
-	pix := m.Pix()
-	for i := range out.Pix {
-		c := m.at(pix, i)
-		if c.A == 0 {
-			if transparent == nil {
-				transparent = new(c)
-			}
-			if c != *transparent {
-				loss = "several colours under wholly transparent pixels, which do not show"
-				c = *transparent
-			}
-		}
-		index, known := indexOf[c]
-		if !known {
-			partlyTransparent := c.A != 0 && c.A != opaque
-			if len(indexOf) == maxColours || !fitsBytes(c) || partlyTransparent {
-				return dithered(m), "more than 256 colours a frame, 16 bits or partial transparency"
-			}
-			index = byte(len(indexOf))
-			indexOf[c] = index
-
-			// image/gif writes an RGBA's samples as they are, also where alpha is 0.
-			entry := color.RGBA{R: uint8(c.R), G: uint8(c.G), B: uint8(c.B), A: uint8(c.A)}
-			out.Palette = append(out.Palette, entry)
-		}
-		out.Pix[i] = index
-	}
-	return out, loss
+	delay = min(rounded, math.MaxUint16)
+	return delay, delay*denominator == numerator
 }
 
 // dithered returns a still image in the web-safe colours and one transparent one.
-func dithered(m *Image) *image.Paletted {
+func dithered(m *Image) *Image {
 	withoutAlpha, _ := m.Convert(rgb8)
-	out := image.NewPaletted(m.bounds(), palette.WebSafe)
-	draw.FloydSteinberg.Draw(out, out.Rect, withoutAlpha.Std(0), image.Point{})
+	std := image.NewPaletted(m.bounds(), palette.WebSafe)
+	draw.FloydSteinberg.Draw(std, std.Rect, withoutAlpha.Std(0), image.Point{})
 
-	transparent := byte(len(out.Palette))
-	out.Palette = append(slices.Clone(out.Palette), color.RGBA{})
-	for i := range out.Pix {
+	var colours []color.NRGBA
+	for _, c := range palette.WebSafe {
+		r, g, b, _ := c.RGBA()
+		colours = append(colours, color.NRGBA{R: uint8(r), G: uint8(g), B: uint8(b), A: opaque8})
+	}
+	transparent := byte(len(colours))
+	for i := range std.Pix {
 		if m.at(m.Pix(), i).A < opaque/2 {
-			out.Pix[i] = transparent
+			std.Pix[i] = transparent
 		}
 	}
-	return out
+	out := *m
+	out.Layout = Layout{Color: Paletted, Depth: 8, Palette: append(colours, color.NRGBA{})}
+	out.Frames = []Frame{{Pix: std.Pix, Delay: m.Frames[0].Delay}}
+	return &out
 }

@@ -68,6 +68,8 @@ type directory struct {
 	source *ifdSource // or else where to read it
 	fields []field
 	next   uint32 // the offset of the next directory, or 0
+
+	passedOver [][]byte // the entries that are not among the fields
 }
 
 func (d directory) bigEndian() bool { return d.order == byteOrder(be) }
@@ -162,12 +164,11 @@ func (d directory) sibling(offset uint32) (directory, error) {
 
 	var fieldErr error
 	for entry := range slices.Chunk(table, ifdEntrySize) {
-		f := field{tag: d.order.Uint16(entry[0:2]), kind: d.order.Uint16(entry[2:4])}
-		typeSize, known := typeSizes[f.kind]
+		f, length, known := d.parseEntry(entry)
 		if !known || f.tag == tagPhotoshopLayers {
+			out.passedOver = append(out.passedOver, entry)
 			continue
 		}
-		length := typeSize * int64(d.order.Uint32(entry[4:8]))
 		f.value, err = d.value(entry[8:12], length)
 		if err != nil {
 			fieldErr = err
@@ -178,8 +179,15 @@ func (d directory) sibling(offset uint32) (directory, error) {
 	return out, fieldErr
 }
 
-// tagPhotoshopLayers is never read: it is of no use here, and can outweigh the picture.
+// tagPhotoshopLayers can outweigh the picture, so it is read only once it is known to be wanted.
 const tagPhotoshopLayers = 37724
+
+// parseEntry returns a field without its value, and the value's length if its type is known.
+func (d directory) parseEntry(entry []byte) (f field, length int64, known bool) {
+	f = field{tag: d.order.Uint16(entry[0:2]), kind: d.order.Uint16(entry[2:4])}
+	typeSize, known := typeSizes[f.kind]
+	return f, typeSize * int64(d.order.Uint32(entry[4:8])), known
+}
 
 // value returns the bytes that an entry's slot holds or points to.
 func (d directory) value(slot []byte, length int64) ([]byte, error) {

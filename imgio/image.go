@@ -81,14 +81,6 @@ func (m *Image) validate() error {
 	return nil
 }
 
-// checkIndexes refuses a first frame with a pixel that is not in the palette.
-func (m *Image) checkIndexes() error {
-	if m.Color == Paletted && int(slices.Max(m.Pix())) >= len(m.Palette) {
-		return malformed("a pixel names a colour that its palette does not have")
-	}
-	return nil
-}
-
 // mapFrames returns an image like m, in layout l, with each frame filled by fill.
 func (m *Image) mapFrames(l Layout, fill func(dst, src []byte)) *Image {
 	out := *m

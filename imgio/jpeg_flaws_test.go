@@ -5,7 +5,10 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
+
+	"example.com/scramble/internal/fault"
 )
 
 // jpegCase returns one of the small files that were made for these tests.
@@ -53,6 +56,23 @@ func TestJPEGsWithUnusualSampling(t *testing.T) {
 
 func TestJPEGThatLacksPixels(t *testing.T) {
 	checkRefused(t, jpegCase(t, "cut-at-90"), ErrMalformed, "truncated")
+}
+
+func TestAJPEGThatHasItsEndIsDamagedAndNotTruncated(t *testing.T) {
+	whole := encoded(t, pattern(64, 64, rgb8, noise), &EncodeOptions{Format: JPEG, Lossy: true})
+	middle := len(whole) / 2
+	holed := slices.Concat(whole[:middle], whole[middle+500:])
+	for name, file := range map[string][]byte{
+		"bytes missing":       holed,
+		"and a video follows": slices.Concat(holed, []byte("video")),
+		"a stray marker":      slices.Concat(whole[:middle], []byte("\xff\xe5\xff\xf0"), whole[middle:]),
+	} {
+		_, err := Decode(bytes.NewReader(file), nil)
+		if !errors.Is(err, ErrMalformed) || errors.Is(err, fault.ErrTruncated) {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+	checkRefused(t, whole[:middle], fault.ErrTruncated, "truncated")
 }
 
 func TestDecodeMetadata(t *testing.T) {

@@ -58,21 +58,24 @@ func (c Chunk) segmentAfter(marker byte, prefix string) (rest []byte, found bool
 
 // jpegHeader is what a JPEG's application segments and comments say.
 type jpegHeader struct {
-	meta     Metadata
-	pictures []int64 // where each embedded picture begins, the main one first
+	meta        Metadata
+	pictures    []int64 // where each embedded picture begins, the main one first
+	picturesEnd int64   // where the last of the others ends
 
 	// These may be spread over several segments.
 	profileParts [256][]byte // by their numbers
 	comment      []byte
 }
 
-func readJPEGHeader(f *jpeg.File) *jpegHeader {
+// readJPEGHeader reads the metadata of f, which is parsed from data.
+func readJPEGHeader(f *jpeg.File, data []byte) *jpegHeader {
 	h := &jpegHeader{}
 	for _, s := range f.Segments {
 		h.readMetadata(s)
 	}
 	h.endComment()
 	h.meta.addProfile(slices.Concat(h.profileParts[:]...))
+	h.nameTheRest(f, data)
 	return h
 }
 
@@ -93,12 +96,15 @@ func (h *jpegHeader) readMetadata(s jpeg.Segment) {
 		h.profileParts[number] = part[2:]
 	case is(markerProfile, picturesPrefix):
 		indexOffset := s.Offset + len(picturesPrefix)
-		h.pictures = embeddedPictures(s.Data[len(picturesPrefix):], int64(indexOffset))
+		h.readPictures(s.Data[len(picturesPrefix):], int64(indexOffset))
 	case s.Marker == markerComment:
 		h.comment = append(h.comment, s.Data...)
 		if len(s.Data) < maxSegment { // a full segment goes on in the next
 			h.endComment()
 		}
+	case is(markerAdobe, adobePrefix): // it only says how the colours are coded
+	default:
+		h.meta.addLost(segmentName(s))
 	}
 }
 
@@ -123,20 +129,22 @@ func (h *jpegHeader) readDensity(fields []byte) {
 	}
 }
 
-// embeddedPictures reads an index of the Multi-Picture Format (CIPA DC-007),
+// readPictures reads an index of the Multi-Picture Format (CIPA DC-007),
 // whose offsets count from base, where it lies in the file.
-func embeddedPictures(index []byte, base int64) []int64 {
+func (h *jpegHeader) readPictures(index []byte, base int64) {
 	const (
 		tagEntries  = 0xb002
 		entrySize   = 16
-		offsetField = 8 // within an entry
+		sizeField   = 4 // within an entry
+		offsetField = 8
 	)
 	d := exifDirectory(index)
 	entries := d.field(tagEntries).value
-	offsets := []int64{0} // the first entry is the main picture
+	h.pictures = []int64{0} // the first entry is the main picture
 	for i := 1; i < len(entries)/entrySize; i++ {
-		offset := d.order.Uint32(entries[i*entrySize+offsetField:])
-		offsets = append(offsets, base+int64(offset))
+		entry := entries[i*entrySize:]
+		start := base + int64(d.order.Uint32(entry[offsetField:]))
+		h.pictures = append(h.pictures, start)
+		h.picturesEnd = max(h.picturesEnd, start+int64(d.order.Uint32(entry[sizeField:])))
 	}
-	return offsets
 }

@@ -17,7 +17,7 @@ func (d *decoder) jpegMetadata() (Metadata, error) {
 	if err != nil {
 		return nil, err
 	}
-	return readJPEGHeader(f).meta, d.admit(int64(f.Width), int64(f.Height), 1)
+	return readJPEGHeader(f, data).meta, d.admit(int64(f.Width), int64(f.Height), 1)
 }
 
 func (d *decoder) jpeg() (*Image, error) {
@@ -53,14 +53,9 @@ func (d *decoder) choosePicture(data []byte) (*jpeg.File, *jpegHeader, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	h := readJPEGHeader(f)
+	h := readJPEGHeader(f, data)
 	pictures := len(h.pictures)
-	if pictures <= 1 {
-		return f, h, nil
-	}
-	if d.Frame == 0 {
-		d.note(NoteLeftOut, "took the main picture of the %d in this JPEG; the others are previews, "+
-			"gain maps or other views, and can be taken as frames 2 and up", pictures)
+	if pictures <= 1 || d.Frame == 0 {
 		return f, h, nil
 	}
 
@@ -71,11 +66,12 @@ func (d *decoder) choosePicture(data []byte) (*jpeg.File, *jpegHeader, error) {
 	if h.pictures[i] >= int64(len(data)) {
 		return nil, nil, fault.ErrTruncated
 	}
-	f, err = jpeg.Parse(data[h.pictures[i]:])
+	data = data[h.pictures[i]:]
+	f, err = jpeg.Parse(data)
 	if err != nil {
 		return nil, nil, err
 	}
-	return f, readJPEGHeader(f), nil
+	return f, readJPEGHeader(f, data), nil
 }
 
 // jpegPixels decodes a JPEG, whose size has been admitted, to grey or RGB.
@@ -87,7 +83,7 @@ func jpegPixels(f *jpeg.File, opts jpeg.PixelOptions) (*Image, error) {
 	m := New(f.Width, f.Height, layout)
 	m.Lossy = true
 	if err := f.Pixels(m.Pix(), opts); err != nil {
-		return nil, err
+		return nil, f.Diagnose(err)
 	}
 	return m, nil
 }

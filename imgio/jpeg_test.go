@@ -105,6 +105,7 @@ func TestJPEGWithEmbeddedPictures(t *testing.T) {
 	)
 	mainPicture := func(secondAt int) []byte {
 		entries := make([]byte, 2*16)
+		be.PutUint32(entries[16+4:], uint32(len(flatJPEG(20))))
 		be.PutUint32(entries[16+8:], uint32(secondAt-indexOffset))
 		index := directory{order: be}
 		index.setBytes(tagEntries, typeUndefined, entries)
@@ -113,11 +114,9 @@ func TestJPEGWithEmbeddedPictures(t *testing.T) {
 	mainSize := len(mainPicture(0))
 	file := append(mainPicture(mainSize), flatJPEG(20)...)
 
-	var notes noteList
-	checkPixels(t, decodedWith(t, file, &DecodeOptions{Note: notes.add}), "gray8", []byte{10})
-	if !notes.mention("the main picture of the 2") {
-		t.Errorf("the notes are %q", notes)
-	}
+	m := decoded(t, file)
+	checkPixels(t, m, "gray8", []byte{10})
+	checkLost(t, m, "the JPEG's other picture")
 	checkPixels(t, decodedWith(t, file, &DecodeOptions{Frame: 2}), "gray8", []byte{20})
 }
 

@@ -14,15 +14,24 @@ import (
 
 const defaultQuality = 90
 
-func (e *encoder) jpeg(w io.Writer, m *Image) error {
-	m, err := e.fit(m, func(l Layout) Layout { return direct(l.Color.hasColour(), false, 8) })
+func (e *encoder) jpeg(m *Image) (writeFunc, error) {
+	l, err := e.fit(m, func(l Layout) Layout { return direct(l.Color.hasColour(), false, 8) })
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if err := e.lose(NoteCompressed, "exact pixels"); err != nil {
-		return err
+		return nil, err
 	}
+	stored := *m
+	stored.Layout = l
+	segments := e.jpegMetadata(&stored)
+	return func(w io.Writer) error {
+		converted, _ := m.Convert(l)
+		return e.writeJPEG(w, converted, segments)
+	}, nil
+}
 
+func (e *encoder) writeJPEG(w io.Writer, m *Image, segments []byte) error {
 	var src image.Image
 	if m.Color == RGB {
 		rgba, _ := m.Convert(rgba8) // image/jpeg is quick only on RGBA
@@ -37,7 +46,7 @@ func (e *encoder) jpeg(w io.Writer, m *Image) error {
 
 	// image/jpeg writes no metadata, so ours goes in after its first marker.
 	file := buf.Bytes()
-	return writeAll(w, file[:markerSize], e.jpegMetadata(m), file[markerSize:])
+	return writeAll(w, file[:markerSize], segments, file[markerSize:])
 }
 
 // jpegMetadata returns the segments that hold m's metadata, and notes what they cannot.
@@ -47,7 +56,7 @@ func (e *encoder) jpegMetadata(m *Image) []byte {
 	out = e.appendEXIF(out, m)
 	out = appendXMP(out, meta.text(xmpKeyword))
 	out = e.appendOtherSegments(out, meta)
-	out = e.appendProfile(out, meta.profile())
+	out = e.appendProfile(out, meta)
 	for part := range slices.Chunk(resources, maxSegment-len(photoshopPrefix)) {
 		out = jpeg.AppendSegment(out, markerIPTC, []byte(photoshopPrefix), part)
 	}
@@ -71,7 +80,7 @@ func (e *encoder) appendEXIF(dst []byte, m *Image) []byte {
 	case len(exif) == 0:
 		return dst
 	case len(exif) > maxSize:
-		e.leaveOut("EXIF of more than 64 KiB")
+		e.leaveOut("EXIF of more than 64 KiB", m.Meta.only("eXIf")...)
 		return dst
 	}
 	return jpeg.AppendSegment(dst, markerExif, []byte(exifPrefix), exif)
@@ -103,18 +112,18 @@ func (e *encoder) appendOtherSegments(dst []byte, meta Metadata) []byte {
 		if len(body) <= maxSegment && (marker == markerIPTC || marker == markerExif) {
 			dst = jpeg.AppendSegment(dst, marker, body)
 		} else {
-			e.leaveOut(string(c.kind()))
+			e.leaveOut(string(c.kind()), c)
 		}
 	}
 	return dst
 }
 
 // appendProfile appends a colour profile in numbered parts (ICC.1, annex B.4).
-func (e *encoder) appendProfile(dst, icc []byte) []byte {
+func (e *encoder) appendProfile(dst []byte, meta Metadata) []byte {
 	const maxPart = maxSegment - len(profilePrefix) - 2
-	parts := slices.Collect(slices.Chunk(icc, maxPart))
+	parts := slices.Collect(slices.Chunk(meta.profile(), maxPart))
 	if len(parts) > math.MaxUint8 {
-		e.leaveOut(string(kindProfile))
+		e.leaveOut(string(kindProfile), meta.only("iCCP")...)
 		return dst
 	}
 	for i, part := range parts {

@@ -51,6 +51,7 @@ type Layout struct {
 
 // The layouts that most pictures have.
 var (
+	gray1 = Layout{Color: Gray, Depth: 1}
 	gray8 = Layout{Color: Gray, Depth: 8}
 	rgb8  = Layout{Color: RGB, Depth: 8}
 	rgba8 = Layout{Color: RGBA, Depth: 8}

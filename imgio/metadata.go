@@ -11,7 +11,8 @@ const MaxMetadata = 64 << 20
 
 // A Chunk is a piece of metadata as PNG stores it: "iCCP" for a colour profile,
 // "eXIf" for EXIF, "pHYs" for resolution, "tEXt" for text, and so on. Decode
-// translates the other formats' metadata into chunks, and Encode back.
+// translates the other formats' metadata into chunks, and Encode back. What it
+// does not understand becomes chunks too: see [Metadata.WithoutExtras].
 type Chunk struct {
 	Type string
 	Data []byte
@@ -23,10 +24,19 @@ type Metadata []Chunk
 // WithoutLayout returns a copy without the chunks that only make sense beside the
 // [Layout] that they were written for: a background colour, a histogram,
 // significant bits, a suggested palette, and a PGM's or PPM's largest value.
-// The chunks that remain share their data with m.
+// Of a TIFF's tags about its samples, only the names remain. The other chunks
+// share their data with m.
 func (m Metadata) WithoutLayout() Metadata {
-	return m.without("bKGD", "hIST", "sBIT", "PLTE", maxvalChunk)
+	out := m.without(layoutChunks...)
+	for i, c := range out {
+		if c.isFieldOf(sampleTags) {
+			out[i] = c.asLost()
+		}
+	}
+	return out
 }
+
+var layoutChunks = []string{"bKGD", "hIST", "sBIT", "PLTE", maxvalChunk}
 
 // size returns the bytes of data in all the chunks.
 func (m Metadata) size() int {
@@ -45,6 +55,11 @@ func (m Metadata) find(chunkType string) []byte {
 		}
 	}
 	return nil
+}
+
+// only returns the chunks of a type.
+func (m Metadata) only(chunkType string) Metadata {
+	return slices.DeleteFunc(slices.Clone(m), func(c Chunk) bool { return c.Type != chunkType })
 }
 
 // without returns a copy that has no chunk of these types.
@@ -148,6 +163,8 @@ var chunkKinds = map[string]metadataKind{
 	"zTXt":       kindText,
 	"iTXt":       kindText,
 	segmentChunk: kindSegment,
+	"sRGB":       kindMinor, // it is what readers assume
+	"tIME":       kindMinor,
 }
 
 func (c Chunk) kind() metadataKind {
@@ -163,5 +180,17 @@ func (c Chunk) kind() metadataKind {
 	case c.hasKeyword(commentKeyword):
 		return kindComment
 	}
-	return chunkKinds[c.Type]
+	if kind, known := chunkKinds[c.Type]; known {
+		return kind
+	}
+	if portable(c.Type) && !slices.Contains(layoutChunks, c.Type) {
+		return metadataKind(pngChunkName(c.Type))
+	}
+	return kindMinor
+}
+
+// isKnownMetadata reports whether a PNG's chunk is one that this package understands.
+func isKnownMetadata(chunkType string) bool {
+	_, hasKind := chunkKinds[chunkType]
+	return hasKind || slices.Contains(knownPortable, chunkType) || chunkType == maxvalChunk
 }

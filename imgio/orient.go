@@ -136,7 +136,10 @@ func gatherRow(row, src []byte, from, step, size int) {
 
 // upright returns the chunk as it should be once the pixels have been turned.
 func (c Chunk) upright(transposed bool) Chunk {
+	inner, _, isPNGs := c.pngChunk()
 	switch {
+	case c.isFieldOf(gridTags), isPNGs && !isSafeToCopy(inner.Type): // it would not be turned with them
+		return c.asLost()
 	case c.Type == "eXIf":
 		c.Data = uprightEXIF(c.Data)
 		if transposed {

@@ -7,6 +7,8 @@ import (
 	"image/color"
 	"math"
 	"slices"
+
+	"example.com/scramble/internal/fault"
 )
 
 // A chunkRef says where a chunk's data lies in the file.
@@ -41,9 +43,10 @@ func (p *pngReader) readChunks() error {
 		case isFirst != isHeader:
 			return malformed("it does not begin with one IHDR chunk")
 		case c.chunkType == "IEND":
-			p.flaws.addTrailing(p.file.Size() - offset)
-			_, err = p.read(c.offset, chunkCRCSize)
-			return err
+			if _, err := p.read(c.offset, chunkCRCSize); err != nil {
+				return err
+			}
+			return p.addTrailer(&p.image.Meta, PNG, offset)
 		case c.chunkType == "IDAT" || c.chunkType == "fdAT":
 			c.length = min(c.length, p.file.Size()-c.offset) // what is there may be salvaged
 			p.addPixelChunk(c)
@@ -86,9 +89,20 @@ func (p *pngReader) afterPixels() bool { return len(p.frames) > 0 && len(p.frame
 
 // readChunk reads, checks and parses a chunk that holds no pixels.
 func (p *pngReader) readChunk(c chunkRef) error {
-	p.metadataSize += chunkOverhead + c.length
-	withinFile := c.offset+c.length <= p.file.Size() // if not, truncation is the better reason
-	if p.metadataSize > MaxMetadata && withinFile {
+	if c.offset+c.length > p.file.Size() {
+		return fault.ErrTruncated
+	}
+	p.metadataSize += chunkOverhead
+	switch {
+	case !p.isExtra(c.chunkType):
+		p.metadataSize += c.length
+	case p.extrasSize+c.length <= MaxMetadata:
+		p.extrasSize += c.length
+	case p.metadataSize <= MaxMetadata:
+		p.image.Meta.addLost(pngChunkName(c.chunkType))
+		return nil
+	}
+	if p.metadataSize > MaxMetadata {
 		return errMetadataSize
 	}
 	chunk, err := p.read(c.offset-chunkTypeSize, chunkTypeSize+c.length+chunkCRCSize)
@@ -142,9 +156,11 @@ func (p *pngReader) parseChunk(chunkType string, data []byte) error {
 		p.parseFCTL(data)
 	case chunkType == bandChunk:
 		p.bandRows = uint31(data)
+	case p.isExtra(chunkType):
+		p.addExtra(chunkType, data)
 	case portable(chunkType):
+		p.hasSuggestion = p.hasSuggestion || chunkType == "PLTE"
 		p.image.Meta = append(p.image.Meta, Chunk{Type: chunkType, Data: data})
-	case isAncillary(chunkType):
 	case p.afterPixels(): // it comes too late to change what they mean
 		p.leaveOut(chunkType)
 	default:

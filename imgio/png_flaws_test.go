@@ -37,7 +37,7 @@ func pngsWithFlawedEnds() []flawedFile {
 		{name: "no IEND", file: noEnd, note: "end is missing"},
 		{name: "cut in the last CRC", file: noEnd[:len(noEnd)-2], note: "end is missing"},
 		{name: "junk for IEND", file: append(noEnd, make([]byte, 40)...), note: "end is missing"},
-		{name: "junk after IEND", file: slices.Concat(control, []byte("junk")), note: "(4 B)"},
+		{name: "junk after IEND", file: slices.Concat(control, []byte("junk"))},
 		{name: "late critical chunk", file: pngFile(grey, pixels, Chunk{Type: "NEWS"}), note: "NEWS"},
 		{name: "second IHDR", file: pngFile(grey, pixels, grey), note: "damaged"},
 	}

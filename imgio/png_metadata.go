@@ -8,9 +8,9 @@ import (
 	"unicode/utf8"
 )
 
-// pngMetadata returns m's metadata as the chunks that a PNG should have.
-func (e *encoder) pngMetadata(m *Image) Metadata {
-	meta := e.suitProfile(m.Meta, m.Layout).joinXMP().resourcesAsText()
+// pngMetadata returns metadata as the chunks that a PNG in layout l should have.
+func (e *encoder) pngMetadata(meta Metadata, l Layout) Metadata {
+	meta = e.suitProfile(meta, l).joinXMP().resourcesAsText()
 	if meta.find("iCCP") != nil { // the two may not stand together (section 11.3.2.5)
 		meta = meta.without("sRGB")
 	}
@@ -19,7 +19,7 @@ func (e *encoder) pngMetadata(m *Image) Metadata {
 	for _, c := range meta {
 		switch {
 		case c.Type == segmentChunk:
-			e.leaveOut(string(c.kind()))
+			e.leaveOut(string(c.kind()), c)
 		case c.Type == "iCCP":
 			out = append(out, profileForPNG(c))
 		case isTextChunk(c.Type):

@@ -20,8 +20,10 @@ type pngReader struct {
 	declaredFrames int  // by the acTL chunk, which does not count a poster
 	broken         bool // the animation's chunks stopped making sense
 	hasTRNS        bool
+	hasSuggestion  bool // a PLTE chunk that the pixels do not need
 
-	metadataSize int64 // bytes in the chunks read so far
+	metadataSize int64 // bytes in the chunks read so far, without the data of extras
+	extrasSize   int64 // bytes of that data
 	salvaged     bool  // some damage was forgiven
 	flaws        flaws
 }

@@ -16,10 +16,17 @@ type pngWriter struct {
 	err      error  // the first from w; nothing is written after it
 }
 
-func (e *encoder) png(w io.Writer, m *Image) error {
-	m = suitAnimation(m)
-	m = m.withMeta(e.pngMetadata(m))
-	p := &pngWriter{w: w, image: m, jobs: e.Jobs, bandRows: bandRows(m)}
+func (e *encoder) png(m *Image) (writeFunc, error) {
+	l := layoutForProfile(m)
+	meta := e.pngMetadata(m.Meta, l)
+	return func(w io.Writer) error {
+		converted, _ := m.withMeta(meta).Convert(l)
+		return writePNG(w, converted, e.Jobs)
+	}, nil
+}
+
+func writePNG(w io.Writer, m *Image, jobs int) error {
+	p := &pngWriter{w: w, image: m, jobs: jobs, bandRows: bandRows(m)}
 	p.write(p.preamble())
 	for i, f := range m.Frames {
 		isPoster := i == 0 && m.Poster
@@ -32,13 +39,15 @@ func (e *encoder) png(w io.Writer, m *Image) error {
 			p.writePixels("fdAT", f.Pix)
 		}
 	}
+	p.write(appendPNGExtras(nil, m.Meta, placeAfterPixels))
 	p.write(appendChunk(nil, "IEND", nil))
+	p.write(m.Meta.trailer())
 	return p.err
 }
 
 func (p *pngWriter) write(data []byte) {
 	if p.err == nil {
-		_, p.err = p.w.Write(data)
+		p.err = writeAll(p.w, data)
 	}
 }
 
@@ -63,10 +72,12 @@ func (p *pngWriter) preamble() []byte {
 	out := []byte(pngSignature)
 	out = appendIHDR(out, m)
 	out = append(out, beforePalette...)
+	out = appendPNGExtras(out, m.Meta, placeFirst)
 	out = append(out, suggestedPalette...)
 	out = appendPLTE(out, m.Layout)
 	out = appendTRNS(out, m.Layout)
 	out = append(out, afterPalette...)
+	out = appendPNGExtras(out, m.Meta, placeAfterPLTE)
 	out = appendACTL(out, m)
 	if p.bandRows < m.Height {
 		out = appendChunk(out, bandChunk, uint32s(uint32(p.bandRows)))

@@ -45,6 +45,7 @@ func (d *decoder) pnm() (*Image, error) {
 	var chosen *Image
 	var pages int
 	var pixels int64
+	var end int64 // of the last page
 	r := &pnmReader{decoder: d, buffer: make([]byte, pieceSize)}
 	for r.atPage() {
 		m, err := r.readPage()
@@ -62,6 +63,7 @@ func (d *decoder) pnm() (*Image, error) {
 			const text = "the first %d pages have %d pixels in all, which is over the limit"
 			return nil, fault.New(ErrTooLarge, text, pages, pixels)
 		}
+		end = d.file.Size() - r.left()
 		r.skipSpace()
 	}
 	if err := r.checkEnd(); err != nil {
@@ -70,7 +72,7 @@ func (d *decoder) pnm() (*Image, error) {
 	if _, err := d.choose(pages); err != nil {
 		return nil, err
 	}
-	return chosen, nil
+	return chosen, d.addTrailer(&chosen.Meta, PNM, end)
 }
 
 type pnmHeader struct {
@@ -106,7 +108,7 @@ func (r *pnmReader) readHeader() (pnmHeader, error) {
 func (h pnmHeader) layout() Layout {
 	switch {
 	case h.bitmap:
-		return Layout{Color: Gray, Depth: 1}
+		return gray1
 	case h.maxval > math.MaxUint8:
 		return direct(h.colour, false, 16)
 	}
@@ -128,6 +130,10 @@ func (r *pnmReader) readPage() (*Image, error) {
 	if r.left() < leastSize {
 		return nil, fault.ErrTruncated
 	}
+
+	// Where a header was written as text, the samples may have been too, and grown by it.
+	r.plain = !h.raw
+	r.mayHaveGrown = h.raw && matches(r.peek(2), "\r\n")
 
 	m := New(int(h.width), int(h.height), l)
 	fullScale := h.maxval == int64(l.maxSample())

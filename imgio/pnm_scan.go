@@ -14,6 +14,8 @@ type pnmReader struct {
 	window []byte // the part of buffer that is still to be read
 	end    int64  // where in the file the window ends
 
+	plain, mayHaveGrown bool // of the latest page
+
 	meta Metadata // the comments on this page
 	err  error    // the first from peek or number
 }
@@ -66,12 +68,15 @@ func (r *pnmReader) atPage() bool {
 	return matches(r.window, "P") && isPNM(r.window)
 }
 
-// checkEnd refuses anything but padding after the last page.
+// checkEnd refuses what follows the last page, if it looks like more of its samples.
 func (r *pnmReader) checkEnd() error {
-	const padding = "\x00\x1a" // zeros, and DOS's mark for the end of a file
-	for len(r.peek(1)) > 0 {
-		if len(bytes.Trim(r.window, padding)) > 0 {
-			return malformed("it holds more samples than its size calls for")
+	errSurplus := malformed("it holds more samples than its size calls for")
+	if next := r.peek(1); r.plain && len(next) > 0 && '0' <= next[0] && next[0] <= '9' {
+		return errSurplus
+	}
+	for r.mayHaveGrown && len(r.peek(1)) > 0 {
+		if !isPadding(r.window) {
+			return errSurplus
 		}
 		r.skip(len(r.window))
 	}

@@ -42,35 +42,32 @@ func (e *encoder) suitProfile(meta Metadata, l Layout) Metadata {
 		return meta
 	}
 	icc := meta.profile()
+	chunks := meta.only("iCCP")
 	switch {
 	case profileSpace(icc) == "" || int64(be.Uint32(icc)) > int64(len(icc)):
-		e.leaveOut("a damaged colour profile")
+		e.leaveOut("a damaged colour profile", chunks...)
 	case profileSuits(icc, l):
 		return meta
 	case l.Color.hasColour():
-		e.leaveOut("a colour profile that is not for RGB pixels")
+		e.leaveOut("a colour profile that is not for RGB pixels", chunks...)
 	default:
-		e.leaveOut("a colour profile that is not for grey pixels")
+		e.leaveOut("a colour profile that is not for grey pixels", chunks...)
 	}
 	return meta.without("iCCP")
 }
 
-// suitAnimation gives an animation the colour type that its profile describes,
-// if no pixel changes by it. Composing the frames chose a type by their colours alone.
-func suitAnimation(m *Image) *Image {
+// layoutForProfile returns m's layout, or for an animation the colour type that its
+// profile describes, if no pixel changes by it. Composing the frames chose a type by
+// their colours alone.
+func layoutForProfile(m *Image) Layout {
 	if len(m.Frames) == 1 {
-		return m
+		return m.Layout
 	}
-	icc := m.Meta.profile()
 	other := direct(!m.Color.hasColour(), m.transparent(), max(m.Depth, 8))
-	if !profileSuits(icc, other) {
-		return m
+	if profileSuits(m.Meta.profile(), other) && m.fits(other) {
+		return other
 	}
-	converted, exact := m.Convert(other)
-	if !exact {
-		return m
-	}
-	return converted
+	return m.Layout
 }
 
 // oldSRGBSums holds the CRC-32 of the sRGB profile of 1998, which many cameras

@@ -80,7 +80,10 @@ func (d *decoder) interpret(page directory, m *Image) (*Image, error) {
 	case m.Color.HasAlpha() && extra == premultipliedAlpha:
 		divideByAlpha(m)
 		d.note(NoteInexact, "divided the TIFF's premultiplied colours by their alpha")
+	default:
+		return m, nil
 	}
+	m.Meta = m.Meta.WithoutLayout() // the samples are no longer those that were stored
 	return m, nil
 }
 
@@ -157,6 +160,7 @@ func withColorMap(m *Image, table []int64) (*Image, error) {
 		return m, nil
 	}
 	rgb16 := Layout{Color: RGB, Depth: 16}
+	m.Meta = m.Meta.WithoutLayout()
 	return m.mapFrames(rgb16, func(dst, src []byte) {
 		for i, index := range src {
 			rgb16.setSample(dst, 3*i, uint16(red[index]))

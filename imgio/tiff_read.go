@@ -7,7 +7,7 @@ import "slices"
 // container is read here, and only its fax decoder is borrowed.
 
 func (d *decoder) tiff() (*Image, error) {
-	pages, err := d.tiffPages()
+	pages, hasThumbnails, err := d.tiffPages()
 	if err != nil {
 		return nil, err
 	}
@@ -37,30 +37,35 @@ func (d *decoder) tiff() (*Image, error) {
 	if err != nil {
 		return nil, err
 	}
-	m.Meta = tiffMetadata(page)
+	m.Meta = append(tiffMetadata(page), tiffExtras(page)...)
+	if hasThumbnails {
+		m.Meta.addLost("the TIFF's smaller copies of the picture")
+	}
 	return d.interpret(page, m)
 }
 
 // tiffPages returns the first directory, and each later one that is no thumbnail.
-func (d *decoder) tiffPages() ([]directory, error) {
+func (d *decoder) tiffPages() (pages []directory, hasThumbnails bool, err error) {
 	const maxPages = 1 << 16
 	dir, err := directory{source: &ifdSource{decoder: d}}.first()
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
-	pages := []directory{dir}
+	pages = []directory{dir}
 	seen := map[uint32]bool{} // the chain may be a loop
 	for dir.next != 0 && !seen[dir.next] && len(pages) < maxPages {
 		seen[dir.next] = true
 		dir, err = dir.sibling(dir.next)
 		if err != nil {
-			return nil, err
+			return nil, false, err
 		}
-		if !isThumbnail(dir) {
+		if isThumbnail(dir) {
+			hasThumbnails = true
+		} else {
 			pages = append(pages, dir)
 		}
 	}
-	return pages, nil
+	return pages, hasThumbnails, nil
 }
 
 func isThumbnail(dir directory) bool {

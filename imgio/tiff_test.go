@@ -324,7 +324,7 @@ func TestOverlappingFieldsShareMemory(t *testing.T) {
 	file = append(file, make([]byte, valueSize)...)
 
 	d := &decoder{file: io.NewSectionReader(bytes.NewReader(file), 0, int64(len(file)))}
-	pages, err := d.tiffPages()
+	pages, _, err := d.tiffPages()
 	if err != nil {
 		t.Fatal(err)
 	}

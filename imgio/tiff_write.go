@@ -1,89 +1,108 @@
 package imgio
 
 import (
-	"image/color"
+	"bufio"
 	"io"
 	"math"
 	"slices"
 	"strings"
 )
 
-// tiff writes one uncompressed strip, which every reader takes, and then the
-// directory.
-func (e *encoder) tiff(w io.Writer, m *Image) error {
+// maxTIFFPixelBytes is set by offsets, which have 32 bits and must reach the metadata
+// after the pixels.
+const maxTIFFPixelBytes = math.MaxUint32 - 4*MaxMetadata
+
+// tiff plans the pixels and then the directory. The pixels are one uncompressed strip,
+// which every reader takes, unless they came from a TIFF that was compressed.
+func (e *encoder) tiff(m *Image) (writeFunc, error) {
 	stored := *m
 	stored.Layout = tiffLayoutFor(m)
-
-	// Offsets have 32 bits, and must reach the metadata after the pixels.
-	const maxStripSize = math.MaxUint32 - 4*MaxMetadata
-	stripSize := int64(m.Height) * int64(m.Width) * int64(stored.PixelSize())
-	if stripSize > maxStripSize {
-		return e.cannotHold("4 GiB of pixels")
+	rowSize := stored.packedSize(m.Width)
+	rawSize := int64(m.Height) * int64(rowSize)
+	if rawSize > maxTIFFPixelBytes {
+		return nil, e.cannotHold("4 GiB of pixels")
 	}
-	padding := make([]byte, stripSize%wordSize)
-	gap := uint32(stripSize) + uint32(len(padding))
-
 	dir := e.tiffDirectory(&stored)
-	head := dir.head(gap)
 	dir.describePixels(&stored)
-	dir.set(tagStripOffsets, typeLong, uint32(len(head)))
-	dir.set(tagStripSizes, typeLong, uint32(stripSize))
-	headAndTail := dir.appendTo(head, gap, 0)
-	if len(headAndTail) > MaxMetadata {
-		return errMetadataSize
+
+	// The file takes the byte order of its EXIF and extras, whose values are then copied whole.
+	s := stripWriter{image: m, layout: stored.Layout, swap: stored.Depth == 16 && !dir.bigEndian()}
+	if len(m.Meta.only(tiffPacked)) == 0 {
+		head, tail, err := dir.around([]uint32{uint32(rawSize)})
+		return func(w io.Writer) error {
+			out := bufio.NewWriterSize(w, pieceSize)
+			_, _ = out.Write(head) // Flush reports any error
+			_ = s.writeRows(out, 0, m.Height)
+			_, _ = out.Write(tail)
+			return out.Flush()
+		}, err
 	}
 
-	if err := writeAll(w, head); err != nil {
+	const stripSize = 256 << 10 // large enough for deflate to do its best
+	rows := min(ceilDiv(stripSize, rowSize), m.Height)
+	dir.set(tagRowsPerStrip, typeLong, uint32(rows))
+	dir.set(tagCompression, typeShort, tiffDeflate)
+	if stored.Depth >= 8 && stored.Color != Paletted {
+		s.differences = true
+		dir.set(tagPredictor, typeShort, predictorHorizontal)
+	}
+	return func(w io.Writer) error {
+		strips, err := s.deflateStrips(rows, e.Jobs)
+		if err != nil {
+			return err
+		}
+		return dir.writeWith(w, strips)
+	}, nil
+}
+
+// writeWith writes a file of the directory and these strips.
+func (d directory) writeWith(w io.Writer, strips [][]byte) error {
+	var sizes []uint32
+	for _, strip := range strips {
+		sizes = append(sizes, uint32(len(strip)))
+	}
+	head, tail, err := d.around(sizes)
+	if err != nil {
 		return err
 	}
-	// The file takes the byte order of its EXIF, whose values are then copied whole.
-	swap := stored.Depth == 16 && !dir.bigEndian()
-	if err := writeStrip(w, m, stored.Layout, swap); err != nil {
-		return err
+	return writeAll(w, slices.Concat([][]byte{head}, strips, [][]byte{tail})...)
+}
+
+// around returns the bytes of the file before and after strips of these sizes.
+func (d directory) around(sizes []uint32) (head, tail []byte, err error) {
+	var total uint32
+	for _, size := range sizes {
+		total += size
 	}
-	return writeAll(w, padding, headAndTail[len(head):])
+	padding := make([]byte, total%wordSize)
+	gap := total + uint32(len(padding))
+	head = d.head(gap)
+
+	var offsets []uint32
+	offset := uint32(len(head))
+	for _, size := range sizes {
+		offsets = append(offsets, offset)
+		offset += size
+	}
+	d.set(tagStripOffsets, typeLong, offsets...)
+	d.set(tagStripSizes, typeLong, sizes...)
+	headAndTail := d.appendTo(head, gap, 0)
+	if len(headAndTail) > MaxMetadata {
+		return nil, nil, errMetadataSize
+	}
+	return head, append(padding, headAndTail[len(head):]...), nil
 }
 
 // tiffLayoutFor returns a layout that TIFF has, and that holds m exactly.
 func tiffLayoutFor(m *Image) Layout {
-	if m.Color == Paletted && !m.transparent() {
-		return Layout{Color: Paletted, Depth: 8, Palette: m.Palette}
+	if !m.transparent() || m.Color.HasAlpha() {
+		return m.Layout
 	}
-	if m.transparent() && !m.Color.HasAlpha() { // by a colour key or a palette
-		needed := m.narrowest()
-		if needed.Color.HasAlpha() {
-			return needed
-		}
+	needed := m.narrowest() // a colour key or a palette is transparent, if any pixel uses that
+	if needed.Color.HasAlpha() {
+		return needed
 	}
-	return direct(m.Color.hasColour(), m.Color.HasAlpha(), max(m.Depth, 8))
-}
-
-// writeStrip writes m's pixels in layout l, with the low byte of each sample first
-// if swap is set. It converts a few at a time, so that they are never held twice.
-func writeStrip(w io.Writer, m *Image, l Layout, swap bool) error {
-	const pixelsAtATime = 1 << 15
-	sameLayout := m.equal(l)
-	if sameLayout && !swap {
-		return writeAll(w, m.Pix())
-	}
-
-	convert := converterFor(m.Layout, l)
-	var out []byte
-	for pix := range slices.Chunk(m.Pix(), pixelsAtATime*m.PixelSize()) {
-		out = resized(out, len(pix)/m.PixelSize()*l.PixelSize())
-		if sameLayout {
-			copy(out, pix)
-		} else {
-			convert(out, pix)
-		}
-		if swap {
-			swapBytes(out)
-		}
-		if _, err := w.Write(out); err != nil {
-			return err
-		}
-	}
-	return nil
+	return direct(m.Color.hasColour(), false, max(m.Depth, 8))
 }
 
 // describePixels sets the fields for pixels of m's size and layout, as one strip.
@@ -102,23 +121,24 @@ func (d *directory) describePixels(m *Image) {
 		d.set(tagPhotometric, typeShort, photoRGB)
 	case Paletted:
 		d.set(tagPhotometric, typeShort, photoPalette)
-		d.set(tagColorMap, typeShort, colorMap(m.Palette)...)
+		d.set(tagColorMap, typeShort, colorMap(m.Layout)...)
 	}
 	if m.Color.HasAlpha() {
 		d.set(tagExtraSamples, typeShort, straightAlpha)
 	}
 }
 
-// colorMap returns 256 reds, greens and blues of 16 bits.
-func colorMap(palette []color.NRGBA) []uint32 {
+// colorMap returns a red, a green and a blue of 16 bits for every index.
+func colorMap(l Layout) []uint32 {
 	var red, green, blue [256]uint32
-	for i, c := range palette {
+	for i, c := range l.Palette {
 		wide := widen(c)
 		red[i] = uint32(wide.R)
 		green[i] = uint32(wide.G)
 		blue[i] = uint32(wide.B)
 	}
-	return slices.Concat(red[:], green[:], blue[:])
+	n := 1 << l.Depth
+	return slices.Concat(red[:n], green[:n], blue[:n])
 }
 
 // tiffDirectory returns the fields for m's metadata, and notes what they cannot hold.
@@ -126,10 +146,14 @@ func (e *encoder) tiffDirectory(m *Image) directory {
 	resources, meta := e.suitProfile(m.Meta, m.Layout).joinXMP().cutResources()
 	d, lost := exifForTIFF(meta.find("eXIf"))
 	for _, what := range lost {
-		e.leaveOut(what)
+		e.leaveOut(what, meta.only("eXIf")...)
+	}
+	if len(lost) > 0 && len(d.fields) > 0 {
+		e.remnants.add("eXIf", d.asEXIF())
 	}
 	e.noteLostMetadata(meta)
 
+	e.addTIFFExtras(&d, meta)
 	d.setResolution(meta)
 	d.setResources(resources)
 	d.addComment(meta.text(commentKeyword))

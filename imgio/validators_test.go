@@ -80,9 +80,11 @@ func saidBy(t *testing.T, program string, options, paths []string) []byte {
 	return out
 }
 
-// unavoidable reports whether a complaint asks for what only the camera could know.
+// unavoidable reports whether a complaint asks for what only the camera could know, or
+// is about deflate, which Adobe added to TIFF after the version that ExifTool checks.
 func unavoidable(complaint string) bool {
-	return complaint == "Missing required TIFF GPS tag 0x001b GPSProcessingMethod"
+	return complaint == "Missing required TIFF GPS tag 0x001b GPSProcessingMethod" ||
+		complaint == "Invalid value for IFD0 tag 0x0103 Compression"
 }
 
 // savedAs writes an image in a format, and returns the path.

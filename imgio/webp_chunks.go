@@ -141,8 +141,8 @@ func (w *webpReader) readChunks(data []byte) error {
 		return fault.ErrTruncated
 	case trailing < 0:
 		w.flaws.add(flawCutShort)
-	default:
-		w.flaws.addTrailing(int64(len(rest)))
+	case !isPadding(rest):
+		w.meta.addLost(trailerName(int64(len(rest))))
 	}
 	return nil
 }
@@ -168,9 +168,21 @@ func (w *webpReader) parseChunk(c webpChunk) error {
 	case "XMP ":
 		w.meta.addText(xmpKeyword, c.body)
 	default:
-		w.still.take(c)
+		w.giveTo(&w.still, c)
 	}
 	return nil
+}
+
+// giveTo gives a frame a chunk of pixels. Any other is named, since WebP is not written.
+func (w *webpReader) giveTo(f *webpFrame, c webpChunk) {
+	switch {
+	case slices.Contains(webpPixelChunks, c.name):
+		f.take(c)
+	case c.name == "C2PA":
+		w.meta.addLost(credentialsName(c.name))
+	default:
+		w.meta.addLost(memberName(webpChunkFamily, c.name))
+	}
 }
 
 // parseFrame reads the body of an ANMF chunk (section 2.7.1.1).
@@ -196,7 +208,7 @@ func (w *webpReader) parseFrame(body []byte) error {
 	for len(rest) >= riffHeadSize {
 		c, after, whole := cutWebPChunk(rest)
 		if whole {
-			f.take(c)
+			w.giveTo(&f, c)
 		}
 		rest = after
 	}

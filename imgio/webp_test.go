@@ -129,7 +129,7 @@ func flawedWebPs() []flawedFile {
 		{name: "animation's size too large", file: sizeOffBy(animatedWebP(), 8), like: animatedWebP(), note: "end is"},
 		{name: "no padding", file: lossless[:len(lossless)-1], like: lossless, note: "end is missing"},
 		{name: "cut metadata", file: withXMP[:len(withXMP)-2], like: control, note: "end is missing"},
-		{name: "junk at the end", file: append(bytes.Clone(control), "more bytes"...), like: control, note: "(10 B)"},
+		{name: "junk at the end", file: append(bytes.Clone(control), "more bytes"...), like: control},
 	}
 }
 
