@@ -135,7 +135,7 @@ func TestBMPProfile(t *testing.T) {
 	copy(info[112:], littleEndian(uint32(len(info)+len(pixel)), uint32(len(profile))))
 
 	m := decoded(t, append(bmpFile(info, nil, pixel), profile...))
-	if got := string(m.Meta.profile()); got != profile {
+	if got := string(m.Meta.Profile()); got != profile {
 		t.Errorf("the profile is %q", got)
 	}
 }

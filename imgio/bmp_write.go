@@ -25,7 +25,7 @@ func (e *encoder) bmp(m *Image) (writeFunc, error) {
 
 func writeBMP(w io.Writer, m *Image) error {
 	stride := bmpStride(int64(m.Width), bmpDepth(m.Layout))
-	profile := m.Meta.profile()
+	profile := m.Meta.Profile()
 	headers, err := bmpHeaders(m, uint32(stride)*uint32(m.Height), uint32(len(profile)))
 	if err != nil {
 		return err

@@ -187,3 +187,10 @@ func (m *Image) Solid() bool {
 	}
 	return true
 }
+
+// Narrow returns the same picture in the smallest layout of 8 or 16 bits, with no palette or
+// key, that holds its colours. An image that is so already is returned itself.
+func (m *Image) Narrow() *Image {
+	out, _ := m.Convert(m.narrowest())
+	return out
+}

@@ -93,8 +93,8 @@ func TestJPEGInCMYK(t *testing.T) {
 	var notes noteList
 	m := decodedWith(t, file, &DecodeOptions{Note: notes.add})
 	checkPixels(t, m, "rgb8", []byte{204, 0, 160})
-	if m.Meta.profile() != nil || !notes.mention("converted CMYK") {
-		t.Errorf("the profile is %q, and the notes are %q", m.Meta.profile(), notes)
+	if m.Meta.Profile() != nil || !notes.mention("converted CMYK") {
+		t.Errorf("the profile is %q, and the notes are %q", m.Meta.Profile(), notes)
 	}
 }
 

@@ -121,7 +121,7 @@ func (e *encoder) appendOtherSegments(dst []byte, meta Metadata) []byte {
 // appendProfile appends a colour profile in numbered parts (ICC.1, annex B.4).
 func (e *encoder) appendProfile(dst []byte, meta Metadata) []byte {
 	const maxPart = maxSegment - len(profilePrefix) - 2
-	parts := slices.Collect(slices.Chunk(meta.profile(), maxPart))
+	parts := slices.Collect(slices.Chunk(meta.Profile(), maxPart))
 	if len(parts) > math.MaxUint8 {
 		e.leaveOut(string(kindProfile), meta.only("iCCP")...)
 		return dst

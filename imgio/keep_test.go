@@ -111,7 +111,7 @@ func TestABMPKeepsItsProfile(t *testing.T) {
 	for _, l := range []Layout{rgb8, rgba8, {Color: Paletted, Depth: 4}} {
 		again, notes := through(t, imageWith(l, profileChunk(icc)), BMP)
 		checkLost(t, again)
-		if !bytes.Equal(again.Meta.profile(), icc) || len(notes) > 0 {
+		if !bytes.Equal(again.Meta.Profile(), icc) || len(notes) > 0 {
 			t.Errorf("%s: the profile changed, with the notes %q", l.Type(), notes)
 		}
 	}

@@ -82,8 +82,8 @@ func (m *Metadata) addProfile(icc []byte) {
 	}
 }
 
-// profile returns the ICC colour profile, or nil if it is absent or damaged.
-func (m Metadata) profile() []byte {
+// Profile returns the ICC colour profile, or nil if it is absent or damaged.
+func (m Metadata) Profile() []byte {
 	_, afterName, _ := bytes.Cut(m.find("iCCP"), []byte{0})
 	if len(afterName) == 0 {
 		return nil

@@ -296,7 +296,7 @@ func TestAProfileMustSuitThePixels(t *testing.T) {
 	for words, source := range unsuited {
 		for _, format := range richFormats {
 			m, notes := through(t, source, format)
-			if m.Meta.profile() != nil || !notes.mention(words) {
+			if m.Meta.Profile() != nil || !notes.mention(words) {
 				t.Errorf("%s, %s: the profile stayed, or the notes are %q", words, format, notes)
 			}
 		}
@@ -316,7 +316,7 @@ func TestAnAnimationTakesItsProfilesColourType(t *testing.T) {
 	file := encoded(t, source, &EncodeOptions{Note: notes.add})
 	colourType := Color(file[len(pngSignature)+chunkHeadSize+9])
 	m := decoded(t, file)
-	if colourType != RGB || m.Meta.profile() == nil || !sameColours(m, source) || len(notes) > 0 {
+	if colourType != RGB || m.Meta.Profile() == nil || !sameColours(m, source) || len(notes) > 0 {
 		t.Errorf("colour type %d, notes %q", colourType, notes)
 	}
 }

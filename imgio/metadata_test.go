@@ -131,7 +131,7 @@ func TestMetadataCrossesFormats(t *testing.T) {
 		exif := exifDirectory(got.find("eXIf"))
 		position := exif.child(tagGPS).field(tagProcessingMethod).value
 		survived := map[string]bool{
-			"profile":    bytes.Equal(got.profile(), profile),
+			"profile":    bytes.Equal(got.Profile(), profile),
 			"comment":    got.text(commentKeyword) == comment,
 			"XMP":        got.text(xmpKeyword) == "<xmp/>",
 			"EXIF":       textOf(exif, tagMake) == "Pinhole" && string(position) == positionMethod,

@@ -72,12 +72,23 @@ func (m *Image) upright(jobs int) *Image {
 	if code == topLeft {
 		return m
 	}
+	out := m.Turned(code, jobs)
+	out.Meta = slices.Clone(m.Meta)
+	for i, c := range out.Meta {
+		out.Meta[i] = c.upright(transposes(code))
+	}
+	return out
+}
+
+// Turned returns a copy of the pixels as they are seen under one of EXIF's orientations, from
+// 1 to 8. It works on up to jobs cores, or on all if jobs is 0.
+func (m *Image) Turned(code, jobs int) *Image {
 	turned := *m
 	if transposes(code) {
 		turned.Width, turned.Height = m.Height, m.Width
 	}
 	w := walkFor(code, m.Width, m.Height)
-	out := turned.mapFrames(m.Layout, func(dst, src []byte) {
+	return turned.mapFrames(m.Layout, func(dst, src []byte) {
 		const taskRows = 64
 		parallel.Each(jobs, ceilDiv(turned.Height, taskRows), func(task int) {
 			top := task * taskRows
@@ -85,11 +96,6 @@ func (m *Image) upright(jobs int) *Image {
 			w.fromRow(top).gather(dst[top*turned.stride():], src, turned.Width, rows, m.PixelSize())
 		})
 	})
-	out.Meta = slices.Clone(m.Meta)
-	for i, c := range out.Meta {
-		out.Meta[i] = c.upright(transposes(code))
-	}
-	return out
 }
 
 // fromRow returns the rest of the walk, from upright row y on.

@@ -41,7 +41,7 @@ func (e *encoder) suitProfile(meta Metadata, l Layout) Metadata {
 	if meta.find("iCCP") == nil {
 		return meta
 	}
-	icc := meta.profile()
+	icc := meta.Profile()
 	chunks := meta.only("iCCP")
 	switch {
 	case profileSpace(icc) == "" || int64(be.Uint32(icc)) > int64(len(icc)):
@@ -64,7 +64,7 @@ func layoutForProfile(m *Image) Layout {
 		return m.Layout
 	}
 	other := direct(!m.Color.hasColour(), m.transparent(), max(m.Depth, 8))
-	if profileSuits(m.Meta.profile(), other) && m.fits(other) {
+	if profileSuits(m.Meta.Profile(), other) && m.fits(other) {
 		return other
 	}
 	return m.Layout
@@ -81,7 +81,7 @@ func profileForPNG(c Chunk) Chunk {
 	if !matches(c.Data, profileHead) {
 		return c
 	}
-	icc := Metadata{c}.profile()
+	icc := Metadata{c}.Profile()
 	length := be.Uint32(icc)
 	if length >= iccLeastSize && int(length) < len(icc) { // a JPEG may pad its last part
 		icc = icc[:length]

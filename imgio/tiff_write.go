@@ -158,7 +158,7 @@ func (e *encoder) tiffDirectory(m *Image) directory {
 	d.setResources(resources)
 	d.addComment(meta.text(commentKeyword))
 	d.setBytes(tagXMP, typeByte, []byte(meta.text(xmpKeyword)))
-	d.setBytes(tagProfile, typeUndefined, meta.profile())
+	d.setBytes(tagProfile, typeUndefined, meta.Profile())
 	return d
 }
 

@@ -205,7 +205,7 @@ func checkSRGBIsAChunk(t *testing.T, source, path string) {
 	}
 	file, _ := os.ReadFile(path)
 	meta := decoded(t, file).Meta
-	if meta.profile() != nil || !bytes.Equal(meta.find("sRGB"), []byte{byte(intent)}) {
+	if meta.Profile() != nil || !bytes.Equal(meta.find("sRGB"), []byte{byte(intent)}) {
 		t.Errorf("%s: the profile is not an sRGB chunk", source)
 	}
 }

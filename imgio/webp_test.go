@@ -53,7 +53,7 @@ func TestWebPWithAlphaAndMetadata(t *testing.T) {
 		riffChunk("EXIF", exifPrefix+string(exif))+
 		riffChunk("XMP ", "<xmp/>")))
 	checkPixels(t, m, "rgba8", []byte{201, 100, 50, 0x10, 201, 100, 50, 0x20})
-	if got := string(m.Meta.profile()); got != "profile" {
+	if got := string(m.Meta.Profile()); got != "profile" {
 		t.Errorf("the profile is %q", got)
 	}
 	if got := m.Meta.find("eXIf"); !bytes.Equal(got, exif) {

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"slices"
 
+	"golang.org/x/crypto/argon2"
 	"golang.org/x/text/unicode/norm"
 
 	"example.com/scramble/knight"
@@ -115,6 +116,16 @@ func (k Key) Child(purpose string, number int) Key {
 // Subkey derives a secret for a purpose, a name of up to 16 bytes that is not a
 // stage's. It costs one hash, so it does nothing to slow a guess at the seed.
 func (k Key) Subkey(purpose string) [32]byte { return k.derive(purpose, 0, 0) }
+
+// Stretched returns the key that a salt makes of this one, by Argon2id. Each guess at
+// the seed then costs 19 MiB and some tens of milliseconds. That cost is part of
+// the format, so that no file can ask for more.
+func (k Key) Stretched(salt []byte) Key {
+	const passes, kibibytes, lanes = 2, 19 * 1024, 4
+	secret := k.held()
+	secret.sum = [sha256.Size]byte(argon2.IDKey(secret.sum[:], salt, passes, kibibytes, lanes, sha256.Size))
+	return k.with(secret)
+}
 
 // valid reports whether the key came from NewKey or NewTourKey.
 func (k Key) valid() bool { return k.secret != nil }

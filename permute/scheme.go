@@ -120,6 +120,13 @@ func (s Scheme) Stages() []string {
 	return strings.Split(cmp.Or(s.stages, defaultStages), ",")
 }
 
+// Named reports whether the scheme was spelt out, by a stage or by an option of stages.
+// "default" is named, and the zero Scheme is not.
+func (s Scheme) Named() bool {
+	s.cells = 0 // only a mode reads it
+	return s != Scheme{}
+}
+
 // Block returns the side of a block.
 func (s Scheme) Block() int { return cmp.Or(s.block, defaultBlock) }
 

@@ -167,7 +167,7 @@ func (f *analyzeFlags) measure(name string) (*imgio.Image, measuredImage, error)
 		return nil, measuredImage{}, err
 	}
 	channels, all := analysis.DescribeAll(m)
-	measured := measuredImage{File: name, Width: m.Width, Height: m.Height, isPlain: attack.LooksPlain(m, channels)}
+	measured := measuredImage{File: name, Width: m.Width, Height: m.Height, isPlain: attack.LooksPlain(m)}
 	colours := 0
 	for _, c := range channels {
 		measured.Channels = append(measured.Channels, f.testLocalEntropy(c, 1))

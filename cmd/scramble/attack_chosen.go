@@ -16,7 +16,8 @@ func attackChosenCommand() *cli.Command {
 		Name:      "chosen",
 		Usage:     "restore a victim exactly from the scrambled probes",
 		UsageText: "scramble attack chosen VICTIM SCRAMBLED-PROBE... [flags]",
-		Description: `The probes must be in their order.
+		Description: `The probes must be in their order. They and the victim must have been scrambled with one
+list of stages, such as --scheme default: otherwise each picture has a key of its own.
 
 Example:
   scramble attack chosen img.scrambled.png probes/*.scrambled.png`,

@@ -18,7 +18,10 @@ func attackKnownCommand() *cli.Command {
 		Name:      "known",
 		Usage:     "restore as much of a victim as known pairs determine",
 		UsageText: "scramble attack known VICTIM PLAIN SCRAMBLED [PLAIN SCRAMBLED]... [flags]",
-		Description: `Example:
+		Description: `All must have been scrambled with one list of stages, such as --scheme default:
+otherwise each picture has a key of its own.
+
+Example:
   scramble attack known img.scrambled.png a.png a.scrambled.png b.png b.scrambled.png`,
 	})
 }

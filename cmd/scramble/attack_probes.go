@@ -60,6 +60,6 @@ func (f *attackProbesFlags) Run(context.Context, []string) error {
 		}
 	}
 	written := english.Count(len(probes), "probe")
-	f.reporter.Say("wrote %s to %s; have them scrambled as the victim was", written, f.outDir)
+	f.reporter.Say("wrote %s to %s; have them scrambled as the victim was, as with --scheme default", written, f.outDir)
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"image"
 	"io"
 	"path/filepath"
+	"runtime"
 
 	"example.com/scramble/cmd/internal/batch"
 	"example.com/scramble/cmd/internal/failure"
@@ -13,6 +14,7 @@ import (
 	"example.com/scramble/cmd/internal/flags"
 	"example.com/scramble/cmd/internal/keys"
 	"example.com/scramble/imgio"
+	"example.com/scramble/internal/memory"
 	"example.com/scramble/knight"
 	"example.com/scramble/permute"
 	"example.com/scramble/permute/envelope"
@@ -114,12 +116,9 @@ type direction struct {
 	action envelope.Action
 	verb   string // for messages, such as "restored"
 
-	// extension is that of the outputs. It is "" if it depends on what an input proves
-	// to be, as when a sealed file brings its own.
-	extension string
-
-	// watchesGrowth asks for a word of advice when a JPEG grows several times as large.
-	watchesGrowth bool
+	// extensionFor returns that of an input's output. It returns "" if that depends on what the
+	// input proves to be, as when a sealed file brings its own.
+	extensionFor func(input string) string
 
 	// checkKey, if set, sees the key before any file is converted.
 	checkKey func(permute.Key)
@@ -130,8 +129,9 @@ func (d direction) restoring() bool { return d.action == envelope.Restoring }
 func (d direction) sealing() bool   { return d.action == envelope.Sealing }
 
 // likelyExtension names an output until the library has said what it wrote.
-func (d direction) likelyExtension(asked imgio.Format) string {
-	return cmp.Or(d.extension, string(asked), string(imgio.PNG))
+func (d direction) likelyExtension(task batch.Task, asked imgio.Format) (extension string, isCertain bool) {
+	known := d.extensionFor(task.Input)
+	return cmp.Or(known, string(asked), string(imgio.PNG)), known != ""
 }
 
 // A transfer is one file on its way through the library.
@@ -149,6 +149,7 @@ func (c *conversion) run(ctx context.Context, operands []string, way direction, 
 		return err
 	}
 	limitCores(c.jobs)
+	prepareHeap()
 	lister := batch.Lister{
 		Restoring: way.restoring(),
 		AnyKind:   way.sealing(),
@@ -193,15 +194,17 @@ func (c *conversion) checkOutputs(found *batch.Listing, way direction, format im
 	}
 	var names []string
 	for _, task := range found.Tasks {
-		names = append(names, c.outputName(task, way.likelyExtension(format)))
+		extension, _ := way.likelyExtension(task, format)
+		names = append(names, c.outputName(task, extension))
 	}
 	return files.CheckDistinct(names...)
 }
 
 // checkOutput refuses the output of a single file, if its name is known already.
 func (c *conversion) checkOutput(task batch.Task, way direction, format imgio.Format) error {
-	name := c.outputName(task, way.likelyExtension(format))
-	isKnown := way.extension != "" || c.output != "" || name == files.Stdio
+	extension, isCertain := way.likelyExtension(task, format)
+	name := c.outputName(task, extension)
+	isKnown := isCertain || c.output != "" || name == files.Stdio
 	if !isKnown {
 		return files.CheckDistinct(name)
 	}
@@ -219,4 +222,12 @@ func (c *conversion) outputName(task batch.Task, extension string) string {
 		return files.Stdio
 	}
 	return task.OutputStem + "." + extension
+}
+
+// prepareHeap asks for huge pages under the memory that will be allocated next. Argon2id and the
+// JPEG codec take tens of megabytes, and faulting those in 4 KiB at a time costs as much as their work.
+func prepareHeap() {
+	const size = 64 << 20
+	memory.Allocate[byte](size) // Nothing touches it, and the advice stays when it is freed.
+	runtime.GC()
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"sync"
 
 	"example.com/scramble/cmd/internal/batch"
 	"example.com/scramble/cmd/internal/console"
@@ -25,17 +24,12 @@ type converter struct {
 type outcome struct {
 	envelope.Result
 	output string // its name
-	advice string // a better way to convert such a file, or ""
 }
 
 func (c converter) runBatch(ctx context.Context, found *batch.Listing, opts envelope.Options) error {
-	var adviseOnce sync.Once
 	runner := batch.Runner{
 		Convert: func(task batch.Task, opts envelope.Options) error {
-			done, err := c.convertFile(ctx, task, opts)
-			if done.advice != "" {
-				adviseOnce.Do(func() { c.reporter.Say("%s", done.advice) })
-			}
+			_, err := c.convertFile(ctx, task, opts)
 			return err
 		},
 		Options:    opts,
@@ -53,10 +47,11 @@ func (c converter) runOne(ctx context.Context, task batch.Task, opts envelope.Op
 	}
 	input := files.InputName(task.Input)
 	output := files.OutputName(done.output)
-	c.reporter.Say("%s %s → %s (%s)", c.verb, input, output, c.describe(done.Result))
-	if done.advice != "" {
-		c.reporter.Say("%s", done.advice)
+	verb := c.verb
+	if done.LooksScrambled {
+		verb = "wrote what came of"
 	}
+	c.reporter.Say("%s %s → %s (%s)", verb, input, output, c.describe(done.Result))
 	return nil
 }
 
@@ -68,7 +63,10 @@ func (c converter) describe(result envelope.Result) string {
 	if c.restoring() && result.SurvivesResizing() && !result.Verified {
 		text = "originally " + text // it comes back at the scale at which it arrived
 	}
-	if regions := regionsOf(result.Header); len(regions) > 0 {
+	regions := regionsOf(result.Header)
+	if result.SealsRegions() {
+		text = fmt.Sprintf("%d×%d, %s", result.Width, result.Height, english.Count(len(regions), "sealed region"))
+	} else if len(regions) > 0 {
 		text += ", " + english.Count(len(regions), "region")
 	}
 	if result.Frames > 1 {
@@ -82,8 +80,9 @@ func (c converter) describe(result envelope.Result) string {
 
 // convertFile converts one file. The library's notes are shown only if it succeeds.
 func (c converter) convertFile(ctx context.Context, task batch.Task, opts envelope.Options) (outcome, error) {
-	name := c.outputName(task, c.likelyExtension(opts.Format))
-	if c.extension != "" {
+	extension, isCertain := c.likelyExtension(task, opts.Format)
+	name := c.outputName(task, extension)
+	if isCertain {
 		if err := c.guard.CheckOutputs(name); err != nil {
 			return outcome{}, err
 		}
@@ -92,13 +91,8 @@ func (c converter) convertFile(ctx context.Context, task batch.Task, opts envelo
 	out.MakeFolder = c.outDir != ""
 	defer out.Discard()
 
-	var sizes meter
 	result, err := files.Parse(&c.guard, task.Input, func(src io.Reader) (envelope.Result, error) {
-		t := transfer{dst: out, src: src, srcName: task.Input, key: c.key, opts: &opts}
-		if c.watchesGrowth {
-			sizes.watch(&t)
-		}
-		return c.convert(ctx, t)
+		return c.convert(ctx, transfer{dst: out, src: src, srcName: task.Input, key: c.key, opts: &opts})
 	})
 	if err != nil {
 		return outcome{}, err
@@ -113,5 +107,5 @@ func (c converter) convertFile(ctx context.Context, task batch.Task, opts envelo
 	for _, note := range c.warnings(result) {
 		console.Warn("%s: %s", files.InputName(task.Input), note)
 	}
-	return outcome{Result: result, output: name, advice: sizes.growthAdvice(task.Input)}, nil
+	return outcome{Result: result, output: name}, nil
 }

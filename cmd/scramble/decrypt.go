@@ -20,17 +20,17 @@ func decryptCommand() *cli.Command {
 		Name:      "decrypt",
 		Usage:     "restore scrambled or sealed images",
 		UsageText: "scramble decrypt FILE|FOLDER|-... [flags]",
-		Description: `Writes NAME.restored.png, or NAME.restored.jpg for the scheme dct, or a sealed file
-under its own extension. The settings come from the image's header; --scheme and
---region are for one that has lost it. A mosaic needs only the seed, at whatever size
-it arrived.
+		Description: `Writes NAME.restored in the original's own format, or as a PNG where that could not
+be exact. The settings come from the image's header. Mosaics and sealed regions need
+only the seed, even without it. Any other image that has lost its header is judged by
+its looks, and needs --scheme and --region again if it was given a list of stages.
 
 Examples:
   scramble decrypt img.scrambled.png --seed 42
   scramble decrypt photo.scrambled.jpg --seed 42
   scramble decrypt img.scrambled.png --tour KnightsTour.txt
   scramble decrypt from-chat.jpg --seed 42
-  scramble decrypt stripped.png --region 40,60,200x120
+  scramble decrypt stripped.png --scheme blocks,grid
   scramble decrypt shrunk-tiles.jpg --original-size 4000x3000
   scramble decrypt hidden --recursive --out-dir photos`,
 	})
@@ -39,12 +39,14 @@ Examples:
 type decryptFlags struct {
 	conversion
 	anyway       bool
+	oldFormat    bool
 	originalSize knight.Board
 }
 
 func (f *decryptFlags) Declare(set *flags.Set) {
-	f.declareShared(set, "the rectangle `X,Y,WxH` that was scrambled, if the header is lost")
-	set.Flag("anyway", "restore what can be of an edited or damaged image").Toggle(&f.anyway)
+	f.declareShared(set, "the rectangle `X,Y,WxH` that a list of stages scrambled, if the header is lost")
+	set.Flag("anyway", "restore what can be of a damaged image, and write a result that looks like noise").Toggle(&f.anyway)
+	set.Flag("old-format", "take a tiny image without a header for one of file format 1 or 2").Toggle(&f.oldFormat)
 	set.Flag("original-size", "scale a resized image back to `WxH` first; a mosaic does not need it").
 		SizeWithin(&f.originalSize, &f.image.maxPixels)
 }
@@ -55,8 +57,11 @@ func (f *decryptFlags) Run(ctx context.Context, operands []string) error {
 		return err
 	}
 	opts.Anyway = f.anyway
+	opts.OldFormat = f.oldFormat
 	opts.OriginalSize = image.Pt(f.originalSize.Width, f.originalSize.Height)
-	return f.run(ctx, operands, direction{action: envelope.Restoring, verb: "restored", convert: restoreFile}, opts)
+	way := direction{action: envelope.Restoring, verb: "restored", convert: restoreFile}
+	way.extensionFor = func(string) string { return "" }
+	return f.run(ctx, operands, way, opts)
 }
 
 func restoreFile(ctx context.Context, t transfer) (envelope.Result, error) {

@@ -1,14 +1,19 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"path/filepath"
 
 	"github.com/urfave/cli/v2"
 
 	"example.com/scramble/cmd/internal/console"
+	"example.com/scramble/cmd/internal/failure"
+	"example.com/scramble/cmd/internal/files"
 	"example.com/scramble/cmd/internal/flags"
 	"example.com/scramble/cmd/internal/seed"
+	"example.com/scramble/imgio"
 	"example.com/scramble/permute"
 	"example.com/scramble/permute/envelope"
 )
@@ -19,17 +24,20 @@ func encryptCommand() *cli.Command {
 		Usage:     "scramble images from a seed",
 		UsageText: "scramble encrypt FILE|FOLDER|-... [flags]",
 		Description: "Reads " + formatsRead() + `, and writes NAME.scrambled.png.
-With --scheme dct or mosaic, a JPEG gives NAME.scrambled.jpg.
+A JPEG stays a JPEG, NAME.scrambled.jpg, and comes back byte for byte.
+Each picture gets a key of its own from the seed, and --region is really encrypted.
 ` + honesty + `
+A list of stages, such as --scheme default, is for study: it repeats, and falls to a chosen-plaintext attack.
 Each cell of a mosaic can be seen: small faces and text may be legible, and a jigsaw solver can undo it.
+Only a mosaic survives a chat app. Zip any other result to send it that way.
 
 Stages:
 ` + stageTable() + `
 Examples:
   scramble encrypt img.png --seed 42
-  scramble encrypt photo.jpg --scheme dct               stays a JPEG, and loses nothing
   scramble encrypt photo.jpg --scheme mosaic            survives a chat app
-  scramble encrypt img.png --region 40,60,200x120       hides only that rectangle
+  scramble encrypt img.png --region 40,60,200x120       encrypts only that rectangle
+  scramble encrypt img.png --scheme default --seed 42   the same permutation for every picture
   scramble encrypt img.png --scheme blocks --seed 42    a tour for each 8×8 block
   scramble encrypt img.png --tour KnightsTour.txt       logged tours as the key
   scramble encrypt img.png --scheme tiles -o out.jpg    survives JPEG at the same size
@@ -44,7 +52,7 @@ type encryptFlags struct {
 }
 
 func (f *encryptFlags) Declare(set *flags.Set) {
-	f.declareShared(set, "scramble only the rectangle `X,Y,WxH`, in pixels from the upright picture's top left")
+	f.declareShared(set, "hide only the rectangle `X,Y,WxH`, in pixels from the upright picture's top left")
 	set.Flag("seal", "encrypt the file itself with age, and write that as an image of noise").Toggle(&f.seal)
 }
 
@@ -53,16 +61,34 @@ func (f *encryptFlags) Run(ctx context.Context, operands []string) error {
 	if err != nil {
 		return err
 	}
-	way := direction{verb: "scrambled", watchesGrowth: !opts.Scheme.Alone(), convert: scrambleFile}
+	way := direction{verb: "scrambled", convert: scrambleFile}
+	way.extensionFor = func(input string) string {
+		source, known := files.FormatOf(input)
+		if !known {
+			return ""
+		}
+		return string(opts.ScrambledFormat(source, f.source.TourFile != ""))
+	}
+	if len(opts.Regions) > 0 && (!opts.Scheme.Named() || opts.Scheme.Alone()) {
+		way.checkKey = warnIfWeak
+	}
 	if f.seal {
 		way = direction{action: envelope.Sealing, verb: "sealed", checkKey: warnIfWeak, convert: sealFile}
+		way.extensionFor = func(string) string { return string(cmp.Or(opts.Format, imgio.PNG)) }
 	}
-	way.extension = string(opts.ScrambledFormat(way.action))
 	return f.run(ctx, operands, way, opts)
 }
 
 func scrambleFile(ctx context.Context, t transfer) (envelope.Result, error) {
-	return envelope.Encrypt(ctx, t.dst, t.src, t.key, t.opts)
+	result, err := envelope.Encrypt(ctx, t.dst, t.src, t.key, t.opts)
+	switch {
+	case errors.Is(err, envelope.ErrLossy):
+		err = tooLossy(files.About(t.srcName, err))
+	case errors.Is(err, imgio.ErrMalformed):
+		const hint = "get a whole copy, or save it again in an editor; --seal keeps any file just as it is"
+		err = failure.WithHint(files.About(t.srcName, err), hint)
+	}
+	return result, err
 }
 
 func sealFile(_ context.Context, t transfer) (envelope.Result, error) {
@@ -70,7 +96,7 @@ func sealFile(_ context.Context, t transfer) (envelope.Result, error) {
 }
 
 func warnIfWeak(key permute.Key) {
-	if text, _ := key.Seed(); seed.Weak(text) {
+	if text, seeded := key.Seed(); seeded && seed.Weak(text) {
 		console.Warn(seed.WeakWarning)
 	}
 }

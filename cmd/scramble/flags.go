@@ -130,7 +130,7 @@ type schemeFlags struct {
 
 func (f *schemeFlags) declare(set *flags.Set) {
 	var standard permute.Scheme
-	stagesUsage := fmt.Sprintf("comma-separated `LIST` of the stages %s (default: %v)", allStages(), standard)
+	stagesUsage := fmt.Sprintf("comma-separated `LIST` of the stages %s; default is %v", allStages(), standard)
 	blockUsage := fmt.Sprintf("use blocks of `N`×N pixels (default: %d)", standard.Block())
 	set.Flag("scheme", stagesUsage).Text(&f.stages)
 	set.Flag("block", blockUsage).Text(&f.block)

@@ -73,6 +73,7 @@ func (i inspection) json() map[string]any {
 		"frames":   i.Frames,
 		"type":     i.Type,
 		"key":      i.keyKind(),
+		"salt":     i.Salt,
 		"checksum": i.Checksum,
 		"intact":   i.intact,
 		"metadata": i.Metadata,
@@ -107,6 +108,9 @@ func (i inspection) rows() [][]string {
 		{"pixels", i.pixelState()},
 		{"metadata", metadata},
 	}
+	if i.Salt != "" {
+		rows = append(rows, []string{"salt", i.Salt + ", so its key is its own"})
+	}
 	for _, region := range regionsOf(i.Header) {
 		rows = append(rows, []string{"region", region})
 	}
@@ -136,6 +140,8 @@ func (i inspection) pixelState() string {
 		return "cannot be checked; a mosaic survives resizing and JPEG"
 	case i.SurvivesResizing():
 		return "changed since they were written; a mosaic survives resizing and JPEG"
+	case i.SealsRegions() && i.Checksum == "":
+		return "can be checked only with the seed"
 	case i.Checksum == "" && !i.Sealed:
 		return "lossy, so they cannot be checked"
 	}

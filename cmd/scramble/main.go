@@ -18,7 +18,7 @@ import (
 	"example.com/scramble/permute/envelope"
 )
 
-const honesty = "A permutation keeps the histogram and falls to a chosen-plaintext attack: for secrecy, use --seal."
+const honesty = "A permutation keeps the histogram, so the colours show: for secrecy, use --seal or --region."
 
 // version is set by the release script.
 var version string

@@ -24,7 +24,8 @@ func permutationCommand() *cli.Command {
 		Usage:     "export the permutation for MATLAB or Python",
 		UsageText: "scramble permutation --size WxH -o FILE [flags]",
 		Description: `Writes p, such that out[i] = in[p[i]] with pixels numbered row by row: one index
-to a line in .csv, or a vector of int32 in .npy.
+to a line in .csv, or a vector of int32 in .npy. encrypt gives each picture a key of its
+own, so it needs --scheme default to match.
 
 Examples:
   scramble permutation --size 256x256 --seed 42 -o p.npy

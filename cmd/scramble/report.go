@@ -23,7 +23,7 @@ func reportCommand() *cli.Command {
 		Description: `Writes one self-contained HTML page, in which no seed or key appears. Its subject is
 our own schemes, or else a --scheme, a --tour, a --ciphered image or a --cipher program,
 beside the default and five baselines. An image larger than 1024 pixels a side is scaled
-down first.
+down first. encrypt gives each picture a key of its own, so it needs --scheme default to match.
 
 Examples:
   scramble report img.png --seed 42 -o report.html --figures figures

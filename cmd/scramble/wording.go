@@ -24,22 +24,19 @@ var flagOf = map[envelope.Option]string{
 
 // stepAfter has the next step that follows each kind of note, where there is one.
 var stepAfter = map[imgio.NoteKind]string{
-	envelope.NoteTooMuchToKeep:  "--seal keeps any file whole",
-	envelope.NoteMaybeShrunk:    "if it was shrunk on the way, pass --original-size WxH",
-	envelope.NoteResized:        "pass --original-size WxH",
-	envelope.NoteSettingsNeeded: "if it was resized, pass --original-size WxH; if it has a scheme of its own, pass --scheme",
-	envelope.NoteRegionsNeeded:  "decrypt needs each --region again, in the same order",
-	envelope.NoteHasLabel:       "to restore that mosaic, leave out --scheme and --region",
+	envelope.NoteReadable:      "leave out --scheme and its options to have them encrypted",
+	envelope.NoteDecoded:       "with no --scheme, --frame or other format, it comes back byte for byte",
+	envelope.NoteHeaderNeeded:  "keep the file as it is, or give a larger region",
+	envelope.NoteAnywayNeeded:  "decrypt will need --anyway",
+	envelope.NoteRegionsNeeded: "decrypt needs each --region again, in the same order",
+	envelope.NoteHasLabel:      "to restore that mosaic, leave out --scheme and --region",
 }
 
 // checkOptions words the library's refusal as a mistake in the command line.
 func (c *conversion) checkOptions(opts envelope.Options, action envelope.Action) error {
 	err := opts.Check(action, c.source.TourFile != "")
 	if errors.Is(err, envelope.ErrLossy) {
-		const hint = "write a PNG; or use --scheme mosaic, which survives a chat app, " +
-			"or --scheme tiles, which survives JPEG at the same size\n" +
-			"if the input is a JPEG, --scheme dct keeps it one and loses nothing"
-		return failure.Error{Cause: err, Hint: hint, Status: failure.StatusUsage}
+		return tooLossy(err)
 	}
 	refusal, ok := errors.AsType[*envelope.OptionError](err)
 	if err == nil {
@@ -60,6 +57,13 @@ func (c *conversion) checkOptions(opts envelope.Options, action envelope.Action)
 		return failure.Usagef("%s %s; name the output accordingly, or leave out --format", mode, refusal.Reason)
 	}
 	return failure.Usagef("%s cannot go with %s, which %s", flag, mode, refusal.Reason)
+}
+
+func tooLossy(err error) error {
+	const hint = "write a PNG; or use --scheme mosaic, which survives a chat app, " +
+		"or --scheme tiles, which survives JPEG at the same size\n" +
+		"with no --scheme, an input that is a JPEG stays one and loses nothing"
+	return failure.Error{Cause: err, Hint: hint, Status: failure.StatusUsage}
 }
 
 // flagsSetting returns the flags that have set an option. Several spell a scheme.

@@ -111,7 +111,7 @@ func (f *File) Coefficients(jobs int) (*Coefficients, error) {
 		}
 	})
 	if err != nil {
-		return nil, err
+		return nil, f.Diagnose(err)
 	}
 	if impossible.Load() {
 		return nil, malformed("a coefficient is far larger than samples of 8 bits can give")

@@ -21,11 +21,13 @@ type Arrangement struct {
 	Signs []uint64
 }
 
+var errMisfit = errors.New("the arrangements do not fit the planes")
+
 // Rearranged returns a new picture made of c's blocks, given an arrangement for each
 // plane. It works on up to jobs cores, or on all if jobs is 0. It has no padding.
 func (c *Coefficients) Rearranged(how []Arrangement, jobs int) (*Coefficients, error) {
 	if !slices.EqualFunc(how, c.Planes, Arrangement.fits) {
-		return nil, errors.New("the arrangements do not fit the planes")
+		return nil, errMisfit
 	}
 	// A run of blocks is a task, and has a slab of its own. The second bound keeps
 	// the slabs' numbers within 16 bits.
@@ -140,6 +142,7 @@ func copyNegated(dst, src []token, count int, signs uint64) {
 // only keeps the compiler from dropping the reads.
 //
 //go:noinline
+//nolint:unparam // see above
 func (p *Plane) warm(spans []span) (sum token) {
 	for _, s := range spans {
 		slab := p.slabs[s.slab]

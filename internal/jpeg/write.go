@@ -37,6 +37,14 @@ func (c *Coefficients) Encode(jobs int) *Encoded {
 	return e
 }
 
+// Size returns the number of bytes in the file, less its metadata.
+func (e *Encoded) Size() (size int) {
+	for _, part := range e.parts {
+		size += len(part)
+	}
+	return size
+}
+
 // Write writes the file, with some application segments and comments. A segment
 // that is too long for one goes on in the next, as a comment may.
 func (e *Encoded) Write(w io.Writer, segments ...Segment) error {

@@ -3,14 +3,14 @@ package attack
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"example.com/scramble/imgio"
 	"example.com/scramble/internal/fault"
 	"example.com/scramble/permute"
-	"example.com/scramble/permute/analysis"
 	"example.com/scramble/permute/envelope"
+	"example.com/scramble/permute/internal/looks"
+	"example.com/scramble/permute/internal/picture"
 )
 
 // This file keeps an attack from claiming more than it can know. A header says which scheme
@@ -23,33 +23,39 @@ var (
 	ErrOtherStages   = errors.New("the scheme has stages that the attack cannot undo")
 	ErrChangesValues = errors.New("the scheme does more than move whole pixels")
 	ErrSeveralWays   = errors.New("the pictures were scrambled in different ways")
-	ErrNoEdges       = errors.New("the picture looks like noise, so its pieces have no edges to match")
-	ErrGreyExamples  = errors.New("the result looks like noise: the cipher may move each colour by itself, " +
+	ErrOwnKey        = errors.New("each picture has a key of its own, which its histogram decides, " +
+		"so other images show nothing of the victim's permutation")
+	ErrNoEdges      = errors.New("the picture looks like noise, so its pieces have no edges to match")
+	ErrGreyExamples = errors.New("the result looks like noise: the cipher may move each colour by itself, " +
 		"which grey images cannot show, or the victim has another key")
 )
 
-// isPictureLike reports whether the neighbours in a channel are clearly alike. In noise r has
-// a standard deviation of 1/√N. A flat channel has no r, and is no noise.
-func isPictureLike(c analysis.Channel, pixels int) bool {
-	beyondChance := max(0.2, 5/math.Sqrt(float64(pixels)))
-	r := c.Correlation.Strongest()
-	return !r.Defined() || float64(r) > beyondChance
-}
+// LooksLikeNoise reports whether any colour channel does, in an image large enough to tell. A
+// cipher may have moved each by itself.
+func LooksLikeNoise(m *imgio.Image) bool { return slices.Contains(verdictsOn(m), looks.Noise) }
 
-// LooksLikeNoise reports whether any channel does, in an image large enough to tell.
-func LooksLikeNoise(m *imgio.Image) bool {
-	const leastPixels = 32 * 32
-	pixels := m.Width * m.Height
-	isNoise := func(c analysis.Channel) bool { return !isPictureLike(c, pixels) }
-	return pixels >= leastPixels && slices.ContainsFunc(analysis.Describe(m), isNoise)
-}
-
-// LooksPlain reports whether an image, whose channels have been described, has no header
-// and looks like a picture in some colour.
-func LooksPlain(m *imgio.Image, channels []analysis.Channel) bool {
+// LooksPlain reports whether an image has no header, and is no noise in some colour.
+func LooksPlain(m *imgio.Image) bool {
 	_, hasHeader := headerOf(m)
-	isPicture := func(c analysis.Channel) bool { return c.Name != "alpha" && isPictureLike(c, m.Width*m.Height) }
-	return !hasHeader && slices.ContainsFunc(channels, isPicture)
+	return !hasHeader && slices.Contains(verdictsOn(m), looks.Picture)
+}
+
+// verdictsOn judges each colour channel.
+func verdictsOn(m *imgio.Image) (verdicts []looks.Verdict) {
+	m = picture.First(m).Expand()
+	colours := m.Color.Channels()
+	if m.Color.HasAlpha() {
+		colours--
+	}
+	channel := imgio.New(m.Width, m.Height, imgio.Layout{Color: imgio.Gray, Depth: m.Depth})
+	sampleSize := channel.PixelSize()
+	for colour := range colours {
+		for i := range m.Width * m.Height {
+			copy(channel.Pix()[i*sampleSize:][:sampleSize], m.Pix()[i*m.PixelSize()+colour*sampleSize:])
+		}
+		verdicts = append(verdicts, looks.Against(channel, looks.Shuffled).Verdict)
+	}
+	return verdicts
 }
 
 // RequirePieces is [RequireStage] for [Jigsaw]. With no header to go by, it refuses noise.
@@ -74,7 +80,7 @@ func RequireStage(m *imgio.Image, stage string) (permute.Scheme, error) {
 	switch {
 	case !found:
 		return permute.Scheme{}, nil
-	case header.Sealed:
+	case header.Sealed, header.SealsRegions():
 		return permute.Scheme{}, ErrSealed
 	case header.Regions != "":
 		return permute.Scheme{}, ErrRegions
@@ -88,7 +94,7 @@ func RequireStage(m *imgio.Image, stage string) (permute.Scheme, error) {
 // RequireOnePermutation refuses scrambled pictures whose headers show that no one permutation of
 // pixels made them all.
 func RequireOnePermutation(scrambled ...*imgio.Image) error {
-	var first string
+	var first, firstSalt string
 	for _, m := range scrambled {
 		header, found := headerOf(m)
 		if !found {
@@ -99,15 +105,19 @@ func RequireOnePermutation(scrambled ...*imgio.Image) error {
 			how += " in " + header.Regions
 		}
 		switch {
-		case header.Sealed:
+		case header.Sealed, header.SealsRegions():
 			return ErrSealed
+		case header.Scheme.Alone() && header.Salt != "":
+			return ErrOwnKey
 		case header.Scheme.ChangesValues():
 			const format = "this attack only moves whole pixels, and cannot undo the scheme %v"
 			return fault.New(ErrChangesValues, format, header.Scheme)
+		case first != "" && header.Salt != firstSalt:
+			return ErrOwnKey
 		case first != "" && how != first:
 			return fmt.Errorf("%w: by %s, and by %s", ErrSeveralWays, first, how)
 		}
-		first = how
+		first, firstSalt = how, header.Salt
 	}
 	return nil
 }

@@ -2,76 +2,170 @@ package envelope
 
 import (
 	"bytes"
+	"errors"
+	"flag"
+	"fmt"
+	"image"
 	"strings"
 	"testing"
+
+	"github.com/disintegration/imaging"
 
 	"example.com/scramble/imgio"
 	"example.com/scramble/permute"
 	"example.com/scramble/permute/internal/fixture"
-	"example.com/scramble/permute/internal/mode"
+	"example.com/scramble/permute/internal/header"
 )
 
-func TestWithoutAHeader(t *testing.T) {
-	t.Parallel()
-	plain := sample(t)
-	for text, warning := range map[string]string{"default": "like noise", "tiles": "looks scrambled"} {
-		m, err := Apply(t.Context(), plain, key, scheme(t, text))
-		fixture.Check(t, err)
-		file := fixture.PNG(t, m)
+var seeds = flag.Int("seeds", 2, "how many wrong and right seeds to try on each stripped picture")
 
-		out, notes, err := decrypt(t, file, key, Options{})
-		if err != nil || !sameColours(fixture.Decode(t, out), plain) || strings.Count(notes, "\n") != 1 {
-			t.Errorf("%s: %v %s", text, err, notes)
-		}
-		_, notes, _ = decrypt(t, file, permute.NewKey("43"), Options{})
-		if !strings.Contains(notes, warning) {
-			t.Errorf("%s with a wrong seed: %s", text, notes)
-		}
-	}
-}
+func TestOnlyTheRightSeedRestoresAStrippedPicture(t *testing.T) {
+	for name, m := range fixture.Kinds(sample(t)) {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			for i := range *seeds {
+				right := permute.NewKey(fmt.Sprint("right", i))
+				var file bytes.Buffer
+				_, err := Encrypt(t.Context(), &file, bytes.NewReader(fixture.PNG(t, m)), right, nil)
+				fixture.Check(t, err)
+				bare := withoutMetadata(t, file.Bytes())
 
-// guessedRight reports whether an image comes back without its header or its scheme.
-func guessedRight(t *testing.T, plain *imgio.Image, text string) bool {
-	m, err := Apply(t.Context(), plain, key, scheme(t, text))
-	fixture.Check(t, err)
-	got, err := restore(t.Context(), mode.NewCall(key, mode.Options{}), mode.FileOf(m))
-	fixture.Check(t, err)
-	return sameColours(got.Image, plain)
-}
-
-// Small, plain and noisy images are the ones that could mislead the guess.
-func TestTheDefaultIsNeverMistakenForTiles(t *testing.T) {
-	t.Parallel()
-	missed, tried := 0, 0
-	for _, name := range fixture.Corpus(t, "*/*") {
-		plain, err := imgio.Decode(bytes.NewReader(fixture.Read(t, name)), nil)
-		if err != nil || testing.Short() && plain.Width > 32 {
-			continue
-		}
-		if !guessedRight(t, plain, "default") {
-			t.Errorf("%s was not restored", name)
-		}
-		if min(plain.Width, plain.Height) < 64 {
-			continue
-		}
-		tried++
-		if !guessedRight(t, plain, "tiles") {
-			missed++
-			t.Log("tiles was not recognised in ", name)
-		}
-	}
-	if missed > tried/10 {
-		t.Errorf("tiles was missed in %d of %d images", missed, tried)
-	}
-}
-
-func TestSmallNoiseIsNotMistakenForTiles(t *testing.T) {
-	t.Parallel()
-	for height := 1; height <= 20; height++ {
-		for width := 1; width <= 20; width++ {
-			if !guessedRight(t, randomImage(width, height, 1, "gray8"), "default") {
-				t.Errorf("%d×%d was not restored", width, height)
+				out, notes, err := decrypt(t, bare, right, Options{})
+				if err != nil || !samePixels(fixture.Decode(t, out), m) || strings.Count(notes, "\n") != 1 {
+					t.Errorf("right seed %d: %v %s", i, err, notes)
+				}
+				_, _, err = decrypt(t, bare, permute.NewKey(fmt.Sprint("wrong", i)), Options{})
+				if !errors.Is(err, ErrProbablyWrongKey) {
+					t.Errorf("wrong seed %d: %v", i, err)
+				}
 			}
+		})
+	}
+}
+
+// A stripped file of format 1 is a list of stages under the seed's own key. Without its scheme it
+// may be refused, but never comes back wrong.
+func TestStrippedStagesAreToldApart(t *testing.T) {
+	t.Parallel()
+	for _, name := range append(fixture.Corpus(t, "photos/*g"), fixture.Corpus(t, "pngsuite/[bs]*n[023]*")...) {
+		plain, err := imgio.Decode(bytes.NewReader(fixture.Read(t, name)), nil)
+		if err != nil || testing.Short() && plain.Width < 100 {
+			continue
+		}
+		plain.Meta = nil
+		for _, text := range []string{"default", "tiles"} {
+			if text == "tiles" && min(plain.Width, plain.Height) < 64 {
+				continue
+			}
+			m, err := Apply(t.Context(), plain, key, scheme(t, text))
+			fixture.Check(t, err)
+			out, _, err := decrypt(t, fixture.PNG(t, m), key, Options{})
+			if err != nil {
+				t.Logf("%s, %v, %s: %v", name, plain.Size(), text, err)
+				if strings.Contains(name, "photos") {
+					t.Fail()
+				}
+				out, _, err = decrypt(t, fixture.PNG(t, m), key, Options{Scheme: scheme(t, text), Anyway: true})
+			}
+			if err != nil || !samePixels(fixture.Decode(t, out), plain) {
+				t.Errorf("%s, %s: the picture differs (%v)", name, text, err)
+			}
+		}
+	}
+}
+
+func TestAFileWithoutAHeaderGetsItsLikeliestCause(t *testing.T) {
+	t.Parallel()
+	png, jpeg := fixture.Read(t, samplePath), asJPEG(t, sample(t))
+	by := func(text string) []byte { return encrypted(t, png, Options{Scheme: scheme(t, text)}) }
+	own, dct, tiles := encrypted(t, png, Options{}), encrypted(t, jpeg, Options{}), by("tiles")
+	strip := func(file []byte) []byte { return withoutMetadata(t, file) }
+	grid := Options{Scheme: scheme(t, "blocks,grid")}
+
+	for what, c := range map[string]struct {
+		file    []byte
+		options Options
+		want    error
+	}{
+		"never scrambled":        {file: png, want: ErrNotWhole},
+		"a JPEG never scrambled": {file: jpeg, want: ErrNotWhole},
+		"blocks, not named":      {file: strip(by("blocks")), want: ErrNotWhole},
+		"a missing option":       {file: strip(by("blocks,grid,block=16")), options: grid, want: ErrProbablyWrongKey},
+		"a missing stage":        {file: strip(by("default,xor")), want: ErrProbablyWrongKey},
+		"saved as a JPEG":        {file: edit(t, own, imgio.JPEG, false, imaging.Clone), want: ErrRuined},
+		"enlarged":               {file: edit(t, own, imgio.PNG, false, scaleTo(400, 400)), want: ErrResized},
+		"shrunk tiles":           {file: edit(t, tiles, imgio.JPEG, false, scaleTo(170, 170)), want: ErrResized},
+		"dct, pasted":            {file: edit(t, dct, imgio.PNG, false, imaging.Clone), want: ErrConverted},
+		"dct, compressed again":  {file: edit(t, dct, imgio.JPEG, false, imaging.Clone), want: ErrNoPicture},
+		"dct, turned":            {file: edit(t, dct, imgio.JPEG, false, imaging.Rotate90), want: ErrNoPicture},
+		"dct, resized":           {file: edit(t, dct, imgio.JPEG, false, scaleTo(200, 200)), want: ErrResized},
+		"too small to tell":      {file: strip(encrypted(t, fixture.PNG(t, photo(t, 3, 3)), Options{})), want: ErrWhichKey},
+		"a seal saved as a JPEG": {file: edit(t, sealed(t, png, "png"), imgio.JPEG, false, imaging.Clone), want: ErrRuined},
+		"cropped tiles": {
+			file:    edit(t, tiles, imgio.JPEG, false, cropTo(0, 0, 200, 200)),
+			options: Options{OriginalSize: image.Pt(256, 256)}, want: ErrRuined,
+		},
+	} {
+		if _, notes, err := decrypt(t, c.file, key, c.options); !errors.Is(err, c.want) {
+			t.Errorf("%s: got %v %s, want %v", what, err, notes, c.want)
+		}
+		c.options.Anyway = true
+		if out, _, err := decrypt(t, c.file, key, c.options); err != nil || len(out) == 0 {
+			t.Errorf("%s, anyway: %v", what, err)
+		}
+	}
+}
+
+func TestWhatCannotBeJudgedIsWrittenAsUnverified(t *testing.T) {
+	t.Parallel()
+	for text, m := range map[string]*imgio.Image{
+		"blocks":  sample(t),
+		"default": photo(t, 3, 3),
+		"":        imgio.New(40, 40, header.LayoutNamed("rgb8")),
+	} {
+		var o Options
+		if text != "" {
+			o.Scheme = scheme(t, text)
+		}
+		out, notes, err := decrypt(t, withoutMetadata(t, encrypted(t, fixture.PNG(t, m), o)), key, o)
+		if err != nil || !samePixels(fixture.Decode(t, out), m) || !strings.Contains(notes, "[unverified]") {
+			t.Errorf("%q: %v %s", text, err, notes)
+		}
+	}
+}
+
+func TestEncryptWarnsOfNoiseWithoutAHeader(t *testing.T) {
+	t.Parallel()
+	for m, wanted := range map[*imgio.Image]bool{sample(t): false, randomImage(50, 50, 1, "rgb8"): true} {
+		notes := notesOfEncrypt(t, fixture.PNG(t, m), Options{Format: imgio.BMP})
+		_, _, err := decrypt(t, encrypted(t, fixture.PNG(t, m), Options{Format: imgio.BMP}), key, Options{})
+		if strings.Contains(notes, "too noisy") != wanted || errors.Is(err, ErrNoPicture) != wanted {
+			t.Errorf("%v: %v, after the notes %q", m.Size(), err, notes)
+		}
+	}
+}
+
+func TestASmallStrippedRegionOfDCTIsNotTakenForTiles(t *testing.T) {
+	t.Parallel()
+	file := fixture.Read(t, vectorsDir+"/written/format2-dct-regions-sampling-3x1-1x1-1x1.jpg")
+	o := Options{Regions: regionsOf(t, "5,5,30x20")}
+	result, err := Decrypt(t.Context(), new(bytes.Buffer), bytes.NewReader(withSegments(t, file)), key, &o)
+	if result.Mode() != "dct" && !errors.Is(err, ErrNoPicture) {
+		t.Errorf("got %v, %v", result.Scheme, err)
+	}
+}
+
+func TestATinyStrippedFileOfAnEarlierFormatOpens(t *testing.T) {
+	t.Parallel()
+	tiny := photo(t, 3, 3)
+	for original, stripped := range map[*imgio.Image][]byte{
+		tiny: withoutMetadata(t, encrypted(t, fixture.PNG(t, tiny), studyOptions(t))),
+		fixture.Decode(t, fixture.Read(t, vectorsDir+"/plain/control.jpg")): withSegments(t,
+			fixture.Read(t, vectorsDir+"/written/dct-control.jpg")),
+	} {
+		out, _, err := decrypt(t, stripped, key, Options{OldFormat: true})
+		if err != nil || !samePixels(fixture.Decode(t, out), original) {
+			t.Errorf("%v: the picture differs (%v)", original.Size(), err)
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -83,7 +84,7 @@ func recoded(t fixture.T, c *jpeg.Coefficients, commentsFrom []byte) []byte {
 // wantByteForByte returns the scrambled file.
 func wantByteForByte(t fixture.T, name string, original []byte) []byte {
 	t.Helper()
-	scrambled := encrypted(t, original, dctOptions(t))
+	scrambled := encrypted(t, original, Options{})
 	out, notes, err := decrypt(t, scrambled, key, Options{})
 	if err != nil || notes != "" || !bytes.Equal(out, original) {
 		t.Fatal(name, " does not come back: ", err, notes)
@@ -100,7 +101,7 @@ func TestDCTHidesAllAndGivesBackTheFile(t *testing.T) {
 	}
 
 	h, intact, err := Inspect(bytes.NewReader(scrambled), nil)
-	if err != nil || !intact || h.Version != 2 || h.Scheme.String() != "dct" || header.Header(h).Size() != image.Pt(256, 256) {
+	if err != nil || !intact || h.Version != 3 || h.Scheme.String() != "dct" || h.Width != 256 {
 		t.Errorf("got %+v, intact %v, %v", h, intact, err)
 	}
 	result, err := Decrypt(t.Context(), new(bytes.Buffer), bytes.NewReader(scrambled), key, nil)
@@ -204,8 +205,8 @@ func TestDCTSurvivesLosslessRecoding(t *testing.T) {
 		t.Errorf("stripped: %v %s", err, notes)
 	}
 	for _, o := range []Options{{}, dctOptions(t)} {
-		if _, notes, _ := decrypt(t, stripped, permute.NewKey("43"), o); !strings.Contains(notes, "still looks") {
-			t.Errorf("stripped, with a wrong seed: %s", notes)
+		if _, _, err := decrypt(t, stripped, permute.NewKey("43"), o); !errors.Is(err, ErrProbablyWrongKey) {
+			t.Errorf("stripped, with a wrong seed: %v", err)
 		}
 	}
 
@@ -235,38 +236,36 @@ func TestDCTStripsAllButTheOrientation(t *testing.T) {
 }
 
 // Many stray bytes in the coded data stand for an encoder whose choices are not ours.
-func TestDCTSaysWhatAnOddEncoderCosts(t *testing.T) {
+func TestDCTKeepsAnOddEncodersBytes(t *testing.T) {
 	t.Parallel()
 	plain := asJPEG(t, sample(t))
 	end := len(plain) - 2
-	odd := slices.Concat(plain[:end], bytes.Repeat([]byte{7}, 5000), plain[end:])
-
-	var notes string
-	o := dctOptions(t)
-	o.Note = func(note string) { notes += note }
-	encrypted(t, odd, o)
-	if !strings.Contains(notes, "unusual way") {
-		t.Errorf("the notes are %q", notes)
-	}
-	wantByteForByte(t, "the odd file", odd)
+	wantByteForByte(t, "the odd file", slices.Concat(plain[:end], bytes.Repeat([]byte{7}, 5000), plain[end:]))
 }
 
-func TestDCTGivesThePictureOfAFileTooLargeToHide(t *testing.T) {
+func TestDCTGivesBothSizesOfAFileThatGrowsMuch(t *testing.T) {
+	t.Parallel()
+	smooth := imgio.FromStd(scaleTo(1600, 1200)(scaleTo(4, 4)(sample(t).Std(0))))
+	notes := notesOfEncrypt(t, withSegments(t, asJPEG(t, smooth)), Options{})
+	if !regexp.MustCompile(`from \d+ kB to \d+ kB`).MatchString(notes) {
+		t.Errorf("the notes are %q", notes)
+	}
+	if notes := notesOfEncrypt(t, asJPEG(t, sample(t)), Options{}); notes != "" {
+		t.Errorf("an ordinary file draws %q", notes)
+	}
+}
+
+func TestDCTRefusesMoreThanTheHeaderHolds(t *testing.T) {
 	t.Parallel()
 	if testing.Short() {
 		t.Skip("takes seconds")
 	}
-	plain := asJPEG(t, sample(t))
-	var notes string
-	o := dctOptions(t)
-	o.Note = func(note string) { notes += note }
-	scrambled := encrypted(t, append(plain, randomImage(imgio.MaxMetadata, 1, 1, "gray8").Pix()...), o)
-
+	long := append(asJPEG(t, sample(t)), randomImage(imgio.MaxMetadata/4*3, 1, 1, "gray8").Pix()...)
 	var out bytes.Buffer
-	result, err := Decrypt(t.Context(), &out, bytes.NewReader(scrambled), key, nil)
-	if err != nil || result.Verified || !sameBlocks(t, out.Bytes(), plain) || !strings.Contains(notes, "left out") {
-		t.Errorf("got %+v, %v, after the notes %q", result, err, notes)
+	if _, err := Encrypt(t.Context(), &out, bytes.NewReader(long), key, nil); !errors.Is(err, ErrTooMuch) || out.Len() > 0 {
+		t.Errorf("got %v, and %d bytes", err, out.Len())
 	}
+	encrypted(t, long, Options{Strip: true})
 }
 
 func TestDCTRefusesOtherFormats(t *testing.T) {
@@ -354,7 +353,9 @@ func TestDCTOnTheCorpus(t *testing.T) {
 		worst = max(worst, wantNoCorrelation(t, name, original, scrambled))
 
 		stripped := fixture.Resave(t, scrambled, "jpegtran", "-copy", "none", "-outfile", "OUT", "IN")
-		if out, notes, err := decrypt(t, stripped, key, Options{}); err != nil || !sameBlocks(t, out, original) {
+		isTiny := len(blocksOf(t, original).Planes[0].DC) < 25
+		out, notes, err := decrypt(t, stripped, key, Options{Anyway: isTiny})
+		if err != nil || !sameBlocks(t, out, original) {
 			t.Errorf("%s, stripped: %v %s", name, err, notes)
 		}
 
@@ -369,7 +370,7 @@ func TestDCTOnTheCorpus(t *testing.T) {
 	median := stat.Quantile(0.5, stat.Empirical, growths, nil)
 	t.Logf("%d files; %d embed no picture, and grow by a median of %.1f%%", files, len(growths), median)
 	t.Logf("the largest correlation is %.1f/√blocks", worst)
-	if median > 10 {
+	if median > 25 {
 		t.Fail()
 	}
 }

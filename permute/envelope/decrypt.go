@@ -17,11 +17,12 @@ import (
 
 // Decrypt reads a scrambled image from src and writes the restored one to dst.
 // From a sealed image it writes the original file, whatever the format asked for.
-// From one scrambled by dct it does too, unless a format other than JPEG is asked for.
+// From a JPEG that stayed a JPEG it does too, unless another format is asked for. Any
+// other picture comes back in its own format where that is exact, and otherwise as a PNG.
 // Nothing is written before the key and the pixels have been checked.
 //
-// A mosaic is restored by the label in its pixels, at the scale at which it arrived.
-// Any other image that has lost its header is restored unverified, with a note.
+// Mosaics and sealed regions are restored by the labels in their pixels. Any other image
+// that has lost its header is restored unverified, if the result looks like a picture.
 func Decrypt(ctx context.Context, dst io.Writer, src io.Reader, key permute.Key, opts *Options) (Result, error) {
 	ctx, stopPlanning := context.WithCancel(ctx) // in case the file proves unreadable
 	defer stopPlanning()
@@ -31,8 +32,8 @@ func Decrypt(ctx context.Context, dst io.Writer, src io.Reader, key permute.Key,
 		return Result{}, err
 	}
 	f, err := open(c, src, func(h *header.Signed, size image.Point) {
-		if prepare := modeOf(h.Scheme).Prepare; prepare != nil {
-			prepare(ctx, c, h, size)
+		if prepare := modeOf(h.Scheme).Prepare; prepare != nil && c.Jobs != 1 {
+			go prepare(ctx, c, h, size)
 		}
 	})
 	if err != nil {
@@ -60,29 +61,6 @@ func restore(ctx context.Context, c *mode.Call, f *mode.File) (mode.Restored, er
 	return m.Restore(ctx, c, f, secrets)
 }
 
-// guess gives a file that says nothing of itself to the mode that the options name, or
-// else to each in turn.
-func guess(ctx context.Context, c *mode.Call, f *mode.File) (mode.Restored, error) {
-	candidates := modes
-	if c.Scheme != (permute.Scheme{}) {
-		candidates = []*mode.Mode{modeOf(c.Scheme)}
-	}
-	for _, m := range candidates {
-		if m.Guess == nil {
-			continue
-		}
-		restored, err := m.Guess(ctx, c, f)
-		switch {
-		case errors.Is(err, mode.ErrOtherMode):
-		case restored.LooksScrambled && f.Suspicion != nil && !c.Anyway:
-			return mode.Restored{}, f.Suspicion
-		default:
-			return restored, err
-		}
-	}
-	return mode.Restored{}, f.Unknown
-}
-
 // write writes what a mode has restored, as the options ask.
 func write(c *mode.Call, dst io.Writer, restored mode.Restored) (Result, error) {
 	asItIs := restored.Image == nil && (restored.Format == "" || c.Allows(restored.Format))
@@ -99,7 +77,7 @@ func write(c *mode.Call, dst io.Writer, restored mode.Restored) (Result, error) 
 	}
 	result := resultOf(c, restored.Header, extension)
 	result.Verified = restored.Verified
-	result.Identical = restored.Verified && asItIs
+	result.Identical = restored.Identical && asItIs
 	result.LooksScrambled = restored.LooksScrambled
 	return result, nil
 }
@@ -117,9 +95,17 @@ func writeImage(c *mode.Call, dst io.Writer, restored mode.Restored) (err error)
 	if c.Strip {
 		m.Meta = header.Only(m.Meta)
 	}
-	c.Format = cmp.Or(c.Format, imgio.PNG)
+	c.Format = cmp.Or(c.Format, exactFormat(m, restored.Format))
 	ignoreQuality(c)
 	return imgio.Encode(dst, m, c.Encoding(true))
+}
+
+// exactFormat returns the original's format, unless that is unknown or would change the image.
+func exactFormat(m *imgio.Image, own imgio.Format) imgio.Format {
+	if _, _, err := own.Keep(m); own == "" || err != nil {
+		return imgio.PNG
+	}
+	return own
 }
 
 // keepFrame drops all frames but the one of the given number, from 1, unless that is 0.

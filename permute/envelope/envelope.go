@@ -10,6 +10,8 @@
 package envelope
 
 import (
+	"errors"
+
 	"example.com/scramble/imgio"
 	"example.com/scramble/internal/fault"
 	"example.com/scramble/permute"
@@ -29,23 +31,40 @@ var (
 	ErrVersion    = header.ErrVersion    // a later release wrote the file
 	ErrNotJPEG    = dct.ErrNotJPEG       // the scheme dct was given another kind of file
 	ErrRegion     = rects.ErrUnusable    // a region does not suit the picture or the mode
+	ErrTooMuch    = header.ErrTooMuch    // the header has no room for all that the file holds
 
 	// ErrLossy is a kind of imgio.ErrInexact: the scheme cannot be undone from a JPEG.
 	ErrLossy = fault.New(imgio.ErrInexact, "the format is lossy")
+
+	// ErrRuinsInner says that the source is a scrambled file, which these options would ruin.
+	ErrRuinsInner = errors.New("the file is scrambled already")
+)
+
+// ErrNoPicture says that a file has no header, and that what came of it does not look like a
+// picture. Options.Anyway writes that all the same. The other errors here are kinds of
+// ErrNoPicture, by its likeliest cause.
+var (
+	ErrNoPicture        = errors.New("no picture comes of the image")
+	ErrProbablyWrongKey = errors.Join(ErrNoPicture, ErrWrongKey)
+	ErrWhichKey         = fault.New(ErrNoPicture, "too little to tell")
+	ErrRuined           = fault.New(ErrNoPicture, "compressed or cropped")
+	ErrConverted        = fault.New(ErrNoPicture, "no longer a JPEG")
+	ErrResized          = fault.New(ErrNoPicture, "resized")
+	ErrNotWhole         = fault.New(ErrNoPicture, "not scrambled as a whole")
 )
 
 // The kinds of note that this package gives, besides those of package imgio.
 const (
-	NoteLittleHidden   = mode.NoteLittleHidden   // the picture can still be made out
-	NoteLarger         = mode.NoteLarger         // the scrambled file is notably larger than the source
-	NoteTooMuchToKeep  = mode.NoteTooMuchToKeep  // only a seal would bring the whole file back
-	NoteIgnored        = mode.NoteIgnored        // a part of the scheme, or the regions given, had no effect
-	NoteUnverified     = mode.NoteUnverified     // nothing vouches for the result
-	NoteMaybeShrunk    = mode.NoteMaybeShrunk    // OriginalSize may help
-	NoteResized        = mode.NoteResized        // OriginalSize is needed
-	NoteSettingsNeeded = mode.NoteSettingsNeeded // OriginalSize or Scheme may help
-	NoteRegionsNeeded  = mode.NoteRegionsNeeded  // Decrypt must be given the regions, in their order
-	NoteHasLabel       = mode.NoteHasLabel       // without Scheme and Regions, a mosaic would be restored
+	NoteLittleHidden  = mode.NoteLittleHidden  // the picture can still be made out
+	NoteReadable      = mode.NoteReadable      // a list of stages does not hide text in a region
+	NoteLarger        = mode.NoteLarger        // the scrambled file is notably larger than the source
+	NoteDecoded       = mode.NoteDecoded       // a JPEG will come back as its pixels, and not as the file
+	NoteIgnored       = mode.NoteIgnored       // a part of the scheme, or the regions given, had no effect
+	NoteUnverified    = mode.NoteUnverified    // nothing vouches for the result
+	NoteHeaderNeeded  = mode.NoteHeaderNeeded  // a stripped copy could not be restored
+	NoteRegionsNeeded = mode.NoteRegionsNeeded // Decrypt must be given the regions, in their order
+	NoteAnywayNeeded  = mode.NoteAnywayNeeded  // Decrypt will need Anyway
+	NoteHasLabel      = mode.NoteHasLabel      // without Scheme and Regions, a mosaic would be restored
 )
 
 // FormatVersion returns the newest format of header that this package reads.
@@ -63,6 +82,7 @@ type Header struct {
 	Checksum      string // of the scrambled pixels or blocks; empty for tiles in a JPEG
 	Metadata      bool   // encrypted metadata travels with the image
 	Regions       string // those scrambled, each as "X,Y,WxH", joined by ";"; empty for the whole picture
+	Salt          string // in hex, if the file has a key of its own; empty for a list of stages
 }
 
 // A Result says what [Encrypt], [Seal] or [Decrypt] did.
@@ -75,8 +95,7 @@ type Result struct {
 	// Identical says more: what was written is the original file, byte for byte.
 	Identical bool
 
-	// LooksScrambled says that a result which could not be verified still looks like noise
-	// or a patchwork. A note gives the likely cause.
+	// LooksScrambled says that the result is no picture, and was written only because of Anyway.
 	LooksScrambled bool
 
 	// Extension, without a dot, suits the file that was written. For a sealed file it is

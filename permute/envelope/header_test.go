@@ -26,7 +26,7 @@ func TestWhatFormat1CanSayIsWrittenInIt(t *testing.T) {
 }
 
 func TestHeadersThatAreRefused(t *testing.T) {
-	file := encrypted(t, fixture.PNG(t, randomImage(4, 4, 1, "rgb8")), Options{})
+	file := encrypted(t, fixture.PNG(t, randomImage(4, 4, 1, "rgb8")), studyOptions(t))
 	line := header.Find(fixture.Decode(t, file).Meta)
 	tooManyRegions := strings.Repeat("0,0,1x1;", rects.Most) + "0,0,1x1"
 	for _, c := range []struct {
@@ -54,6 +54,9 @@ func TestHeadersThatAreRefused(t *testing.T) {
 		{"/1 scheme=", "/2 regions=" + tooManyRegions + " scheme=", imgio.ErrMalformed, "regions"},
 		{"scramble/1", "scramble/2", ErrVersion, "format 2"},
 		{"scramble/1", "scramble/3", ErrVersion, "format 3"},
+		{"scramble/1", "scramble/4", ErrVersion, "format 4"},
+		{"/1 scheme=", "/2 salt=" + strings.Repeat("a", 32) + " scheme=", imgio.ErrMalformed, "needs 3"},
+		{"/1 scheme=", "/3 salt=abc scheme=", imgio.ErrMalformed, "garbled"},
 	} {
 		_, err := header.Parse(strings.Replace(line, c.old, c.new, 1))
 		if !errors.Is(err, c.want) || !strings.Contains(err.Error(), c.naming) {
@@ -79,6 +82,7 @@ func FuzzHeader(f *testing.F) {
 	f.Add("scramble/1 scheme=blocks,xor,block=3 size=5x4 frames=1 type=gray8 key=seed"+sum, []byte("\x03\x01abcdefgh"))
 	f.Add("scramble/1 scheme=tiles size=9x9 frames=2 type=rgba16 key=tours data=AAAA", []byte("\x00\x04\x00\x01"))
 	f.Add("scramble/2 scheme=tiles,xor size=7x4 frames=1 type=gray8 key=seed regions=1,1,6x2;0,0,2x4"+sum, []byte{})
+	f.Add("scramble/3 scheme=region size=5x4 frames=1 type=rgb8 key=seed regions=1,1,2x2 salt="+sum[5:]+sum, []byte{})
 	f.Fuzz(func(t *testing.T, text string, layout []byte) {
 		m := randomImage(5, 4, 1, "gray8")
 		hidden := header.Records{{Type: "LAYT", Data: layout}, {Type: "INDX", Data: layout}}
@@ -86,13 +90,14 @@ func FuzzHeader(f *testing.F) {
 			t.Fatal("a layout record changed the colours")
 		}
 
-		m.Meta = header.Carrier(imgio.PNG, signed(text, key))
-		h, err := HeaderOf(m)
-		if err != nil || h.Width*h.Height > 400 {
+		h, err := header.Parse(signed(text, key))
+		if err != nil || h.Width*h.Height > 400 || !strings.HasPrefix(text, "scramble/") || strings.Contains(text, "\n") {
 			return
 		}
-		out, err := restore(t.Context(), mode.NewCall(key, mode.Options{Anyway: true}), mode.FileOf(m))
-		if err == nil && !h.SurvivesResizing() && len(out.Image.Pix()) != h.Width*h.Height*out.Image.PixelSize() {
+		c := mode.NewCall(key, mode.Options{Anyway: true})
+		m.Meta = header.Carrier(imgio.PNG, signed(text, c.KeyOf(h.Header)))
+		out, err := restore(t.Context(), c, mode.FileOf(m))
+		if err == nil && h.Regions == "" && len(out.Image.Pix()) != h.Width*h.Height*out.Image.PixelSize() {
 			t.Fatal("the image does not have the header's size")
 		}
 	})

@@ -33,6 +33,8 @@ func scheme(t fixture.T, text string) permute.Scheme {
 	return s
 }
 
+func studyOptions(t fixture.T) Options { return Options{Scheme: scheme(t, "default")} }
+
 func encrypted(t fixture.T, file []byte, o Options) []byte {
 	t.Helper()
 	var out bytes.Buffer

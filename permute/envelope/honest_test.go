@@ -3,7 +3,6 @@ package envelope
 import (
 	"bytes"
 	"image"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -48,6 +47,9 @@ func TestEncryptSaysWhenLittleIsHidden(t *testing.T) {
 		{square, "tiles,block=64", "block=64 has no effect on the scheme tiles"},
 		{square, "grid,queens,same-tour", "same-tour has no effect"},
 
+		{randomImage(30, 30, 1, "rgba8"), "xor,diffuse", "leaves transparency in place"},
+
+		{randomImage(30, 30, 1, "rgba8"), "default,xor", ""},
 		{square, "default", ""},
 		{square, "default,block=1", ""},
 		{oneDot, "default", ""},
@@ -106,7 +108,7 @@ func TestACroppedJPEGOfTilesIsNamed(t *testing.T) {
 		{change: cropTo(0, 0, 256, 254), refusal: "cropped from"},
 		{change: cropAndShrink, refusal: "cropped"},
 		{change: frame, refusal: "given a border"},
-		{change: imaging.FlipH, note: "still looks scrambled"},
+		{change: imaging.FlipH, refusal: "turned, flipped or edited"},
 		{change: scaleTo(192, 192), note: "resized from 256×256 to 192×192"},
 		{change: scaleTo(128, 128), note: "resized from"},
 		{change: scaleTo(90, 90), note: "resized from"},
@@ -149,31 +151,5 @@ func TestAnywayRestoresTheTilesThatACropLeft(t *testing.T) {
 	}
 	if right < 185 || right > 200 {
 		t.Errorf("%d tiles are right, and 192 were left", right)
-	}
-}
-
-func TestAFileWithoutAHeaderGetsItsLikelyCause(t *testing.T) {
-	t.Parallel()
-	original := image.Pt(256, 256)
-	for _, c := range []struct {
-		scheme string
-		format imgio.Format
-		change func(image.Image) *image.NRGBA
-		size   image.Point
-		want   string
-	}{
-		{scheme: "default", format: imgio.JPEG, change: imaging.Clone, want: "JPEG.*maybe shrunk"},
-		{scheme: "tiles", format: imgio.JPEG, change: imaging.Clone, want: "JPEG.*maybe shrunk"},
-		{scheme: "tiles", format: imgio.JPEG, change: scaleTo(170, 170), want: "still looks.*JPEG.*maybe shrunk"},
-		{scheme: "tiles", format: imgio.PNG, change: scaleTo(170, 170), want: `looks resized \[resized]`},
-		{scheme: "default", format: imgio.PNG, change: scaleTo(400, 400), want: `looks resized \[resized]`},
-		{scheme: "default", format: imgio.PNG, change: scaleTo(100, 100), want: "resized|settings needed"},
-		{scheme: "tiles", format: imgio.JPEG, change: cropTo(0, 0, 200, 200), size: original, want: "cropped"},
-	} {
-		file := encrypted(t, fixture.Read(t, samplePath), Options{Scheme: scheme(t, c.scheme)})
-		_, notes, err := decrypt(t, edit(t, file, c.format, false, c.change), key, Options{OriginalSize: c.size})
-		if err != nil || !regexp.MustCompile("(?s)"+c.want).MatchString(notes) {
-			t.Errorf("%s as %s: want %q; got %q, %v", c.scheme, c.format, c.want, notes, err)
-		}
 	}
 }

@@ -10,7 +10,8 @@ import (
 	"example.com/scramble/permute/internal/pixels"
 )
 
-// Apply returns a scrambled copy of m, with the pixels that [Encrypt] writes.
+// Apply returns a scrambled copy of m, with the pixels that [Encrypt] writes for a list of
+// stages. The zero scheme is "default": no image in memory has a key of its own.
 // A scheme that changes values expands the image first.
 func Apply(ctx context.Context, m *imgio.Image, key permute.Key, scheme permute.Scheme) (*imgio.Image, error) {
 	return pixels.Apply(ctx, m.Clone(), key, scheme)
@@ -22,8 +23,8 @@ func Invert(ctx context.Context, m *imgio.Image, key permute.Key, scheme permute
 }
 
 // ScrambleImage returns a scrambled copy of img as an *image.NRGBA, or as an
-// *image.NRGBA64 if it needs 16 bits. It has the pixels that [Encrypt] writes
-// for a file with an alpha channel.
+// *image.NRGBA64 if it needs 16 bits. It has the pixels that [Apply] gives
+// for an image with an alpha channel.
 func ScrambleImage(img image.Image, key permute.Key, scheme permute.Scheme) (image.Image, error) {
 	m := imgio.FromStd(img)
 	m, _ = m.Convert(imgio.Layout{Color: imgio.RGBA, Depth: m.Depth})
@@ -34,8 +35,8 @@ func ScrambleImage(img image.Image, key permute.Key, scheme permute.Scheme) (ima
 	return m.Std(0), nil
 }
 
-// RestoreImage undoes [ScrambleImage], and restores a file of [Encrypt]'s that
-// another package has decoded. With no header to check, a wrong key gives noise
+// RestoreImage undoes [ScrambleImage], and restores a file that [Encrypt] wrote with a
+// list of stages and another package has decoded. With no header to check, a wrong key gives noise
 // and no error.
 //
 // The stage xor depends on how many channels the image was scrambled with, and
@@ -50,7 +51,8 @@ func RestoreImage(img image.Image, key permute.Key, scheme permute.Scheme) (imag
 	if err != nil {
 		return nil, err
 	}
-	if !scheme.ChangesValues() {
+	isPicture := func(m *imgio.Image) bool { return looks.Restored(m, nil, scheme).Verdict == looks.Picture }
+	if !scheme.ChangesValues() || isPicture(best) {
 		return best.Std(0), nil
 	}
 
@@ -64,8 +66,8 @@ func RestoreImage(img image.Image, key permute.Key, scheme permute.Scheme) (imag
 		if err != nil {
 			return nil, err
 		}
-		if looks.Regularity(candidate) > max(looks.Regularity(best), looks.BeyondChance) {
-			best = candidate
+		if isPicture(candidate) {
+			return candidate.Std(0), nil
 		}
 	}
 	return best.Std(0), nil

@@ -38,6 +38,9 @@ func HeaderOf(m *imgio.Image) (Header, error) {
 	return Header(f.Header), nil
 }
 
-// LooksScrambled reports whether an image looks like noise or like a patchwork of tiles. It is
+// LooksScrambled reports whether an image looks like noise or like a patchwork of blocks. It is
 // a guess, for an image in which [HeaderOf] finds nothing.
-func LooksScrambled(m *imgio.Image) bool { return looks.Of(m, nil).IsScrambled() }
+func LooksScrambled(m *imgio.Image) bool {
+	texture := looks.TextureOf(m)
+	return texture != looks.Plain && texture != looks.Blurred
+}

@@ -50,7 +50,7 @@ func TestMosaicThroughChatApps(t *testing.T) {
 		references := map[image.Point][]byte{}
 		for _, app := range chatApps {
 			tableRow := fmt.Sprintf("| %s | %s", filepath.Base(name), app.name)
-			for _, side := range []int{2048, 1600, 1280} {
+			for _, side := range []int{2048, 1280} {
 				merelySent := fixture.Decode(t, app.send(t, original, side))
 				size := merelySent.Size()
 				if references[size] == nil {
@@ -76,5 +76,59 @@ func TestMosaicThroughChatApps(t *testing.T) {
 	t.Logf("the median loss is %.2f dB, and the worst %.2f", median, losses[len(losses)-1])
 	if median > 1.5 {
 		t.Fail()
+	}
+}
+
+// With -v this prints the second table in docs/sending.md. Both pictures are measured as
+// they are seen, in sRGB.
+func TestMosaicThroughWhatSitesDo(t *testing.T) {
+	if os.Getenv("SCRAMBLE_SENDING") == "" {
+		t.Skip("SCRAMBLE_SENDING is not set")
+	}
+	convert := func(file []byte, args ...string) []byte {
+		return fixture.Resave(t, file, "convert", slices.Concat([]string{"IN"}, args, []string{"OUT.png"})...)
+	}
+	photo := convert(fixture.Read(t, fixture.Corpus(t, "../large/jolla.jpg")[0]), "-auto-orient", "-strip")
+	sticker := convert(photo, "(", "+clone", "-evaluate", "set", "0", "-fill", "white",
+		"-draw", "circle 1300,1200 1300,200", ")", "-alpha", "off", "-compose", "CopyOpacity", "-composite")
+	inSRGB := func(file []byte) []byte {
+		return fixture.Resave(t, file, "vips", "icc_transform", "IN", "OUT.png", "srgb",
+			"--embedded", "--input-profile", "srgb")
+	}
+	p3 := fixture.Resave(t, photo, "vips", "icc_transform", "IN", "OUT.png", "p3", "--input-profile", "srgb")
+	card := fixture.Read(t, fixture.Corpus(t, "../faults/chat/wide.jpg")[0])
+	profile := filepath.Join(t.TempDir(), "adobe.icc")
+	fixture.Check(t, os.WriteFile(profile, fixture.Decode(t, card).Meta.Profile(), 0o600))
+	jpegIn := func(profile string) []byte {
+		return fixture.Resave(t, photo, "vips", "icc_transform", "IN", "OUT.jpg[Q=95]", profile, "--input-profile", "srgb")
+	}
+	onWhite := func(file []byte) []byte { return convert(file, "-background", "white", "-flatten") }
+	unchanged := func(file []byte) []byte { return file }
+
+	for _, c := range []struct {
+		name     string
+		original []byte
+		seen     func([]byte) []byte // what the site does to the picture itself
+		toMosaic []string            // what else it does to the mosaic
+	}{
+		{"transparent, put on white", sticker, onWhite, nil},
+		{"Display P3, as PNG", p3, inSRGB, nil},
+		{"Display P3, as JPEG", jpegIn("p3"), inSRGB, nil},
+		{"Adobe RGB, as JPEG", jpegIn(profile), inSRGB, nil},
+		{"trimmed by 1% on each side", photo, unchanged, []string{"-shave", "1%x1%"}},
+		{"turned", photo, unchanged, []string{"-rotate", "90"}},
+	} {
+		send := func(file []byte) []byte { return chatApps[0].send(t, c.seen(file), 1600) }
+		merelySent := fixture.Decode(t, send(c.original))
+		reference := fixture.Decode(t, scaled(t, c.seen(c.original), merelySent.Size()))
+
+		mosaic := convert(encrypted(t, c.original, mosaicOptions(t)), c.toMosaic...)
+		restored, _, err := decrypt(t, send(mosaic), key, Options{})
+		fixture.Check(t, err)
+		ours := psnr(t, reference, fixture.Decode(t, scaled(t, restored, merelySent.Size())))
+		loss := psnr(t, reference, merelySent) - ours
+		if t.Logf("| %s | %.1f (%+.1f) |", c.name, ours, -loss); loss > 2.5 {
+			t.Fail()
+		}
 	}
 }

@@ -3,6 +3,7 @@ package envelope
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"image"
 	"image/color"
 	"math"
@@ -102,13 +103,13 @@ func TestMosaicIsExactThroughPNG(t *testing.T) {
 
 func TestMosaicTakesTheFormatOfItsSource(t *testing.T) {
 	t.Parallel()
-	for extension, file := range map[string][]byte{"jpg": phonePhoto(t), "png": fixture.Read(t, samplePath)} {
+	for extension, file := range map[string][]byte{"jpg": asJPEG(t, sample(t)), "png": fixture.Read(t, samplePath)} {
 		var out bytes.Buffer
 		o := mosaicOptions(t)
 		o.Note = func(note string) { t.Errorf("%s: %s", extension, note) }
 		result, err := Encrypt(t.Context(), &out, bytes.NewReader(file), key, &o)
 		isJPEG := bytes.HasPrefix(out.Bytes(), []byte(jpegSignature))
-		if err != nil || result.Extension != extension || isJPEG != (extension == "jpg") || result.Version != 2 {
+		if err != nil || result.Extension != extension || isJPEG != (extension == "jpg") || result.Version != 3 {
 			t.Errorf("%s: got %+v, %v", extension, result, err)
 		}
 		wantPicture(t, extension, out.Bytes(), fixture.Decode(t, file), 26)
@@ -123,7 +124,7 @@ func TestMosaicSurvivesSending(t *testing.T) {
 		twice := send(t, send(t, file, 50, fitIn(800)), 50, fitIn(640))
 
 		got := wantPicture(t, "shrunk", once, original, 28)
-		if side := max(got.Width, got.Height); side < 540 || side > 600 {
+		if side := max(got.Width, got.Height); side < 510 || side > 560 {
 			t.Errorf("at 640 pixels it came back as %v", got.Size())
 		}
 		wantPicture(t, "shrunk twice", twice, original, 26)
@@ -137,13 +138,14 @@ func TestMosaicSurvivesSending(t *testing.T) {
 		}
 
 		h, intact, err := Inspect(bytes.NewReader(twice), nil)
-		if err != nil || intact || h.Scheme.String() != "mosaic" || header.Header(h).Size() != original.Size() || h.Version != 2 {
+		hasItsSize := image.Pt(h.Width, h.Height) == original.Size()
+		if err != nil || intact || h.Scheme.String() != "mosaic" || !hasItsSize || h.Version != 3 {
 			t.Errorf("the label says %+v, intact %v, %v", h, intact, err)
 		}
 		if _, _, err := decrypt(t, twice, permute.NewKey("43"), Options{}); !errors.Is(err, ErrWrongKey) {
 			t.Errorf("a wrong seed gives %v", err)
 		}
-		_, notes, _ := decrypt(t, twice, key, Options{Scheme: scheme(t, "tiles")})
+		_, notes, _ := decrypt(t, twice, key, Options{Scheme: scheme(t, "tiles"), Anyway: true})
 		if !strings.Contains(notes, "has a mosaic's label") {
 			t.Errorf("with another scheme, the notes are %q", notes)
 		}
@@ -175,7 +177,7 @@ func TestMosaicLabelSurvivesBeingPartlyCovered(t *testing.T) {
 	original := photo(t, 1200, 900)
 	file := encrypted(t, fixture.PNG(t, original), mosaicOptions(t))
 	stamp := func(m image.Image) *image.NRGBA {
-		return imaging.Paste(m, imaging.New(200, 25, color.Black), m.Bounds().Max.Sub(image.Pt(200, 25)))
+		return imaging.Paste(m, imaging.New(200, 55, color.Black), m.Bounds().Max.Sub(image.Pt(200, 55)))
 	}
 	wantPicture(t, "stamped", send(t, file, 80, stamp), original, 30)
 }
@@ -186,12 +188,12 @@ func TestACroppedMosaicIsNamed(t *testing.T) {
 	file := encrypted(t, fixture.PNG(t, original), mosaicOptions(t))
 	size := fixture.Decode(t, file).Size()
 
-	wantPicture(t, "without one strip", send(t, file, 80, cropTo(0, 0, size.X, size.Y-25)), original, 30)
+	wantPicture(t, "without one strip", send(t, file, 80, cropTo(0, 0, size.X, size.Y-50)), original, 30)
 	for what, crop := range map[string]func(image.Image) *image.NRGBA{
 		"below":        cropTo(0, 0, size.X, size.Y-100),
 		"above":        cropTo(0, 300, size.X, size.Y),
 		"on the right": cropTo(0, 0, size.X-200, size.Y),
-		"on the left":  cropTo(30, 0, size.X, size.Y),
+		"on the left":  cropTo(60, 0, size.X, size.Y),
 		"all round":    cropTo(150, 100, 1000, 800),
 	} {
 		for _, received := range [][]byte{send(t, file, 80, crop), edit(t, file, imgio.PNG, true, crop)} {
@@ -218,5 +220,124 @@ func TestNoLabelIsFoundInTheCorpus(t *testing.T) {
 		if _, err := HeaderOf(m); !errors.Is(err, ErrNoHeader) || strings.Contains(err.Error(), "mosaic") {
 			t.Errorf("%s: %v", name, err)
 		}
+	}
+}
+
+func TestAMosaicHasItsPicturesShapeAndSurvivesATrim(t *testing.T) {
+	t.Parallel()
+	sizes := []image.Point{{600, 800}, {800, 1000}, {955, 500}, {450, 800}, {500, 500}, {1200, 400}, {900, 90}}
+	for _, size := range sizes {
+		original := photo(t, size.X, size.Y)
+		file := encrypted(t, fixture.PNG(t, original), mosaicOptions(t))
+		got := fixture.Decode(t, file).Size()
+		shape := min(float64(size.X)/float64(size.Y), 3)
+		if math.Abs(float64(got.X)-shape*float64(got.Y)) > max(shape, 1) {
+			t.Errorf("%v has a mosaic of %v", size, got)
+		}
+		trim := got.Add(image.Pt(99, 99)).Div(100)
+		trimmed := send(t, file, 85, cropTo(trim.X, trim.Y, got.X-trim.X, got.Y-trim.Y))
+		wantPicture(t, fmt.Sprint(size, ", trimmed"), trimmed, original, 28)
+	}
+}
+
+func TestATurnedMosaicRestoresByItself(t *testing.T) {
+	t.Parallel()
+	original := photo(t, 400, 300)
+	file := fixture.Decode(t, encrypted(t, fixture.PNG(t, original), mosaicOptions(t)))
+	for code := 2; code <= 8; code++ {
+		turned := fixture.PNG(t, file.Turned(code, 0))
+		if !samePixels(restored(t, withoutMetadata(t, turned)), original) {
+			t.Errorf("orientation %d is not exact", code)
+		}
+		wantPicture(t, fmt.Sprint("orientation ", code), send(t, turned, 80, fitIn(420)), original, 24)
+	}
+}
+
+func TestWhatASiteDoesToAllColoursLeavesNoChequer(t *testing.T) {
+	t.Parallel()
+	sticker := imaging.Paste(imaging.New(600, 450, color.Transparent), photo(t, 300, 200).Std(0), image.Pt(100, 120))
+	file := encrypted(t, fixture.PNG(t, imgio.FromStd(sticker)), mosaicOptions(t))
+	on := func(background color.Color) func(image.Image) *image.NRGBA {
+		return func(m image.Image) *image.NRGBA {
+			return imaging.Overlay(imaging.New(m.Bounds().Dx(), m.Bounds().Dy(), background), m, image.Point{}, 1)
+		}
+	}
+	for what, change := range map[string]func(image.Image) *image.NRGBA{
+		"on white": on(color.White),
+		"on black": on(color.Black),
+		"gamma":    func(m image.Image) *image.NRGBA { return imaging.AdjustGamma(on(color.White)(m), 1.3) },
+		"darker":   func(m image.Image) *image.NRGBA { return imaging.AdjustBrightness(on(color.White)(m), -10) },
+	} {
+		wantPicture(t, what, send(t, file, 90, change), imgio.FromStd(change(sticker)), 32)
+	}
+	o := mosaicOptions(t)
+	o.Format = imgio.JPEG
+	own := encrypted(t, fixture.PNG(t, imgio.FromStd(sticker)), o)
+	wantPicture(t, "our own JPEG", own, imgio.FromStd(on(color.White)(sticker)), 32)
+}
+
+func TestAStrippedMosaicComesBackInTheColoursThatWereSeen(t *testing.T) {
+	t.Parallel()
+	wide := fixture.Resave(t, fixture.Read(t, samplePath), "vips", "icc_transform", "IN", "OUT.png", "p3",
+		"--input-profile", "srgb")
+	file := encrypted(t, wide, mosaicOptions(t))
+	if !reflect.DeepEqual(restored(t, file), fixture.Decode(t, wide)) {
+		t.Error("with its header, it is not exact")
+	}
+	raw, seen := psnr(t, fixture.Decode(t, wide), sample(t)), psnr(t, restored(t, withoutMetadata(t, file)), sample(t))
+	if raw > 35 || seen < 45 {
+		t.Errorf("%.1f dB as seen, and the raw values give %.1f", seen, raw)
+	}
+}
+
+func TestAMosaicWithABandCutOutIsNamed(t *testing.T) {
+	t.Parallel()
+	original := photo(t, 800, 600)
+	file := encrypted(t, fixture.PNG(t, original), mosaicOptions(t))
+	size := fixture.Decode(t, file).Size()
+	for _, band := range []int{15, 90} {
+		cut := func(m image.Image) *image.NRGBA {
+			lower := cropTo(0, 300+band, size.X, size.Y)(m)
+			return imaging.Paste(cropTo(0, 0, size.X, size.Y-band)(m), lower, image.Pt(0, 300))
+		}
+		_, notes, err := decrypt(t, send(t, file, 85, cut), key, Options{})
+		if !errors.Is(err, ErrEdited) || !strings.Contains(err.Error(), "band") {
+			t.Errorf("without %d rows: %v %s", band, err, notes)
+		}
+	}
+	left := (size.X - size.Y) / 2
+	_, _, err := decrypt(t, send(t, file, 85, cropTo(left, 0, left+size.Y, size.Y)), key, Options{})
+	if !errors.Is(err, ErrEdited) || !strings.Contains(err.Error(), "cropped into its cells") {
+		t.Errorf("cropped to a square: %v", err)
+	}
+	wantPicture(t, "merely squeezed", send(t, file, 85, scaleTo(size.X, size.Y*9/10)), original, 28)
+
+	paint := func(m image.Image) *image.NRGBA {
+		return imaging.Paste(m, imaging.New(size.X, 150, color.White), image.Pt(0, 200))
+	}
+	if _, notes, _ := decrypt(t, send(t, file, 85, paint), key, Options{}); !strings.Contains(notes, "do not join") {
+		t.Errorf("painted over, the notes are %q", notes)
+	}
+}
+
+func TestAMosaicStaysSmall(t *testing.T) {
+	t.Parallel()
+	thin := fixture.Decode(t, encrypted(t, fixture.PNG(t, randomImage(40_000, 1, 1, "gray8")), mosaicOptions(t)))
+	if thin.Width*thin.Height > 20*40_000 {
+		t.Errorf("a picture of one row has a mosaic of %v", thin.Size())
+	}
+	var file bytes.Buffer
+	o := mosaicOptions(t)
+	result, err := Encrypt(t.Context(), &file, bytes.NewReader(asJPEG(t, photo(t, 5000, 400))), key, &o)
+	fixture.Check(t, err)
+	if len(result.Notes) > 0 { // It is folded, and needs no scaling.
+		t.Errorf("the notes are %v", result.Notes)
+	}
+
+	file.Reset()
+	result, err = Encrypt(t.Context(), &file, bytes.NewReader(asJPEG(t, photo(t, 4500, 1500))), key, &o)
+	fixture.Check(t, err)
+	if got := fixture.Decode(t, file.Bytes()); got.Width > 4096 || got.Width < 4000 || len(result.Notes) != 1 {
+		t.Errorf("the mosaic is %v, with the notes %v", got.Size(), result.Notes)
 	}
 }

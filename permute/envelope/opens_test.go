@@ -67,7 +67,8 @@ func TestWhatEncryptWritesDecryptRestores(t *testing.T) {
 				fixture.Check(t, err)
 				written++
 
-				out, notes, err := decrypt(t, file.Bytes(), key, Options{Scheme: o.Scheme})
+				// These images are noise, and only a header can vouch for that.
+				out, notes, err := decrypt(t, file.Bytes(), key, Options{Scheme: o.Scheme, Anyway: format == imgio.BMP})
 				fixture.Check(t, err)
 				if !samePixels(fixture.Decode(t, out), m) {
 					t.Fatalf("%s came back with other colours: %s", m.Type(), notes)
@@ -85,7 +86,7 @@ func TestGreyComesBackFromBMP(t *testing.T) {
 		for _, text := range []string{"xor", "diffuse", "default,xor,tiles"} {
 			m := randomImage(30, 30, 1, typeName)
 			o := Options{Scheme: scheme(t, text), Format: imgio.BMP}
-			out, _, err := decrypt(t, encrypted(t, fixture.PNG(t, m), o), key, Options{Scheme: o.Scheme})
+			out, _, err := decrypt(t, encrypted(t, fixture.PNG(t, m), o), key, Options{Scheme: o.Scheme, Anyway: true})
 			if err != nil || !sameColours(fixture.Decode(t, out), m) {
 				t.Errorf("%s, %s: the colours differ (%v)", typeName, text, err)
 			}

@@ -18,11 +18,11 @@ import (
 // zero value, like a nil *Options, is the default.
 type Options struct {
 	// Scheme is the one to scramble with, or to restore with if the file has no
-	// header. Left zero, Decrypt then tries the default, tiles and dct.
+	// header. Left zero, Encrypt picks the mode, and Decrypt tries the usual ones.
 	Scheme permute.Scheme
 
 	// Regions, if any, are the only rectangles of the upright picture to scramble, 256
-	// at most. Decrypt needs them only for a file that has lost its header.
+	// at most. Decrypt needs them only for a list of stages that has lost its header.
 	Regions []image.Rectangle
 
 	Format    imgio.Format // of the output, as [imgio.ParseFormat] reads it; default: the mode's
@@ -32,8 +32,13 @@ type Options struct {
 	MaxPixels int64        // default imgio.DefaultMaxPixels
 	Jobs      int          // default: all cores
 
-	// Anyway makes Decrypt restore what it can of an edited or damaged file.
+	// Anyway makes Decrypt restore what it can of an edited or damaged file, and
+	// write a result that does not look like a picture.
 	Anyway bool
+
+	// OldFormat tells Decrypt that a file without a header is of format 1 or 2, and so has no
+	// key of its own. That is needed only if its looks cannot tell.
+	OldFormat bool
 
 	// OriginalSize makes Decrypt scale a resized image back first.
 	OriginalSize image.Point
@@ -45,8 +50,8 @@ type Options struct {
 	Note func(string)
 }
 
-// Plans remembers the latest plan, so that a batch of images of one size finds
-// its tours and queens only once. Pass it in [Options]. The zero value is ready
+// Plans remembers the latest plan, so that a list of stages finds its tours and
+// queens only once for a batch of images of one size. Pass it in [Options]. The zero value is ready
 // for use, and it is safe for concurrent use.
 type Plans = plans.Cache
 
@@ -126,50 +131,53 @@ func (o *Options) Check(action Action, tours bool) error {
 
 	// A sealed file may come back under any extension, so only writing tells if that is wrong.
 	if opts.Format != "" && action != Restoring {
-		if err := checkFormat(m, opts); err != nil {
+		if err := checkFormat(m, opts, tours || opts.Scheme.Named()); err != nil {
 			return err
 		}
 	}
 	mayBeLossy := opts.Format.Lossy() || opts.Format == "" && slices.ContainsFunc(m.Writes, imgio.Format.Lossy)
 	if opts.Quality != 0 && !mayBeLossy {
-		return &OptionError{Option: OptionQuality, Reason: "applies only to JPEG output"}
+		return &OptionError{Option: OptionQuality, Reason: "applies only to a JPEG that is compressed anew, as a mosaic is"}
 	}
 	return nil
 }
 
-// checkFormat refuses a format from which the scrambled image could not be restored.
-func checkFormat(m *mode.Mode, opts mode.Options) error {
+// checkFormat refuses a format from which the scrambled image could not be restored. Unless
+// the cipher is named, that depends on the source.
+func checkFormat(m *mode.Mode, opts mode.Options, isNamed bool) error {
 	format, err := imgio.ParseFormat(string(opts.Format))
 	switch {
 	case err != nil:
 		return err
 	case format == m.Native:
 		return nil
-	case m.Native != "":
+	case m.Native != "" && len(m.Writes) == 1:
 		reason := fmt.Sprintf("writes only %s, not %s", m.Native.Name(), format)
 		return &OptionError{Option: OptionFormat, Mode: m.Name, Reason: reason}
-	case format.Lossy() && !opts.Scheme.SurvivesJPEG():
-		const why = "cannot write a %s: it is lossy, and this image can be restored only from its exact pixels"
-		return fault.New(ErrLossy, why, format.Name())
+	case format.Lossy() && isNamed && !opts.Scheme.SurvivesJPEG():
+		return tooLossy(format)
 	}
 	return nil
 }
 
-// ScrambledFormat returns the format that [Encrypt] or [Seal] would write, or "" if
-// that depends on the source.
-func (o *Options) ScrambledFormat(action Action) imgio.Format {
-	opts := o.orDefault()
-	if usual := action.mode(opts.Scheme).Writes; opts.Format == "" && len(usual) == 1 {
-		return usual[0]
-	}
-	format, _ := imgio.ParseFormat(string(opts.Format))
+func tooLossy(format imgio.Format) error {
+	const why = "cannot write a %s: it is lossy, and this image can be restored only from its exact pixels"
+	return fault.New(ErrLossy, why, format.Name())
+}
+
+// ScrambledFormat returns the format that [Encrypt] would write for a source in some
+// format, as [imgio.FormatOf] tells it. tours is as for [Options.Check].
+func (o *Options) ScrambledFormat(source imgio.Format, tours bool) imgio.Format {
+	c := mode.NewCall(permute.Key{}, o.orDefault())
+	c.SourceFormat, c.Tours = source, tours
+	_, format := choose(c)
 	return format
 }
 
 // begin checks the options, and returns the call that the modes are given.
 func (o *Options) begin(action Action, key permute.Key) (*mode.Call, error) {
-	_, seeded := key.Seed()
-	return mode.NewCall(key, o.orDefault()), o.Check(action, !seeded)
+	c := mode.NewCall(key, o.orDefault())
+	return c, o.Check(action, c.Tours)
 }
 
 // ParseRegion reads a rectangle written as "X,Y,WxH": its left and top edges, which

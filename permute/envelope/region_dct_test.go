@@ -2,9 +2,9 @@ package envelope
 
 import (
 	"bytes"
+	"errors"
 	"image"
 	"slices"
-	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -23,7 +23,7 @@ func withSegments(t fixture.T, file []byte, segments ...jpeg.Segment) []byte {
 	return out.Bytes()
 }
 
-func TestDCTRegionsLeaveTheRestAndComeBack(t *testing.T) {
+func TestJPEGRegionsLeaveTheRestAndComeBack(t *testing.T) {
 	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
 		side := rapid.IntRange(1, 120)
@@ -48,7 +48,7 @@ func TestDCTRegionsLeaveTheRestAndComeBack(t *testing.T) {
 
 		// jpegtran, by default, drops the orientation and keeps the header.
 		for _, file := range [][]byte{scrambled, recoded(t, blocksOf(t, scrambled), scrambled)} {
-			out, notes, err := decrypt(t, file, key, Options{Regions: o.Regions})
+			out, notes, err := decrypt(t, file, key, Options{})
 			if err != nil || notes != "" || !bytes.Equal(out, original) {
 				t.Fatal("the file does not come back: ", err, notes)
 			}
@@ -56,7 +56,7 @@ func TestDCTRegionsLeaveTheRestAndComeBack(t *testing.T) {
 	})
 }
 
-func TestDCTRegionsInEveryOrientation(t *testing.T) {
+func TestJPEGRegionsInEveryOrientation(t *testing.T) {
 	t.Parallel()
 	stored := asJPEG(t, rects.CutOut(sample(t), image.Rect(0, 0, 256, 208)))
 	o := dctOptions(t)
@@ -72,19 +72,18 @@ func TestDCTRegionsInEveryOrientation(t *testing.T) {
 		}
 
 		bare := withSegments(t, scrambled)
-		out, notes, err := decrypt(t, bare, key, Options{Regions: o.Regions})
+		out, notes, err := decrypt(t, bare, key, Options{})
 		fixture.Check(t, err)
 		if !samePixels(fixture.Decode(t, out), m) {
 			t.Errorf("orientation %d does not come back upright without its header: %s", code, notes)
 		}
-		_, notes, _ = decrypt(t, bare, permute.NewKey("43"), o)
-		if !strings.Contains(notes, "still looks") || !strings.Contains(notes, string(NoteRegionsNeeded)) {
-			t.Errorf("orientation %d with a wrong seed: %s", code, notes)
+		if _, _, err := decrypt(t, bare, permute.NewKey("43"), o); !errors.Is(err, ErrWrongKey) {
+			t.Errorf("orientation %d with a wrong seed: %v", code, err)
 		}
 	}
 }
 
-func TestDCTRegionsShowOnlyOrientationAndProfile(t *testing.T) {
+func TestJPEGRegionsShowOnlyOrientationAndProfile(t *testing.T) {
 	t.Parallel()
 	photo := phonePhoto(t)
 	profile := []byte("\xff\xe2\x00\x17ICC_PROFILE\x00\x01\x01colours")
@@ -106,15 +105,5 @@ func TestDCTRegionsShowOnlyOrientationAndProfile(t *testing.T) {
 				t.Errorf("strip %v: the profile or the orientation is lost", strip)
 			}
 		}
-	}
-}
-
-func TestDCTNotesARegionOfFewBlocks(t *testing.T) {
-	t.Parallel()
-	o := dctOptions(t)
-	o.Regions = regionsOf(t, "0,0,100x100;130,130,5x5")
-	want := "the region 130,130,5x5 covers only 4 of the JPEG's 8×8 blocks, so moving them hides little\n"
-	if notes := notesOfEncrypt(t, asJPEG(t, sample(t)), o); notes != want {
-		t.Errorf("got %q", notes)
 	}
 }

@@ -116,7 +116,7 @@ func TestRegionsLeaveTheRestAndComeBack(t *testing.T) {
 
 		var again Options
 		if o.Format == imgio.BMP {
-			again = Options{Scheme: o.Scheme, Regions: o.Regions}
+			again = Options{Scheme: o.Scheme, Regions: o.Regions, Anyway: true} // the image is noise
 		}
 		out, _, err := decrypt(t, scrambled.Bytes(), key, again)
 		fixture.Check(t, err)
@@ -214,15 +214,17 @@ func TestRegionsGivenAgain(t *testing.T) {
 
 		out, notes, err := decrypt(t, bare, key, Options{Regions: regions})
 		fixture.Check(t, err)
-		if !samePixels(fixture.Decode(t, out), m) || strings.Contains(notes, "still looks") {
+		if !samePixels(fixture.Decode(t, out), m) {
 			t.Errorf("%s does not come back: %s", name, notes)
 		}
-		_, notes, _ = decrypt(t, bare, permute.NewKey("43"), Options{Regions: regions})
-		if !strings.Contains(notes, "still looks") {
-			t.Errorf("%s with a wrong seed: %s", name, notes)
+		for what, o := range map[string]Options{"other regions": {Regions: regionsOf(t, "0,20,180x130")}, "none": {}} {
+			if _, _, err := decrypt(t, bare, key, o); !errors.Is(err, ErrNoPicture) {
+				t.Errorf("%s with %s: %v", name, what, err)
+			}
 		}
-		if _, notes, _ := decrypt(t, bare, key, Options{}); !strings.Contains(notes, string(NoteRegionsNeeded)) {
-			t.Errorf("%s without regions: %s", name, notes)
+		_, _, err = decrypt(t, bare, permute.NewKey("43"), Options{Regions: regions})
+		if !errors.Is(err, ErrProbablyWrongKey) {
+			t.Errorf("%s with a wrong seed: %v", name, err)
 		}
 
 		if _, notes, err := decrypt(t, file, key, Options{Regions: regions}); err != nil || notes != "" {
@@ -248,7 +250,8 @@ func TestNotesJudgeEachRegion(t *testing.T) {
 		{scheme: "grid,block=64", regions: "50,50,40x40", want: "nearly as it was"},
 	} {
 		notes := notesOfEncrypt(t, file, Options{Scheme: scheme(t, c.scheme), Regions: regionsOf(t, c.regions)})
-		if !strings.Contains(notes, c.want) || c.want == "" && notes != "" {
+		warning, notes, _ := strings.Cut(notes, "\n")
+		if !strings.Contains(warning, "can be read") || !strings.Contains(notes, c.want) || c.want == "" && notes != "" {
 			t.Errorf("%+v: got %q", c, notes)
 		}
 	}
@@ -278,5 +281,19 @@ func TestRegionsOfTilesSurviveJPEG(t *testing.T) {
 	cropped := withHeader(imaging.Crop(scrambled.Std(0), image.Rect(0, 0, 256, 200)))
 	if _, _, err := decrypt(t, cropped, key, Options{}); !errors.Is(err, ErrEdited) {
 		t.Errorf("cropped: %v", err)
+	}
+}
+
+func TestACropOutsideTheRegionsIsNotStretched(t *testing.T) {
+	t.Parallel()
+	o := studyOptions(t)
+	o.Regions = regionsOf(t, "20,30,100x60")
+	cropped := edit(t, encrypted(t, fixture.Read(t, samplePath), o), imgio.PNG, true, cropTo(0, 0, 256, 150))
+	if _, _, err := decrypt(t, cropped, key, Options{}); !errors.Is(err, ErrEdited) {
+		t.Errorf("got %v", err)
+	}
+	out, _, err := decrypt(t, cropped, key, Options{Anyway: true})
+	if err != nil || !samePixels(fixture.Decode(t, out), rects.CutOut(sample(t), image.Rect(0, 0, 256, 150))) {
+		t.Errorf("anyway, the picture differs (%v)", err)
 	}
 }

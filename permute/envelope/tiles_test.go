@@ -1,6 +1,7 @@
 package envelope
 
 import (
+	"errors"
 	"fmt"
 	"image"
 	"strings"
@@ -40,12 +41,11 @@ func TestTilesSurviveJPEG(t *testing.T) {
 			}
 			received := site.resave(t, scrambled)
 			out, notes, err := decrypt(t, received, key, o)
-			if err != nil || !strings.Contains(notes, "scheme tiles") || strings.Contains(notes, "still looks") {
+			if err != nil {
 				t.Fatalf("%s, %s: %v %s", name, site, err, notes)
 			}
-			_, notes, _ = decrypt(t, received, permute.NewKey("43"), o)
-			if !strings.Contains(notes, "still looks") {
-				t.Errorf("%s, %s, with a wrong seed: %s", name, site, notes)
+			if _, _, err := decrypt(t, received, permute.NewKey("43"), o); !errors.Is(err, ErrNoPicture) {
+				t.Errorf("%s, %s, with a wrong seed: %v", name, site, err)
 			}
 
 			exactSize := fmt.Sprintf("%dx%d!", plain.Width, plain.Height)
@@ -86,7 +86,7 @@ func TestShrunkTilesComeBackWithTheirSeamsMended(t *testing.T) {
 
 	out, notes, err := decrypt(t, shrunk, key, Options{OriginalSize: plain.Size()})
 	fixture.Check(t, err)
-	if !strings.Contains(notes, "from 192×192 back to 256×256") || !strings.Contains(notes, "scheme tiles") {
+	if !strings.Contains(notes, "from 192×192 back to 256×256") {
 		t.Errorf("the notes are %q", notes)
 	}
 

@@ -16,7 +16,7 @@ import (
 	"example.com/scramble/knight"
 	"example.com/scramble/permute"
 	"example.com/scramble/permute/internal/fixture"
-	"example.com/scramble/permute/internal/header"
+	"example.com/scramble/permute/internal/jpegfile"
 )
 
 var complete = flag.Bool("complete", false, "fill in the hashes of new vectors; those present never change")
@@ -33,6 +33,7 @@ type vector struct {
 	Regions  string `json:"regions,omitempty"`
 	Expect   string `json:"expect"`
 	Checksum string `json:"checksum,omitempty"`
+	Written  string `json:"written,omitempty"`
 }
 
 func pixelHash(m *imgio.Image) string {
@@ -56,6 +57,9 @@ func (v vector) run(t *testing.T) (outcome, checksum string) {
 	if v.Tours != "" {
 		key = readTourKey(t, filepath.Join(vectorsDir, v.Tours))
 	}
+	if v.Written != "" {
+		return v.runRetired(t, key)
+	}
 	var o Options
 	if v.Scheme != "" {
 		o.Scheme = scheme(t, v.Scheme)
@@ -78,14 +82,35 @@ func (v vector) run(t *testing.T) (outcome, checksum string) {
 		return "newer version", ""
 	}
 	fixture.Check(t, err)
-	switch {
-	case result.Identical:
+	if result.Identical {
 		return fmt.Sprintf("%x", sha256.Sum256(out.Bytes())), ""
-	case result.Mode() == "dct":
-		sum := blocksOf(t, out.Bytes()).Checksum()
-		return fmt.Sprintf("%x", sum[:header.DigestSize]), ""
 	}
-	return pixelHash(fixture.Decode(t, out.Bytes())), result.Checksum
+	return outcomeOf(t, out.Bytes(), result.Checksum)
+}
+
+func outcomeOf(t *testing.T, file []byte, headersSum string) (outcome, checksum string) {
+	if imgio.FormatOf(file) == imgio.JPEG {
+		return jpegfile.Checksum(blocksOf(t, file)), ""
+	}
+	return pixelHash(fixture.Decode(t, file)), headersSum
+}
+
+// runRetired is for what Encrypt no longer writes. The file that a release wrote for
+// the vector has its outcome, and must give its input back.
+func (v vector) runRetired(t *testing.T, key permute.Key) (outcome, checksum string) {
+	input := fixture.Read(t, filepath.Join(vectorsDir, v.File))
+	written := fixture.Read(t, filepath.Join(vectorsDir, v.Written))
+	var out bytes.Buffer
+	result, err := Decrypt(t.Context(), &out, bytes.NewReader(written), key, nil)
+	fixture.Check(t, err)
+	isSame := bytes.Equal(out.Bytes(), input)
+	if imgio.FormatOf(input) != imgio.JPEG {
+		isSame = sameColours(fixture.Decode(t, out.Bytes()), fixture.Decode(t, input))
+	}
+	if !isSame {
+		t.Errorf("%s does not give %s back", v.Written, v.File)
+	}
+	return outcomeOf(t, written, result.Checksum)
 }
 
 func TestVectors(t *testing.T) {
@@ -103,6 +128,7 @@ func TestVectors(t *testing.T) {
 			t.Errorf("%s: got %s, checksum %s", bytes.TrimSpace(line), outcome, checksum)
 		}
 
+		covered["region"] = covered["region"] || strings.HasPrefix(v.File, "written/sealed-regions") // they are random
 		for item := range strings.SplitSeq(v.Scheme, ",") {
 			covered[item] = true
 		}

@@ -29,7 +29,7 @@ type jpegJob struct {
 }
 
 // printJPEG sets the scheme dct beside jpegtran, which also recodes a JPEG's
-// coefficients, and the default scheme beside vips, which also decodes them.
+// coefficients, and a shuffle of pixels beside vips, which also decodes them.
 func printJPEG() {
 	if *largeDir == "" {
 		log.Print("skipped the table jpeg: it needs -large DIR, a folder with nuthatch.jpg and mountains.jpg")
@@ -57,7 +57,7 @@ func printJPEG() {
 // prepareJobs also writes the scrambled file that decrypt reads.
 func (p cameraPhoto) prepareJobs() []jpegJob {
 	noise := "scrambled-" + p.file
-	run("./scramble", "encrypt", p.file, "--scheme=dct", "--seed=42", "--force", "-o", noise)
+	run("./scramble", "encrypt", p.file, "--seed=42", "--force", "-o", noise)
 
 	jpegtran := func(option string) peer {
 		return peer{
@@ -66,12 +66,12 @@ func (p cameraPhoto) prepareJobs() []jpegJob {
 		}
 	}
 	vips := peer{name: "`vips copy`, uncompressed", command: "vips copy " + p.file + " out.png[compression=0]"}
-	encrypt := oursTo("out.jpg", "encrypt --scheme dct", p.file)
+	encrypt := oursTo("out.jpg", "encrypt", p.file)
 	decrypt := oursTo("out.jpg", "decrypt", noise)
 	return []jpegJob{
 		{name: "`dct` encrypt", command: encrypt, peer: jpegtran("-optimize")},
 		{name: "`dct` decrypt", command: decrypt, peer: jpegtran(p.recode)},
-		{name: "default encrypt", command: ours("encrypt", p.file), peer: vips},
+		{name: "encrypt to PNG", command: ours("encrypt", p.file), peer: vips},
 	}
 }
 

@@ -38,6 +38,9 @@ func printPeers() {
 	vips := func(file string) peer {
 		return peer{name: "`vips copy`", command: "vips copy " + file + " out.png"}
 	}
+	uncompressed := func(file string) peer {
+		return peer{name: "`vips copy`, uncompressed", command: "vips copy " + file + " out.png[compression=0]"}
+	}
 	encipher := func(file string) peer {
 		return peer{name: "`convert -encipher`", command: "convert " + file + " -encipher key out.png"}
 	}
@@ -47,15 +50,16 @@ func printPeers() {
 	printHeadings("job", "scramble, s", "peer", "peer, s", "faster by")
 	printRace("encrypt, 24 MP PNG", 5, 1, ours("encrypt", photo),
 		vips(photo),
-		peer{name: "`vips copy`, uncompressed", command: "vips copy " + photo + " out.png[compression=0]"},
+		uncompressed(photo),
 		encipher(photo),
 		peer{name: "Pillow and numpy", command: "/usr/bin/python3 permute.py " + photo})
 
 	noise := scrambled(photo)
-	printRace("decrypt, 24 MP", 5, 1, ours("decrypt", noise), vips(noise))
+	printRace("decrypt, 24 MP", 5, 1, ours("decrypt", noise), vips(noise), uncompressed(photo),
+		peer{name: "the same, of the scrambled file", command: uncompressed(noise).command})
 
 	jpeg := input("photo.jpg")
-	printRace("encrypt, 24 MP JPEG", 3, 1, ours("encrypt", jpeg), vips(jpeg), encipher(jpeg))
+	printRace("encrypt, 24 MP JPEG to PNG", 3, 1, ours("encrypt", jpeg), vips(jpeg), encipher(jpeg))
 
 	small := input("small.png")
 	printRace("encrypt, 256×256", 30, 10, ours("encrypt", small), encipher(small))
@@ -76,7 +80,7 @@ func printScale() {
 		seconds[tenfold], seconds[tenfold]/10/seconds[usual])
 	fmt.Printf("| peak memory, encrypt, 24 MP PNG | %.0f MB |\n", peakMB(usual))
 	fmt.Printf("| peak memory, decrypt, 24 MP | %.0f MB |\n", peakMB(ours("decrypt", scrambled(photo))))
-	fmt.Printf("| peak memory, encrypt, 24 MP JPEG | %.0f MB |\n", peakMB(ours("encrypt", input("photo.jpg"))))
+	fmt.Printf("| peak memory, encrypt, 24 MP JPEG to PNG | %.0f MB |\n", peakMB(ours("encrypt", input("photo.jpg"))))
 }
 
 // A counter counts the bytes that are written to it.
@@ -103,13 +107,14 @@ func printSizes() {
 	}
 }
 
-// printAgainst compares this build with another one, to show what a change costs.
+// printAgainst compares this build with another one, to show what a change costs. It does
+// not decrypt, since the other may not read what this one writes.
 func printAgainst(other string) {
 	photo := input("photo.png")
 	printHeadings("job", "this build, s", "the other, s", "time", "this build, MB", "the other, MB")
 	for _, command := range []string{
 		ours("encrypt", photo),
-		ours("decrypt", scrambled(photo)),
+		ours("encrypt --scheme default", photo),
 		ours("encrypt --scheme board", photo),
 		ours("encrypt --scheme tiles", photo),
 		ours("encrypt", input("photo.jpg")),

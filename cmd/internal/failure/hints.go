@@ -18,6 +18,25 @@ var usualHints = []struct {
 	hint  string
 }{
 	{
+		cause: envelope.ErrProbablyWrongKey,
+		hint: "nothing was written; check the seed, and give any --scheme and --region that it was made with; " +
+			"a picture that is itself noise needs --anyway",
+	},
+	{
+		cause: envelope.ErrWhichKey,
+		hint: "nothing was written; pass the --scheme that it was made with, or with none --anyway; " +
+			"if an earlier release made it, pass --old-format",
+	},
+	{cause: envelope.ErrRuined, hint: "nothing was written; ask for the file again, zipped, or as --scheme mosaic"},
+	{cause: envelope.ErrConverted, hint: "nothing was written; get the JPEG itself"},
+	{
+		cause: envelope.ErrResized,
+		hint:  "nothing was written; for --scheme tiles pass --original-size WxH, and otherwise ask for it again, zipped",
+	},
+	{cause: envelope.ErrNotWhole, hint: "nothing was written; give any --scheme and --region that it was made with"},
+	{cause: envelope.ErrTooMuch, hint: "--seal keeps any file whole, and --strip keeps only the picture"},
+	{cause: envelope.ErrRuinsInner, hint: "leave out --scheme, --frame and the output's format, or use --seal"},
+	{
 		cause: envelope.ErrWrongKey,
 		hint: "nothing was written; give the very seed or --tour file that it was made with " +
 			"(case and spaces count); an altered header looks the same",
@@ -28,7 +47,7 @@ var usualHints = []struct {
 	},
 	{
 		cause: envelope.ErrNotJPEG,
-		hint:  "leave out --scheme dct: the default scheme restores any picture exactly, and --seal any file",
+		hint:  "leave out --scheme dct: with no scheme any picture is restored exactly, and with --seal any file",
 	},
 	{
 		cause: envelope.ErrRegion,
@@ -41,7 +60,8 @@ var usualHints = []struct {
 	},
 	{cause: attack.ErrSealed, hint: "decrypt it with its seed"},
 	{cause: attack.ErrRegions, hint: "crop out one of the regions that info lists, and give that with --block N"},
-	{cause: attack.ErrOtherStages, hint: "try it on a picture scrambled with that --scheme; another attack may undo this one"},
+	{cause: attack.ErrOtherStages, hint: "try it on a picture scrambled with that --scheme, or try another attack"},
+	{cause: attack.ErrOwnKey, hint: "to study this attack, scramble the victim and the others with --scheme default"},
 	{cause: attack.ErrChangesValues, hint: "'scramble attack cipher' also undoes masks, and channels that move apart"},
 	{cause: attack.ErrSeveralWays, hint: "give pictures that were scrambled just as the victim was"},
 	{cause: attack.ErrNoEdges, hint: "this attack is for blocks that were moved whole; try 'scramble attack cipher'"},

@@ -6,6 +6,7 @@ import (
 
 	"example.com/scramble/cmd/internal/console"
 	"example.com/scramble/cmd/internal/failure"
+	"example.com/scramble/imgio"
 )
 
 // Read hands a file or standard input to use, and names it in any error. From then
@@ -49,4 +50,18 @@ func open(name string) (*os.File, error) {
 		return nil, failure.Cannot("read", name, err)
 	}
 	return file, nil
+}
+
+// FormatOf tells the format of a file by its first bytes. It cannot for a pipe, which they would be taken from.
+func FormatOf(name string) (format imgio.Format, known bool) {
+	if info, err := os.Stat(name); name == Stdio || err != nil || !info.Mode().IsRegular() {
+		return "", false
+	}
+	file, err := os.Open(name)
+	if err != nil {
+		return "", false
+	}
+	defer file.Close()
+	head, err := io.ReadAll(io.LimitReader(file, imgio.HeadSize))
+	return imgio.FormatOf(head), err == nil
 }

@@ -33,6 +33,8 @@ type About struct {
 	FileName string   `json:"name"`
 	Mode     string   `json:"mode"` // how it was made, in a sentence
 	Notes    []string `json:"notes"`
+
+	IsDoubtful bool `json:"doubtful,omitempty"` // it was to be restored, and is no picture
 }
 
 // A Refusal is an error with something that the page can offer beside its words.
@@ -51,6 +53,7 @@ const (
 	remedyFrame   = "frame"
 	remedySeed    = "seed"
 	remedyTours   = "tours"
+	remedyAnyway  = "anyway"
 	remedyDetails = "details" // of a picture that has lost its header
 )
 

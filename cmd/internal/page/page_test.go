@@ -105,6 +105,9 @@ func TestEveryStageIsOfferedAndShown(t *testing.T) {
 	photo := plainJPEG(t) // Every stage takes a JPEG.
 	for _, stage := range offered {
 		form := Form{File: photo, Fields: fields{"seed": "42", "scheme": stage.Name}}
+		if stage.Name == "region" {
+			form.Fields["regions"] = "0,0,16x16"
+		}
 		views := do(t, "stages", form).Value.([]stageView)
 		if len(views) != 2 || views[0].Name != "original" || views[1].Name != stage.Name {
 			t.Errorf("%s is not shown after the original", stage.Name)

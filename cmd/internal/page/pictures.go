@@ -4,9 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"path"
-	"slices"
 	"strings"
 
 	"example.com/scramble/cmd/internal/draw"
@@ -65,6 +63,9 @@ func encrypt(ctx context.Context, f Form) (Reply, error) {
 	if u.tours != nil && len(result.Scheme.Stages()) == 1 {
 		reply.Notes = append(reply.Notes, "a tour alone hides little, because a knight stays near where it was")
 	}
+	if result.SealsRegions() && seed.Weak(u.seed) {
+		reply.Notes = append(reply.Notes, seed.WeakWarning)
+	}
 	return reply, nil
 }
 
@@ -100,17 +101,17 @@ func decrypt(ctx context.Context, f Form) (Reply, error) {
 	var out bytes.Buffer
 	result, err := envelope.Decrypt(ctx, &out, bytes.NewReader(u.file), u.key, &u.opts)
 	switch {
-	case errors.Is(err, envelope.ErrWrongKey):
+	case errors.Is(err, envelope.ErrWrongKey) && !errors.Is(err, envelope.ErrNoPicture):
 		return Reply{}, explainWrongKey(err)
 	case errors.Is(err, imgio.ErrUnsupported):
 		return Reply{}, refuse("", "%v; a scrambled file is a PNG or a JPEG, so ask for the one that was made", err)
 	case err != nil:
 		return Reply{}, err
-	case result.LooksScrambled:
-		return Reply{}, u.explainStillScrambled(result)
 	}
 	name := strings.TrimSuffix(u.stem(), ".scrambled") + ".restored." + result.Extension
-	return fileReply(name, out.Bytes(), result), nil
+	reply := fileReply(name, out.Bytes(), result)
+	reply.IsDoubtful = result.LooksScrambled
+	return reply, nil
 }
 
 func explainWrongKey(err error) error {
@@ -121,20 +122,4 @@ func explainWrongKey(err error) error {
 		return refuse(remedyTours, "this is not the tour that the picture was scrambled with; choose that tour's file")
 	}
 	return refuse(remedySeed, "%v; type the very seed that the picture was made with, as case and spaces count", err)
-}
-
-// explainStillScrambled names the likeliest cause first.
-func (u *upload) explainStillScrambled(result envelope.Result) error {
-	const start = "the result still looks scrambled"
-	if result.Checksum != "" || slices.Contains(result.Scheme.Stages(), "tiles") && u.opts.OriginalSize.X > 0 {
-		return refuse("", "%s: the seed may be wrong, or the picture was changed too much on its way; "+
-			"ask for it again, as a file and not as a photo", start)
-	}
-	cause := "the seed is probably wrong, and the picture has no header to check it by"
-	if imgio.FormatOf(u.file).Lossy() {
-		cause = "the seed may be wrong, or a chat app has shrunk or compressed it, which only Send by chat survives"
-	}
-	message := fmt.Sprintf("%s: %s. If it was made with stages or regions of its own, or is a shrunk tiles picture, "+
-		"give those or its original size under “If it has lost its header”", start, cause)
-	return &Refusal{Message: message, Remedy: remedyDetails}
 }

@@ -61,7 +61,7 @@ func (u *upload) readKey(f Form) error {
 
 // options reads the fields that say how to scramble or restore.
 func (f Form) options() (envelope.Options, error) {
-	opts := envelope.Options{MaxPixels: maxPixels}
+	opts := envelope.Options{MaxPixels: maxPixels, Anyway: f.Fields["anyway"] != ""}
 	var err error
 	if text := f.Fields["scheme"]; text != "" {
 		opts.Scheme, err = permute.ParseScheme(text)

@@ -8,7 +8,6 @@ import (
 
 	"example.com/scramble/cmd/internal/english"
 	"example.com/scramble/imgio"
-	"example.com/scramble/permute"
 	"example.com/scramble/permute/envelope"
 )
 
@@ -23,11 +22,18 @@ var nextSteps = []struct {
 	{cause: envelope.ErrNotJPEG, remedy: remedyExact, step: "choose Exact, which takes any picture"},
 	{cause: envelope.ErrVersion, step: "get a newer scramble"},
 	{cause: envelope.ErrRegion, step: "remove that region, and draw it again on the picture"},
+	{cause: envelope.ErrEdited, remedy: remedyAnyway, step: askAgain},
+	{cause: envelope.ErrProbablyWrongKey, remedy: remedyAnyway, step: "check the seed. " + ownSettings},
+	{cause: envelope.ErrWhichKey, remedy: remedyAnyway, step: "if it was hidden as Exact, try anyway. " + ownSettings},
+	{cause: envelope.ErrNotWhole, remedy: remedyDetails, step: "choose the file that was made. " + ownSettings},
 	{
-		cause: envelope.ErrEdited,
-		step: "ask for it again, as a file and not as a photo; " +
-			"the command may save a part: scramble decrypt --anyway FILE",
+		cause:  envelope.ErrResized,
+		remedy: remedyDetails,
+		step:   askAgain + ", or for tiles give its size " + lostHeaderFields,
 	},
+	{cause: envelope.ErrNoPicture, remedy: remedyAnyway, step: askAgain},
+	{cause: envelope.ErrTooMuch, remedy: remedySeal, step: "Really secret keeps any file whole"},
+	{cause: envelope.ErrRuinsInner, remedy: remedyExact, step: "choose Exact"},
 	{cause: imgio.ErrFrame, remedy: remedyFrame, step: "pick a page"},
 	{cause: imgio.ErrTooLarge, step: "the command takes more: scramble encrypt FILE, or scramble decrypt FILE"},
 	{cause: imgio.ErrUnsupported, remedy: remedySeal, step: "Seal, the mode Really secret, hides any file"},
@@ -50,13 +56,16 @@ func explained(job Job) Job {
 	}
 }
 
-const lostHeaderFields = "under “If it has lost its header”"
+const (
+	lostHeaderFields = "under “If it has lost its header”"
+	ownSettings      = "If it was made with stages of its own, give those and its regions " + lostHeaderFields
+	askAgain         = "ask for it again, in a zip file"
+)
 
 // stepAfter has the next step that follows each kind of note, where there is one.
 var stepAfter = map[imgio.NoteKind]string{
-	envelope.NoteTooMuchToKeep: "Really secret keeps any file whole",
-	envelope.NoteMaybeShrunk:   "if it was shrunk on the way, give its original size " + lostHeaderFields,
-	envelope.NoteHasLabel:      "to restore that mosaic, empty the fields " + lostHeaderFields,
+	envelope.NoteHeaderNeeded: "keep the file as it is, or draw a larger region",
+	envelope.NoteHasLabel:     "to restore that mosaic, empty the fields " + lostHeaderFields,
 }
 
 // notesOn words what the library has to say of a file.
@@ -77,7 +86,8 @@ func notesOn(result envelope.Result) []string {
 // modeNames has the page's own name for a mode, where it has one.
 var modeNames = map[string]string{
 	"seal":   "Really secret (Seal)",
-	"dct":    "Keep it a JPEG (dct)",
+	"dct":    "Exact",
+	"region": "Exact",
 	"mosaic": "Send by chat (mosaic)",
 }
 
@@ -86,7 +96,7 @@ func describeMode(h envelope.Header) string {
 	mode, named := modeNames[h.Mode()]
 	switch {
 	case named:
-	case h.Scheme.String() == permute.Scheme{}.String():
+	case h.Salt != "":
 		mode = "Exact"
 	default:
 		mode = "the stages " + h.Scheme.String()
@@ -94,8 +104,10 @@ func describeMode(h envelope.Header) string {
 	if h.Tours {
 		mode += ", with a tour as the key"
 	}
-	if h.Regions != "" {
-		mode += ", in " + english.Count(strings.Count(h.Regions, ";")+1, "region")
+	if regions := strings.Count(h.Regions, ";") + 1; h.SealsRegions() {
+		mode += ", with " + english.Count(regions, "encrypted region")
+	} else if h.Regions != "" {
+		mode += ", in " + english.Count(regions, "region")
 	}
 	return mode
 }

@@ -16,6 +16,7 @@ import (
 
 	"example.com/scramble/imgio"
 	"example.com/scramble/permute"
+	"example.com/scramble/permute/envelope"
 )
 
 func (p tab) decode(file []byte) *imgio.Image {
@@ -114,7 +115,7 @@ func exactBothWays(p tab) {
 func otherModesBothWays(p tab) {
 	photo := p.asJPEG(p.sample(256))
 	for _, mode := range []struct{ name, flag, scrambled, restored string }{
-		{name: "dct", flag: "--scheme=dct", scrambled: "jpg", restored: "jpg"},
+		{name: "exact", flag: "--scheme=dct", scrambled: "jpg", restored: "jpg"},
 		{name: "mosaic", flag: "--scheme=mosaic", scrambled: "jpg", restored: "png"},
 		{name: "seal", flag: "--seal", scrambled: "png", restored: "jpg"},
 	} {
@@ -189,7 +190,8 @@ func drawnRegions(p tab) {
 
 	p.fill("#seed", "42")
 	p.click("#encrypt")
-	p.untilSays("#hidden .mode", "in 2 regions")
+	p.untilSays("#hidden .mode", "2 encrypted regions")
+	p.untilSays("#hidden .notes", "seed is weak")
 	p.look("regions")
 	scrambled := p.download("#hidden .download", "face.scrambled.png")
 	drawn, _, _ := strings.Cut(strings.TrimPrefix(p.text("#region-list"), "Regions: "), ";")
@@ -200,8 +202,11 @@ func drawnRegions(p tab) {
 	if !box.Min.In(image.Rect(30, 30, 35, 35)) || !box.Max.In(image.Rect(62, 62, 67, 67)) {
 		p.Errorf("a drag from 32, 32 to 96, 96 drew %s", drawn)
 	}
-	if !bytes.Equal(scrambled, p.byCommand("encrypt", original, "--region="+drawn, "--region=100,96,64x68")) {
-		p.Error("the page's regions are not the command's")
+	header, _, err := envelope.Inspect(bytes.NewReader(scrambled), nil)
+	check(p.T, err)
+	comesBack := reflect.DeepEqual(p.decode(p.byCommand("decrypt", scrambled)), p.decode(original))
+	if header.Regions != drawn+";100,96,64x68" || !comesBack {
+		p.Errorf("the regions are %s, and the picture comes back: %v", header.Regions, comesBack)
 	}
 
 	p.press(".region:last-child", kb.Delete)
@@ -240,8 +245,10 @@ func lostHeaders(p tab) {
 	var stripped bytes.Buffer
 	check(p.T, png.Encode(&stripped, p.decode(p.byCommand("encrypt", p.sampleFile())).Std(0)))
 	p.restore("bare.png", stripped.Bytes(), "41")
-	p.refused("still looks scrambled")
+	p.refused("seed is probably wrong")
 	p.until(count(".result") + " === 0")
+	p.click(".remedy")
+	p.untilSays("#restored h2", "Not restored")
 
 	tiles := p.decode(p.byCommand("encrypt", p.asJPEG(p.sample(512)), "--scheme=tiles"))
 	p.pick("task", "restore")
@@ -257,7 +264,7 @@ func lostHeaders(p tab) {
 
 	p.useSample()
 	p.click("#decrypt")
-	p.refused("does not look scrambled")
+	p.refused("may never have been scrambled")
 }
 
 func refusals(p tab) {

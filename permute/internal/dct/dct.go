@@ -1,24 +1,23 @@
-// Package dct is the mode in which a JPEG stays a JPEG: its blocks of
-// coefficients move, and nothing is turned into pixels or lost.
+// Package dct is the mode in which a JPEG stays a JPEG: its coefficients
+// move, and nothing is turned into pixels or lost.
 package dct
 
 import (
-	"bufio"
-	"bytes"
 	"context"
-	"encoding/hex"
 	"errors"
+	"fmt"
+	"image"
 	"io"
 
 	"golang.org/x/sync/errgroup"
 
 	"example.com/scramble/imgio"
 	"example.com/scramble/internal/jpeg"
-	"example.com/scramble/permute"
 	"example.com/scramble/permute/internal/header"
+	"example.com/scramble/permute/internal/jpegfile"
+	"example.com/scramble/permute/internal/looks"
 	"example.com/scramble/permute/internal/mode"
 	"example.com/scramble/permute/internal/modeword"
-	"example.com/scramble/permute/internal/rects"
 )
 
 const name = "dct"
@@ -30,7 +29,7 @@ var ErrNotJPEG = errors.New("the scheme dct takes only a JPEG")
 var Mode = mode.Mode{
 	Name: name,
 	Word: &modeword.Word{
-		Summary: "moves a JPEG's own blocks, and gives back the very file; stands alone",
+		Summary: "moves a JPEG's own coefficients, and gives back the very file; the default for a JPEG",
 		Version: 2,
 	},
 	Writes: []imgio.Format{imgio.JPEG},
@@ -43,148 +42,97 @@ var Mode = mode.Mode{
 	Scramble: scramble,
 	Unlock:   mode.OpenHeader,
 	Restore:  restore,
-	Guess:    restoreBlind,
-	Intact:   intact,
-}
-
-// A picture is a JPEG whose markers have been read.
-type picture struct {
-	*jpeg.File
-	bytes []byte
-	meta  imgio.Metadata
-}
-
-// read holds a JPEG to the call's limits.
-func read(c *mode.Call, file []byte) (picture, error) {
-	meta, err := imgio.DecodeMetadata(bytes.NewReader(file), c.Decoding())
-	if err != nil {
-		return picture{}, err
-	}
-	f, err := jpeg.Parse(file)
-	return picture{File: f, bytes: file, meta: meta}, err
-}
-
-// pictureIn takes a file that has been identified, and so is within the limits.
-func pictureIn(f *mode.File) (picture, error) {
-	parsed, err := jpeg.Parse(f.Bytes)
-	return picture{File: parsed, bytes: f.Bytes, meta: f.Meta}, err
+	Guesses:  guesses,
+	Intact:   jpegfile.Intact,
 }
 
 func scramble(ctx context.Context, c *mode.Call, dst io.Writer, src io.Reader) (header.Header, error) {
-	if c.SourceFormat != imgio.JPEG {
-		return header.Header{}, ErrNotJPEG
-	}
-	file, err := mode.ReadAll(src)
+	f, err := jpegfile.Read(c, src)
 	if err != nil {
 		return header.Header{}, err
 	}
-	f, err := read(c, file)
+	plain, err := f.Coefficients(c.Jobs)
 	if err != nil {
 		return header.Header{}, err
 	}
-	key := c.Key
-	for _, warning := range f.Warnings {
-		c.Note(imgio.NoteFlaw, "%s", warning)
+	const fewBlocks = 16
+	if blocks := len(plain.Planes[0].DC); blocks <= fewBlocks {
+		c.Note(mode.NoteLittleHidden, "the JPEG has only %d of its 8×8 blocks, so moving them hides little", blocks)
 	}
-	c.NoteIdleOptions(c.Scheme)
 
-	regions, err := placeRegions(c.Regions, f, orientationOf(f))
-	if err != nil {
-		return header.Header{}, err
-	}
-	plain, how, err := blocksAndPlan(ctx, c, f, key, regions, false)
-	if err != nil {
-		return header.Header{}, err
-	}
-	noteFewBlocks(c, f, regions)
-
-	// Finding the recipe codes the original again, mostly on one core. The others
-	// meanwhile code the scrambled picture.
+	// Finding the recipe codes the original again, mostly on one core. Another
+	// meanwhile derives the key.
 	var hidden header.Records
 	var hiding errgroup.Group
 	hiding.Go(func() (err error) {
-		hidden, err = hide(c, f, plain)
+		hidden, err = f.Hide(c, plain)
 		return err
 	})
-	scrambled, err := plain.Rearranged(how, c.Jobs)
-	if err != nil {
-		return header.Header{}, errors.Join(err, hiding.Wait())
-	}
-	h := describe(f, regions)
-	h.Checksum = blockChecksum(scrambled)
-	encoded := scrambled.Encode(c.Jobs)
-	if err := hiding.Wait(); err != nil {
+	salt := saltOf(plain, c.Jobs)
+	key := c.Stretch(salt)
+	scrambled, err := part(ctx, plain, key, c.Jobs)
+	if err := errors.Join(err, hiding.Wait()); err != nil {
 		return header.Header{}, err
 	}
 
-	hidden = append(hidden, regions.records()...)
+	h := f.Describe(mode.SchemeNamed(name), nil).Salted(salt)
+	h.Checksum = jpegfile.Checksum(scrambled)
 	line, err := h.Sign(key, hidden)
 	if err != nil {
 		return header.Header{}, err
 	}
-	if err := ctx.Err(); err != nil {
-		return header.Header{}, err
-	}
-	segments := append(regions.visibleSegments(f), jpeg.Segment{Marker: markerComment, Data: []byte(line)})
-	out := bufio.NewWriter(dst)
-	if err := encoded.Write(out, segments...); err != nil {
-		return header.Header{}, err
-	}
-	return h, out.Flush()
+	return h, f.WriteScrambled(c, dst, scrambled.Encode(c.Jobs), line, nil)
 }
 
-func noteFewBlocks(c *mode.Call, f picture, regions regionSet) {
-	const fewBlocks = 16
-	if blocks := rects.Area(allBlocks(f)[0]); blocks <= fewBlocks && len(regions.list) == 0 {
-		c.Note(mode.NoteLittleHidden, "the JPEG has only %d of its 8×8 blocks, so moving them hides little", blocks)
+func saltOf(blocks *jpeg.Coefficients, jobs int) header.Salt {
+	sum := blocks.Histograms(jobs)
+	return header.Salt(sum[:])
+}
+
+// restore restores a JPEG by its header.
+func restore(ctx context.Context, c *mode.Call, file *mode.File, secrets mode.Secrets) (mode.Restored, error) {
+	h := file.Signed
+	if file.Format != imgio.JPEG {
+		return mode.Restored{}, mode.Edited("converted from JPEG, and no part of it can be restored")
 	}
-	for i, grids := range regions.grids(f) {
-		if blocks := rects.Area(grids[0]); blocks <= fewBlocks {
-			c.Note(mode.NoteLittleHidden, "the region %s covers only %d of the JPEG's 8×8 blocks, so moving them hides little",
-				rects.Format(regions.list[i]), blocks)
+	f, err := jpegfile.In(file)
+	if err != nil {
+		return mode.Restored{}, err
+	}
+	if image.Pt(f.Width, f.Height) != h.Size() {
+		return mode.Restored{}, mode.Edited(fmt.Sprintf("resized, cropped or turned from %d×%d to %d×%d, "+
+			"and no part of it can be restored", h.Width, h.Height, f.Width, f.Height))
+	}
+	regions, err := regionsIn(f, h.Rects, secrets.Hidden)
+	if err != nil {
+		return mode.Restored{}, err
+	}
+	c.NoteOtherScheme(h.Header)
+	c.NoteOtherRegions(h.Header, regions.orientation.UprightSize(f))
+
+	scrambled, err := f.Coefficients(c.Jobs)
+	if err != nil {
+		return mode.Restored{}, err
+	}
+	intact := jpegfile.Checksum(scrambled) == h.Checksum
+	if !intact {
+		if err := c.Accept("compressed again, edited or damaged"); err != nil {
+			return mode.Restored{}, err
 		}
 	}
-}
-
-// blocksAndPlan decodes a JPEG, and meanwhile plans how its blocks move.
-func blocksAndPlan(
-	ctx context.Context, c *mode.Call, f picture, key permute.Key, regions regionSet, restoring bool,
-) (*jpeg.Coefficients, []jpeg.Arrangement, error) {
-	planned := planArrangements(ctx, key, f, regions, restoring)
-	blocks, err := f.Coefficients(c.Jobs)
+	var plain *jpeg.Coefficients
+	if h.Salt != "" {
+		plain, err = join(ctx, scrambled, secrets.Key, c.Jobs)
+	} else {
+		plain, err = regions.undoFormat2(ctx, f, scrambled, secrets.Key, c.Jobs)
+	}
 	if err != nil {
-		return nil, nil, err
+		return mode.Restored{}, err
 	}
-	how, err := planned()
-	return blocks, how, err
-}
-
-func describe(f picture, regions regionSet) header.Header {
-	h := header.Header{Scheme: mode.SchemeNamed(name), Width: f.Width, Height: f.Height, Frames: 1, Type: "rgb8"}
-	if f.Colour == jpeg.Gray {
-		h.Type = "gray8"
+	if intact {
+		return f.Original(c, h.Header, plain, secrets.Hidden)
 	}
-	h.Regions = regions.list.String()
-	h.Version = h.LowestVersion()
-	return h
-}
-
-func blockChecksum(c *jpeg.Coefficients) string {
-	sum := c.Checksum()
-	return hex.EncodeToString(sum[:header.DigestSize])
-}
-
-func intact(c *mode.Call, file *mode.File) (bool, error) {
-	if file.Format != imgio.JPEG {
-		return false, nil
-	}
-	f, err := pictureIn(file)
-	if err != nil {
-		return false, err
-	}
-	blocks, err := f.Coefficients(c.Jobs)
-	if err != nil {
-		return false, err
-	}
-	return blockChecksum(blocks) == file.Header.Checksum, nil
+	restored := f.PictureOnly(c, h.Header, plain, regions.orientation)
+	restored.LooksScrambled = judge(plain, regions.grids(f)).Verdict == looks.Noise
+	return restored, nil
 }

@@ -1,75 +1,108 @@
-// This file restores a JPEG that was scrambled by dct and has lost its header.
-
 package dct
 
 import (
 	"context"
+	"encoding/binary"
 	"fmt"
 	"image"
-	"math"
 
 	"example.com/scramble/imgio"
 	"example.com/scramble/internal/jpeg"
 	"example.com/scramble/permute"
+	"example.com/scramble/permute/internal/header"
+	"example.com/scramble/permute/internal/jpegfile"
+	"example.com/scramble/permute/internal/looks"
 	"example.com/scramble/permute/internal/mode"
+	"example.com/scramble/permute/internal/rects"
 )
 
-// restoreBlind restores a JPEG without a header, if dct is asked for or if
-// undoing it brings order into the blocks.
-func restoreBlind(ctx context.Context, c *mode.Call, file *mode.File) (mode.Restored, error) {
-	_, seeded := c.Key.Seed()
-	asked := c.Scheme != permute.Scheme{}
-	switch {
+// This file restores a JPEG that was scrambled by dct and has lost its header.
+
+// guesses tries the picture's own key, and then format 2. Only that has regions with no marks.
+func guesses(c *mode.Call, file *mode.File) ([]mode.Guess, error) {
+	switch asked := c.Scheme.Named(); {
 	case asked && file.Format != imgio.JPEG:
-		return mode.Restored{}, fmt.Errorf("%w, and this file is none; get the JPEG as it was written", ErrNotJPEG)
-	case asked:
-	case file.Format != imgio.JPEG, c.OriginalSize != image.Point{}, !seeded:
-		return mode.Restored{}, mode.ErrOtherMode
+		return nil, fmt.Errorf("%w, and this file is none; get the JPEG as it was written", ErrNotJPEG)
+	case !asked && (file.Format != imgio.JPEG || c.OriginalSize != image.Point{} || c.IsStudy()):
+		return nil, nil
 	}
-	f, err := pictureIn(file)
+	f, err := jpegfile.In(file)
 	if err != nil {
-		return mode.Restored{}, err
+		return nil, err
 	}
-	placings, err := likelyPlacings(c, f)
+	scrambled, err := file.Blocks()
 	if err != nil {
-		return mode.Restored{}, err
+		return nil, err
 	}
-	best, err := bestGuess(ctx, c, f, placings)
-	if err != nil {
-		return mode.Restored{}, err
+	b := blind{call: c, file: f, scrambled: scrambled}
+	whole := b.inFormat2([]regionSet{{orientation: f.Orientation()}})
+	switch {
+	case len(c.Regions) > 0:
+		placings, err := likelyPlacings(c, f)
+		return []mode.Guess{b.inFormat2(placings)}, err
+	case c.OldFormat:
+		return []mode.Guess{whole}, nil
 	}
-	if !best.smoother && !asked {
-		return mode.Restored{}, mode.ErrOtherMode
-	}
+	return []mode.Guess{b.byOwnKey, whole}, nil
+}
 
-	lost := "its metadata"
-	if len(c.Regions) == 0 {
-		lost += " and orientation"
-	}
-	c.Note(mode.NoteUnverified, "the JPEG has no header, so the result is unverified, and has lost %s; "+
-		"used the scheme dct", lost)
-	if !best.smoother {
-		c.Note(mode.NoteUnverified, "the result still looks like noise: "+
-			"the seed is probably wrong, or the JPEG was compressed again")
-		c.HintAtRegions()
-	} else if best.tied && best.regions.orientation != upright {
-		c.Note(mode.NoteUnverified, "the JPEG has lost its orientation, and the regions fit more than one, "+
-			"so the result may be turned")
-	}
+// A blind is a JPEG without a header.
+type blind struct {
+	call      *mode.Call
+	file      jpegfile.File
+	scrambled *jpeg.Coefficients
+}
 
-	restored := asJPEG(c, describe(f, best.regions), encode(c, best.plain, best.regions.visibleSegments(f)))
-	restored.LooksScrambled = !best.smoother
-	return restored, nil
+func (b blind) byOwnKey(ctx context.Context) (looks.Judgement, func() mode.Restored, error) {
+	salt := saltOf(b.scrambled, b.call.Jobs)
+	plain, err := join(ctx, b.scrambled, b.call.Stretch(salt), b.call.Jobs)
+	if err != nil {
+		return looks.Judgement{}, nil, err
+	}
+	finish := func() mode.Restored {
+		h := b.file.Describe(mode.SchemeNamed(name), nil).Salted(salt)
+		return b.file.PictureOnly(b.call, h, plain, b.file.Orientation())
+	}
+	return judge(plain, nil), finish, nil
+}
+
+// inFormat2 returns the guess that takes the best of several placings of the regions.
+func (b blind) inFormat2(placings []regionSet) mode.Guess {
+	return func(ctx context.Context) (best looks.Judgement, finish func() mode.Restored, _ error) {
+		tied := false
+		for _, regions := range placings {
+			plain, err := regions.undoFormat2(ctx, b.file, b.scrambled, b.call.Key, b.call.Jobs)
+			if err != nil {
+				return looks.Judgement{}, nil, err
+			}
+			next := judge(plain, regions.grids(b.file))
+			if finish != nil && !next.Beats(best) {
+				tied = tied || next == best
+				continue
+			}
+			best, tied = next, false
+			finish = func() mode.Restored {
+				if tied {
+					b.call.Note(mode.NoteUnverified, "the regions fit more than one orientation, so the result may be turned")
+				}
+				// A picture's own key would not have fitted after that. This one does.
+				b.call.Note(imgio.NoteInexact, "if the JPEG was compressed again, the result is not exact")
+				h := b.file.Describe(mode.SchemeNamed(name), regions.list)
+				return b.file.PictureOnly(b.call, h, plain, regions.orientation)
+			}
+		}
+		return best, finish, nil
+	}
 }
 
 // likelyPlacings returns where the given regions may lie in a JPEG. One that seems
 // upright may have lost its orientation with its header, so then all eight are
 // tried, the common ones first.
-func likelyPlacings(c *mode.Call, f picture) ([]regionSet, error) {
-	orientations := []orientation{orientationOf(f)}
-	if len(c.Regions) > 0 && orientationOf(f) == upright {
-		orientations = append(orientations,
-			turnRight, turnLeft, turnHalf, mirrorAcross, mirrorDown, transpose, transverse)
+func likelyPlacings(c *mode.Call, f jpegfile.File) ([]regionSet, error) {
+	orientations := []jpegfile.Orientation{f.Orientation()}
+	if f.Orientation() == jpegfile.Upright {
+		orientations = append(orientations, jpegfile.TurnRight, jpegfile.TurnLeft, jpegfile.TurnHalf,
+			jpegfile.MirrorAcross, jpegfile.MirrorDown, jpegfile.Transpose, jpegfile.Transverse)
 	}
 	var placings []regionSet
 	for _, o := range orientations {
@@ -78,89 +111,28 @@ func likelyPlacings(c *mode.Call, f picture) ([]regionSet, error) {
 		}
 	}
 	if len(placings) == 0 {
-		_, err := placeRegions(c.Regions, f, orientationOf(f))
+		_, err := placeRegions(c.Regions, f, f.Orientation())
 		return nil, err
 	}
 	return placings, nil
 }
 
-// A guess is a JPEG restored with its regions in one place.
-type guess struct {
-	regions  regionSet
-	plain    *jpeg.Coefficients
-	gain     float64 // how much roughness went away
-	smoother bool    // more went away than would by chance
-	tied     bool    // another placing did just as well
-}
-
-// bestGuess returns the guess that brings the most order, or the first if none brings any.
-func bestGuess(ctx context.Context, c *mode.Call, f picture, placings []regionSet) (guess, error) {
-	scrambled, err := f.Coefficients(c.Jobs)
-	if err != nil {
-		return guess{}, err
+// judge looks at the small picture that the means of the first component's blocks make: at some
+// regions of it, or with none at all of it. Each region has a rectangle for each component.
+func judge(blocks *jpeg.Coefficients, regions [][]image.Rectangle) (j looks.Judgement) {
+	plane := blocks.Planes[0]
+	means := imgio.New(plane.Columns, plane.Rows, header.LayoutNamed("gray16"))
+	for i, dc := range plane.DC {
+		binary.BigEndian.PutUint16(means.Pix()[2*i:], uint16(dc)+1<<15) // so that its sign is the highest bit
 	}
-	var best guess
-	for i, regions := range placings {
-		next, err := guessAt(ctx, c, f, scrambled, regions)
-		switch {
-		case err != nil:
-			return guess{}, err
-		case i == 0, next.smoother && next.gain > best.gain:
-			best = next
-		case next.gain == best.gain:
-			best.tied = true
-		}
+	var list rects.List
+	for _, grids := range regions {
+		list = append(list, grids[0])
 	}
-	return best, nil
-}
-
-func guessAt(
-	ctx context.Context, c *mode.Call, f picture, scrambled *jpeg.Coefficients, regions regionSet,
-) (guess, error) {
-	planned := planArrangements(ctx, c.Key, f, regions, true)
-	how, err := planned()
-	if err != nil {
-		return guess{}, err
+	for _, part := range list.Parts(means) {
+		null := looks.NullOf(permute.Scheme{}, part.Size())
+		null.MaskPitch = 1
+		j = j.And(looks.Against(part, null))
 	}
-	plain, err := scrambled.Rearranged(how, c.Jobs)
-	if err != nil {
-		return guess{}, err
-	}
-
-	moved := regions.grids(f)
-	if len(moved) == 0 {
-		moved = append(moved, allBlocks(f))
-	}
-	before, steps := roughness(scrambled, moved)
-	after, _ := roughness(plain, moved)
-
-	// Under a wrong key, the two differ by chance by about 1/√steps.
-	smoother := after < before*max(0.5, 1-6/math.Sqrt(steps))
-	return guess{regions: regions, plain: plain, gain: before - after, smoother: smoother}, nil
-}
-
-// roughness adds up the steps between the means of neighbouring blocks, in and just
-// around some areas. Each area has a rectangle of blocks for each component.
-func roughness(c *jpeg.Coefficients, areas [][]image.Rectangle) (sum, steps float64) {
-	step := func(a, b int16) {
-		sum += math.Abs(float64(a) - float64(b))
-		steps++
-	}
-	for _, grids := range areas {
-		for component, plane := range c.Planes {
-			around := grids[component].Inset(-1).Intersect(image.Rect(0, 0, plane.Columns, plane.Rows))
-			for y := around.Min.Y; y < around.Max.Y; y++ {
-				for x := around.Min.X; x < around.Max.X; x++ {
-					i := y*plane.Columns + x
-					if x > around.Min.X {
-						step(plane.DC[i], plane.DC[i-1])
-					}
-					if y > around.Min.Y {
-						step(plane.DC[i], plane.DC[i-plane.Columns])
-					}
-				}
-			}
-		}
-	}
-	return sum, steps
+	return j
 }

@@ -1,4 +1,4 @@
-// Frozen: this file defines how "dct" in docs/format.md moves a JPEG's blocks.
+// Frozen: this file defines how "dct" in docs/format.md moves a JPEG's coefficients.
 
 package dct
 
@@ -7,82 +7,114 @@ import (
 	"image"
 	"math/rand/v2"
 
-	"golang.org/x/sync/errgroup"
-
 	"example.com/scramble/internal/jpeg"
+	"example.com/scramble/internal/parallel"
 	"example.com/scramble/permute"
 )
 
-// dcBit is the bit of a word of signs that belongs to the DC coefficient.
-const dcBit = 1
+// A block that moved whole could be recognised, as a glyph of a known font can. So each of the
+// 64 frequencies moves by a permutation of its own, and only their histograms are left.
+//
+// One plan serves them all. It lines the blocks up in a secret order. Each frequency is shifted
+// along that line by a secret distance, and the blocks then go back to their places. Both ends
+// must be secret: with the order first only, the distances would show by correlation, and with
+// it last only, neighbours would stay alike. Last, the key changes half of all signs.
 
-// allBlocks returns each component's grid of blocks.
-func allBlocks(f picture) []image.Rectangle { return f.Grids(image.Rect(0, 0, f.Width, f.Height)) }
-
-// planArrangements begins to derive how each component's grid of blocks is
-// scrambled, or restored, and returns a function that waits for the result. The
-// caller can decode the file meanwhile.
-func planArrangements(
-	ctx context.Context, key permute.Key, f picture, regions regionSet, restoring bool,
-) func() ([]jpeg.Arrangement, error) {
-	components := len(allBlocks(f))
-	arrangements := make([]jpeg.Arrangement, components)
-	var planning errgroup.Group
-	for component := range components {
-		planning.Go(func() error {
-			a, err := regions.scrambling(ctx, key, f, component)
-			if restoring {
-				a = undoing(a)
-			}
-			arrangements[component] = a
-			return err
-		})
-	}
-	return func() ([]jpeg.Arrangement, error) {
-		err := planning.Wait()
-		return arrangements, err
-	}
+// A parting is what the key decides for each component.
+type parting struct {
+	lineUp, putBack []jpeg.Arrangement // neither changes a sign
+	shifts          []jpeg.Shifts
+	signs           [][]uint64
 }
 
-// scrambling returns the arrangement that scrambles one grid of blocks.
-//
-// The blocks move as the default scheme would move the pixels of an image of the
-// grid's size. Left in place, they would show the picture's outline in how much
-// detail each has. The means are moved in that way twice, which parts each from
-// its block's detail. Last, the key changes the sign of half of all coefficients.
-func scrambling(ctx context.Context, key permute.Key, grid image.Point) (jpeg.Arrangement, error) {
+func partingOf(ctx context.Context, blocks *jpeg.Coefficients, key permute.Key, jobs int) (parting, error) {
+	components := len(blocks.Planes)
+	p := parting{
+		lineUp:  make([]jpeg.Arrangement, components),
+		putBack: make([]jpeg.Arrangement, components),
+		shifts:  make([]jpeg.Shifts, components),
+		signs:   make([][]uint64, components),
+	}
+	err := parallel.Try(jobs, components, func(i int) error {
+		key := key.Child("dct", i)
+		order, err := orderOf(ctx, key, image.Pt(blocks.Planes[i].Columns, blocks.Planes[i].Rows))
+		if err != nil {
+			return err
+		}
+		back := make([]int32, len(order))
+		for place, block := range order {
+			back[block] = int32(place)
+		}
+		unchanged := make([]uint64, len(order))
+		p.lineUp[i] = jpeg.Arrangement{DC: order, AC: order, Signs: unchanged}
+		p.putBack[i] = jpeg.Arrangement{DC: back, AC: back, Signs: unchanged}
+		p.signs[i] = wordsOf(key, "signs", len(order))
+
+		// No shift is 0, so no coefficient stays where it was.
+		for k, word := range wordsOf(key, "shifts", len(p.shifts[i])) {
+			p.shifts[i][k] = (1 + int(word%uint64(max(len(order)-1, 1)))) % len(order)
+		}
+		return nil
+	})
+	return p, err
+}
+
+// part scrambles a picture.
+func part(ctx context.Context, plain *jpeg.Coefficients, key permute.Key, jobs int) (*jpeg.Coefficients, error) {
+	p, err := partingOf(ctx, plain, key, jobs)
+	if err != nil {
+		return nil, err
+	}
+	for i := range p.putBack {
+		p.putBack[i].Signs = p.signs[i]
+	}
+	return p.run(plain, jobs)
+}
+
+// join undoes part.
+func join(ctx context.Context, scrambled *jpeg.Coefficients, key permute.Key, jobs int) (*jpeg.Coefficients, error) {
+	p, err := partingOf(ctx, scrambled, key, jobs)
+	if err != nil {
+		return nil, err
+	}
+	for i := range p.lineUp {
+		blocks := len(p.signs[i])
+		p.lineUp[i].Signs = make([]uint64, blocks)
+		for place, block := range p.lineUp[i].AC {
+			p.lineUp[i].Signs[place] = p.signs[i][block]
+		}
+		for k, shift := range p.shifts[i] {
+			p.shifts[i][k] = (blocks - shift) % blocks
+		}
+	}
+	return p.run(scrambled, jobs)
+}
+
+func (p parting) run(blocks *jpeg.Coefficients, jobs int) (*jpeg.Coefficients, error) {
+	inLine, err := blocks.Shifted(p.lineUp, p.shifts, jobs)
+	if err != nil {
+		return nil, err
+	}
+	return inLine.Rearranged(p.putBack, jobs)
+}
+
+// orderOf returns the permutation that the default stages make of an image of a grid's size.
+func orderOf(ctx context.Context, key permute.Key, grid image.Point) ([]int32, error) {
 	plan, err := permute.NewPlan(key, permute.Scheme{}, grid.X, grid.Y)
 	if err != nil {
-		return jpeg.Arrangement{}, err
+		return nil, err
 	}
 	if err := plan.Prepare(ctx); err != nil {
-		return jpeg.Arrangement{}, err
+		return nil, err
 	}
-	details, err := plan.Indexes()
-	if err != nil {
-		return jpeg.Arrangement{}, err
-	}
-	means := make([]int32, len(details))
-	for place, source := range details {
-		means[place] = details[source]
-	}
-	signs := make([]uint64, len(details))
-	words := rand.NewChaCha8(key.Subkey("signs"))
-	for place := range signs {
-		signs[place] = words.Uint64()
-	}
-	return jpeg.Arrangement{DC: means, AC: details, Signs: signs}, nil
+	return plan.Indexes()
 }
 
-// undoing returns the inverse of an arrangement that uses every block once.
-func undoing(a jpeg.Arrangement) jpeg.Arrangement {
-	blocks := len(a.Signs)
-	undo := jpeg.Arrangement{DC: make([]int32, blocks), AC: make([]int32, blocks), Signs: make([]uint64, blocks)}
-	for place, signs := range a.Signs {
-		undo.DC[a.DC[place]] = int32(place)
-		undo.AC[a.AC[place]] = int32(place)
-		undo.Signs[a.DC[place]] |= signs & dcBit
-		undo.Signs[a.AC[place]] |= signs &^ dcBit
+func wordsOf(key permute.Key, purpose string, count int) []uint64 {
+	stream := rand.NewChaCha8(key.Subkey(purpose))
+	words := make([]uint64, count)
+	for i := range words {
+		words[i] = stream.Uint64()
 	}
-	return undo
+	return words
 }

@@ -39,6 +39,8 @@ var (
 	ErrWrongKey   = errors.New("wrong seed")
 	ErrNeedsTours = fmt.Errorf("%w: the image was scrambled with a file of tours", ErrWrongKey)
 	ErrWrongTours = fmt.Errorf("%w: these are not the tours that scrambled the image", ErrWrongKey)
+	ErrTooMuch    = fmt.Errorf("the file holds too much besides its picture: "+
+		"a scrambled file has room for %d MiB of that", imgio.MaxMetadata/4*3>>20)
 )
 
 // A Header is envelope.Header, which describes the fields.
@@ -53,6 +55,7 @@ type Header struct {
 	Checksum      string
 	Metadata      bool
 	Regions       string
+	Salt          string
 }
 
 // Size returns the width and the height.
@@ -74,6 +77,19 @@ func Describe(m *imgio.Image, key permute.Key, scheme permute.Scheme, regions re
 	return h
 }
 
+// Salted returns the header for a file whose key is its own.
+func (h Header) Salted(salt Salt) Header {
+	h.Salt = salt.String()
+	h.Version = h.LowestVersion()
+	return h
+}
+
+// OwnSalt returns the salt, if there is one.
+func (h Header) OwnSalt() (salt Salt, found bool) {
+	n, _ := hex.Decode(salt[:], []byte(h.Salt)) // it is empty, or has been checked
+	return salt, n > 0
+}
+
 // Sign returns the header as a line, with the records encrypted in it. It sets Metadata.
 func (h *Header) Sign(key permute.Key, hidden Records) (string, error) {
 	h.Metadata = len(hidden) > 0
@@ -88,6 +104,9 @@ func (h *Header) Sign(key permute.Key, hidden Records) (string, error) {
 		fmt.Sprintf("frames=%d", h.Frames),
 		"type=" + h.Type,
 		"key=" + kindOfKey,
+	}
+	if h.Salt != "" {
+		fields = append(fields, "salt="+h.Salt)
 	}
 	if h.Regions != "" {
 		fields = append(fields, "regions="+h.Regions)
@@ -107,8 +126,7 @@ func (h *Header) Sign(key permute.Key, hidden Records) (string, error) {
 	// The header is metadata itself, and has to be read back within that limit.
 	const roomForTheRest = 1024
 	if len(text) > imgio.MaxMetadata-roomForTheRest {
-		return "", fmt.Errorf("the metadata would take more than %d MiB in the scrambled file; strip it",
-			imgio.MaxMetadata>>20)
+		return "", ErrTooMuch
 	}
 	return text + checkField + keyedCheck(key, text), nil
 }

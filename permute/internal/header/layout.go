@@ -1,4 +1,4 @@
-// Frozen: this file defines the records LAYT and INDX of docs/format.md.
+// Frozen: this file defines the records LAYT, INDX and FORM of docs/format.md.
 
 package header
 
@@ -23,6 +23,26 @@ const (
 	indexRecord  = "INDX" // which of two equal palette entries each pixel used
 )
 
+// formatRecord holds the extension of the original's format, in which it is to come back.
+const formatRecord = "FORM"
+
+// FormatRecord returns the record for a format.
+func FormatRecord(format imgio.Format) imgio.Chunk {
+	return imgio.Chunk{Type: formatRecord, Data: []byte(format)}
+}
+
+// Format returns the format that the records name, or "".
+func (list Records) Format() imgio.Format {
+	extension, _ := list.Find(formatRecord)
+	format, _ := imgio.ParseFormat(string(extension))
+	return format
+}
+
+// LayoutRecord returns the record from which a restored image gets a layout back.
+func LayoutRecord(layout imgio.Layout) imgio.Chunk {
+	return imgio.Chunk{Type: layoutRecord, Data: packLayout(layout)}
+}
+
 // LayoutRecords returns those that an image needs on its way through a format. They
 // have each pixel's index in a palette, unless the scrambled image keeps that.
 func LayoutRecords(m *imgio.Image, keepsIndexes bool) Records {
@@ -30,7 +50,7 @@ func LayoutRecords(m *imgio.Image, keepsIndexes bool) Records {
 	if plainColours {
 		return nil
 	}
-	hidden := Records{{Type: layoutRecord, Data: packLayout(m.Layout)}}
+	hidden := Records{LayoutRecord(m.Layout)}
 	if m.Color != imgio.Paletted || keepsIndexes {
 		return hidden
 	}
@@ -50,6 +70,7 @@ func (list Records) Restore(m *imgio.Image) *imgio.Image {
 			packedLayout = record.Data
 		case indexRecord:
 			patch = record.Data
+		case formatRecord:
 		default:
 			meta = append(meta, record)
 		}

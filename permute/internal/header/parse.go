@@ -19,7 +19,7 @@ import (
 )
 
 // fieldNames are the fields that this version knows.
-var fieldNames = []string{"scheme", "size", "frames", "type", "key", "regions", "sum", "data", "check"}
+var fieldNames = []string{"scheme", "size", "frames", "type", "key", "salt", "regions", "sum", "data", "check"}
 
 func damagedHeader(how string) error {
 	return fmt.Errorf("the header is %w: %s", imgio.ErrMalformed, how)
@@ -86,10 +86,12 @@ func (h *Signed) readFields(fields map[string]string) (err error) {
 	}
 
 	h.Tours = fields["key"] == toursKey
+	h.Salt = fields["salt"]
 	h.Checksum = fields["sum"]
 	h.Metadata = fields["data"] != ""
 	h.data, err = base64.StdEncoding.DecodeString(fields["data"])
-	if err != nil || !isDigest(h.check) || h.Checksum != "" && !isDigest(h.Checksum) {
+	isAbsentOrDigest := func(field string) bool { return field == "" || isDigest(field) }
+	if err != nil || !isDigest(h.check) || !isAbsentOrDigest(h.Checksum) || !isAbsentOrDigest(h.Salt) {
 		return damagedHeader("it is cut short or garbled")
 	}
 	return nil

@@ -88,3 +88,23 @@ func (list Records) Find(recordType string) (data []byte, found bool) {
 	}
 	return nil, false
 }
+
+// Cut returns the data of all records of a type, and the other records.
+func (list Records) Cut(recordType string) (data [][]byte, others Records) {
+	for _, record := range list {
+		if record.Type == recordType {
+			data = append(data, record.Data)
+		} else {
+			others = append(others, record)
+		}
+	}
+	return data, others
+}
+
+// Size returns how many bytes the records take before they are encrypted.
+func (list Records) Size() (size int) {
+	for _, record := range list {
+		size += recordPrefixSize + len(record.Data)
+	}
+	return size
+}

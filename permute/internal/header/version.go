@@ -4,12 +4,15 @@ import "fmt"
 
 // NewestFormat is the latest version of the header. A file is written at the lowest
 // version that can express it, so that older releases open all they can.
-const NewestFormat = 2
+const NewestFormat = 3
 
 // LowestVersion returns the first format that can express a header.
 func (h Header) LowestVersion() int {
-	const firstWithRegions = 2
-	if h.Regions != "" {
+	const firstWithRegions, firstWithSalt = 2, 3
+	switch {
+	case h.Salt != "":
+		return max(h.Scheme.Version(), firstWithSalt)
+	case h.Regions != "":
 		return max(h.Scheme.Version(), firstWithRegions)
 	}
 	return h.Scheme.Version()

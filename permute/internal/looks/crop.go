@@ -5,8 +5,11 @@ import (
 	"math"
 
 	"example.com/scramble/imgio"
+	"example.com/scramble/permute"
 	"example.com/scramble/permute/internal/rects"
 )
+
+const tileSide = permute.TileSide
 
 // wasCut reports whether an image of tiles came to differ from its original size
 // by being cropped or framed, and not by being scaled. The seams between its
@@ -72,3 +75,34 @@ func WasCut(m *imgio.Image, list rects.List, original image.Point) bool {
 	skew := float64(m.Width)*float64(original.Y) - float64(m.Height)*float64(original.X)
 	return math.Abs(skew) > float64(original.X)+float64(original.Y)
 }
+
+// difference sums, over the channels, how far two pixels differ in their high bytes.
+func difference(m *imgio.Image, a, b image.Point) float64 {
+	size := m.PixelSize()
+	first := m.Pix()[(a.Y*m.Width+a.X)*size:]
+	second := m.Pix()[(b.Y*m.Width+b.X)*size:]
+
+	if m.Color == imgio.Paletted {
+		p, q := m.Palette[first[0]], m.Palette[second[0]]
+		return apart(p.R, q.R) + apart(p.G, q.G) + apart(p.B, q.B) + apart(p.A, q.A)
+	}
+
+	var sum float64
+	sampleSize := size / m.Color.Channels()
+	for i := 0; i < size; i += sampleSize {
+		sum += apart(first[i], second[i])
+	}
+	return sum
+}
+
+func apart[Sample uint8 | uint16](a, b Sample) float64 { return float64(max(a, b) - min(a, b)) }
+
+// A mean is an average that is being added up.
+type mean struct{ sum, count float64 }
+
+func (m *mean) add(v float64) {
+	m.sum += v
+	m.count++
+}
+
+func (m *mean) value() float64 { return m.sum / m.count }

@@ -3,9 +3,12 @@ package mode
 import (
 	"fmt"
 	"image"
+	"io"
+	"sync"
 
 	"example.com/scramble/imgio"
 	"example.com/scramble/permute"
+	"example.com/scramble/permute/internal/header"
 	"example.com/scramble/permute/internal/plans"
 )
 
@@ -20,6 +23,7 @@ type Options struct {
 	MaxPixels    int64
 	Jobs         int
 	Anyway       bool
+	OldFormat    bool
 	OriginalSize image.Point
 	Plans        *plans.Cache
 	Note         func(string)
@@ -61,11 +65,18 @@ func (o Options) Given() []Option {
 // A Call is one call of the library, with its options checked and its defaults filled in.
 type Call struct {
 	Options
-	Key permute.Key
+	Key   permute.Key
+	Tours bool // the key is made of tours
 
 	// These describe the file to scramble. The format is "" for one that imgio does not write.
 	SourceFormat    imgio.Format
 	SourceExtension string
+
+	// Admit, if set, may refuse a source once it has been decoded to pixels.
+	Admit func(*imgio.Image) error
+
+	stretching sync.Mutex
+	stretched  map[header.Salt]permute.Key
 
 	Notes   []imgio.Note
 	Ignored []Ignored
@@ -80,7 +91,42 @@ func NewCall(key permute.Key, o Options) *Call {
 		o.MaxPixels = imgio.DefaultMaxPixels
 	}
 	o.Plans = plans.Before(o.Plans)
-	return &Call{Options: o, Key: key}
+	_, seeded := key.Seed()
+	return &Call{Options: o, Key: key, Tours: !seeded, stretched: map[header.Salt]permute.Key{}}
+}
+
+// IsStudy reports whether the call names its cipher, by a list of stages or by tours. The key
+// then depends on the seed alone, so that the permutation repeats and can be attacked.
+func (c *Call) IsStudy() bool { return c.Tours || c.Scheme.Named() && !c.Scheme.Alone() }
+
+// Stretch returns the key that a salt makes of the call's. That is slow, so it is done once
+// for each salt. It is safe for concurrent use.
+func (c *Call) Stretch(salt header.Salt) permute.Key {
+	c.stretching.Lock()
+	defer c.stretching.Unlock()
+	key, known := c.stretched[salt]
+	if !known {
+		key = c.Key.Stretched(salt[:])
+		c.stretched[salt] = key
+	}
+	return key
+}
+
+// KeyOf returns the key that the call's gives for a file with some header.
+func (c *Call) KeyOf(h header.Header) permute.Key {
+	if salt, found := h.OwnSalt(); found {
+		return c.Stretch(salt)
+	}
+	return c.Key
+}
+
+// Decode reads the image that is to be scrambled.
+func (c *Call) Decode(src io.Reader, decoding *imgio.DecodeOptions) (*imgio.Image, error) {
+	m, err := imgio.Decode(src, decoding)
+	if err != nil || c.Admit == nil {
+		return m, err
+	}
+	return m, c.Admit(m)
 }
 
 // Allows reports whether the call asks for a format, or for none at all.

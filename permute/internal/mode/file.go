@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"example.com/scramble/imgio"
+	"example.com/scramble/internal/jpeg"
 	"example.com/scramble/permute/internal/header"
 )
 
@@ -17,12 +18,14 @@ type File struct {
 	Signed *header.Signed // nil if it has no header
 	Mark   any            // what the step Recognise has found, for the same mode's later steps
 
-	// Unknown says why no mode recognised the file. Suspicion is the error to give
-	// if no guess then brings out a picture.
-	Unknown, Suspicion error
+	// Unknown says why no mode recognised the file. Suspicion, if a mode sets it, is the
+	// likeliest cause if no guess then brings out a picture.
+	Unknown   error
+	Suspicion func() error
 
 	decoding imgio.DecodeOptions
-	image    *imgio.Image // nil until it is asked for
+	image    *imgio.Image       // nil until it is asked for
+	blocks   *jpeg.Coefficients // likewise
 }
 
 // FileOf returns a file that has been decoded.
@@ -54,4 +57,17 @@ func (f *File) TiledImage() (*imgio.Image, error) {
 		f.decoding.Tiled = true
 	}
 	return f.Image()
+}
+
+// Blocks returns the coefficients of a JPEG, and decodes them only once.
+func (f *File) Blocks() (*jpeg.Coefficients, error) {
+	if f.blocks != nil {
+		return f.blocks, nil
+	}
+	parsed, err := jpeg.Parse(f.Bytes)
+	if err != nil {
+		return nil, err
+	}
+	f.blocks, err = parsed.Coefficients(f.decoding.Jobs)
+	return f.blocks, err
 }

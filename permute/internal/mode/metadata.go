@@ -2,6 +2,7 @@ package mode
 
 import (
 	"slices"
+	"strings"
 
 	"example.com/scramble/imgio"
 	"example.com/scramble/permute/internal/header"
@@ -9,17 +10,44 @@ import (
 
 // This file decides what a scrambled file hides of the original's metadata, and what it shows.
 
-// Hide returns the records for an image that is about to be scrambled.
+// Hide returns the records for an image that is about to be scrambled, and names what
+// will not come back.
 func (c *Call) Hide(m *imgio.Image) header.Records {
-	hidden := header.Records(slices.Clone(m.Meta))
+	source := *m
 	if c.Strip {
-		hidden = header.Records(append(header.Only(m.Meta), c.Visible(m.Meta)...))
+		source.Meta = append(header.Only(m.Meta), c.Visible(m.Meta)...)
+	}
+	hidden, lost := c.keep(&source)
+	if len(lost) > 0 {
+		c.Note(imgio.NoteLeftOut, "this will not come back: %s", strings.Join(lost, "; "))
+	}
+	if c.SourceFormat.Lossy() && !c.Format.Lossy() {
+		c.Note(NoteDecoded, "the JPEG will come back as its decoded pixels, in a far larger file")
 	}
 	if c.Format.Lossy() { // the colours will not fit the layout again
 		return hidden
 	}
 	keepsIndexes := c.Format.HoldsChunks() && !c.Scheme.ChangesValues()
 	return append(hidden, header.LayoutRecords(m, keepsIndexes)...)
+}
+
+// keep returns the metadata that can come back, with the format that it will come back in.
+func (c *Call) keep(m *imgio.Image) (hidden header.Records, lost []string) {
+	if c.IsStudy() { // Its formats are frozen, and have no records for more.
+		meta, lost := m.Meta.WithoutExtras()
+		return header.Records(meta), lost
+	}
+	own := c.SourceFormat
+	if own == imgio.PNM && m.Depth > 1 { // People know these by the narrower names.
+		own = map[imgio.Color]imgio.Format{imgio.Gray: imgio.PGM, imgio.RGB: imgio.PPM}[m.Color]
+	}
+	if own != "" && own != imgio.PNG && !c.Format.Lossy() {
+		if meta, lost, err := own.Keep(m); err == nil {
+			return append(header.Records(meta), header.FormatRecord(own)), lost
+		}
+	}
+	meta, lost, _ := imgio.PNG.Keep(m) // It holds every image.
+	return header.Records(meta), lost
 }
 
 // colourChunks are the metadata that tell a viewer which colours the samples mean.
@@ -34,4 +62,10 @@ func (c *Call) Visible(meta imgio.Metadata) imgio.Metadata {
 	}
 	staysHidden := func(chunk imgio.Chunk) bool { return !slices.Contains(colourChunks, chunk.Type) }
 	return slices.DeleteFunc(slices.Clone(meta), staysHidden)
+}
+
+// WithoutColours returns the metadata of a picture that has been converted to sRGB.
+func WithoutColours(meta imgio.Metadata) imgio.Metadata {
+	isOfColours := func(chunk imgio.Chunk) bool { return slices.Contains(colourChunks, chunk.Type) }
+	return slices.DeleteFunc(slices.Clone(meta), isOfColours)
 }

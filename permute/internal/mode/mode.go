@@ -13,6 +13,7 @@ import (
 	"example.com/scramble/imgio"
 	"example.com/scramble/permute"
 	"example.com/scramble/permute/internal/header"
+	"example.com/scramble/permute/internal/looks"
 	"example.com/scramble/permute/internal/modeword"
 )
 
@@ -27,7 +28,8 @@ type Mode struct {
 	// that is among them, and otherwise the first.
 	Writes []imgio.Format
 
-	// Native is set if the mode works on the bytes of one format, and writes no other.
+	// Native is set if the mode works on the bytes of one format. It can write that
+	// format only from a source in it.
 	Native imgio.Format
 
 	// Resizes says that the scrambled image has another size than the picture, and
@@ -45,7 +47,7 @@ type Mode struct {
 	// returns what they say. If there are none, its error wraps header.ErrNone.
 	Recognise func(*Call, *File) (header.Header, error)
 
-	// Prepare, if set, may begin work on another core while the pixels are being decoded.
+	// Prepare, if set, is run on another core while the pixels are being decoded.
 	Prepare func(ctx context.Context, c *Call, h *header.Signed, size image.Point)
 
 	// Unlock derives the file's key from the call's, and checks it.
@@ -54,16 +56,17 @@ type Mode struct {
 	// Restore restores a file that has been unlocked.
 	Restore func(context.Context, *Call, *File, Secrets) (Restored, error)
 
-	// Guess, if set, restores a file that has neither a header nor marks. It returns
-	// ErrOtherMode to give the next mode its turn.
-	Guess func(context.Context, *Call, *File) (Restored, error)
+	// Guesses, if set, lists the ways in which the mode may have scrambled a file that has
+	// neither a header nor marks, the likeliest first.
+	Guesses func(*Call, *File) ([]Guess, error)
 
 	// Intact reports, with no key, whether a file is still as it was written.
 	Intact func(*Call, *File) (bool, error)
 }
 
-// ErrOtherMode says that a file does not seem to be of the mode that was tried.
-var ErrOtherMode = errors.New("the file is of another mode")
+// A Guess tries one way to restore a file. It returns how the result looks, and a function
+// that finishes it, which is called only for the guess that wins.
+type Guess func(context.Context) (looks.Judgement, func() Restored, error)
 
 // ErrEdited is wrapped by the error for a file that is not as it was written.
 var ErrEdited = errors.New("changed since it was written")
@@ -81,20 +84,24 @@ type Secrets struct {
 
 // OpenHeader is the step Unlock of a mode that needs nothing but the header.
 func OpenHeader(c *Call, f *File) (Secrets, error) {
-	hidden, err := f.Signed.Open(c.Key)
-	return Secrets{Key: c.Key, Hidden: hidden}, err
+	key := c.KeyOf(f.Header)
+	hidden, err := f.Signed.Open(key)
+	return Secrets{Key: key, Hidden: hidden}, err
 }
 
 // A Restored is what a mode gives back, before it is written: an image, or else a whole file.
 type Restored struct {
 	Header header.Header
 	Image  *imgio.Image
+	File   []byte
 
-	File      []byte
-	Format    imgio.Format // of File, if it is a picture that may be written in another format
-	Extension string       // of File otherwise
+	// Format is the original's, if that is known. Extension is set instead for a File that
+	// need be no picture.
+	Format    imgio.Format
+	Extension string
 
 	Verified       bool
+	Identical      bool // File is the original, byte for byte
 	LooksScrambled bool
 }
 

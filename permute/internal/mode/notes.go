@@ -14,16 +14,16 @@ import (
 
 // The kinds of note that modes give besides those of imgio. Package envelope describes them.
 const (
-	NoteLittleHidden   imgio.NoteKind = "little hidden"
-	NoteLarger         imgio.NoteKind = "larger"
-	NoteTooMuchToKeep  imgio.NoteKind = "too much to keep"
-	NoteIgnored        imgio.NoteKind = "ignored"
-	NoteUnverified     imgio.NoteKind = "unverified"
-	NoteMaybeShrunk    imgio.NoteKind = "maybe shrunk"
-	NoteResized        imgio.NoteKind = "resized"
-	NoteSettingsNeeded imgio.NoteKind = "settings needed"
-	NoteRegionsNeeded  imgio.NoteKind = "regions needed"
-	NoteHasLabel       imgio.NoteKind = "has label"
+	NoteLittleHidden  imgio.NoteKind = "little hidden"
+	NoteReadable      imgio.NoteKind = "readable"
+	NoteLarger        imgio.NoteKind = "larger"
+	NoteDecoded       imgio.NoteKind = "decoded"
+	NoteIgnored       imgio.NoteKind = "ignored"
+	NoteUnverified    imgio.NoteKind = "unverified"
+	NoteHeaderNeeded  imgio.NoteKind = "header needed"
+	NoteRegionsNeeded imgio.NoteKind = "regions needed"
+	NoteAnywayNeeded  imgio.NoteKind = "anyway needed"
+	NoteHasLabel      imgio.NoteKind = "has label"
 )
 
 // Tell adds a note to the call's.
@@ -65,8 +65,7 @@ func (c *Call) NoteIdleOptions(used permute.Scheme) {
 
 // NoteOtherScheme says so if a scheme was given that is not the header's.
 func (c *Call) NoteOtherScheme(h header.Header) {
-	given := c.Scheme != permute.Scheme{}
-	if given && c.Scheme.String() != h.Scheme.String() && !h.Tours {
+	if c.Scheme.Named() && c.Scheme.String() != h.Scheme.String() && !h.Tours {
 		c.Note(NoteIgnored, "used the header's scheme, %v, and not the one given", h.Scheme)
 	}
 }
@@ -82,13 +81,4 @@ func (c *Call) NoteOtherRegions(h header.Header, size image.Point) {
 	case err != nil || given.String() != h.Regions:
 		c.Note(NoteIgnored, "used the header's regions, %s, and not those given", h.Regions)
 	}
-}
-
-// HintAtRegions follows a note that a file without a header was not restored.
-func (c *Call) HintAtRegions() {
-	if len(c.Regions) == 0 {
-		c.Note(NoteRegionsNeeded, "perhaps only parts of the picture were scrambled")
-		return
-	}
-	c.Note(NoteRegionsNeeded, "the regions may not be those that were scrambled")
 }

@@ -12,13 +12,16 @@ import (
 // Draw returns the mosaic of a picture that has no palette, and samples of 8 or 16
 // bits. pieces has, for each frame, what lies at each place.
 func Draw(m *imgio.Image, label Label, pieces [][]Piece, jobs int) *imgio.Image {
-	l := NewLayout(label.Size, label.Cells)
+	l := label.Layout()
 	out := blankLike(m, l.Size())
 	for frame := range m.Frames {
 		from := viewOf(m, frame, l.transposed)
 		to := viewOf(out, frame, l.transposed)
+		l.drawFrame(to)
+		to.pix = to.pix[to.offset(l.inset().X, l.inset().Y):]
 		l.drawStrips(to, label.pack())
 		eachPiece(pieces[frame], jobs, func(o *offsets, place int, piece Piece) {
+			piece.Cell %= l.columns * l.rows // A spare repeats a cell.
 			l.drawPiece(to, from, place, piece, o)
 		})
 	}
@@ -78,22 +81,29 @@ func (l Layout) drawPiece(mosaic, picture view, place int, piece Piece, o *offse
 }
 
 // inPicture returns the picture's line for line i of a cell that begins at start.
-// Mirroring only the cell's own part shows nothing of its true neighbour. A cell
-// that lies wholly outside repeats the last line.
-func inPicture(start, i, cell, length int) int {
-	if start >= length {
-		return length - 1
-	}
-	return start + reflect(i, min(cell, length-start))
+// Mirroring only the cell's own part shows nothing of its true neighbour.
+func inPicture(start, i, cell, length int) int { return start + reflect(i, min(cell, length-start)) }
+
+// opaque returns a pixel whose colour bytes all have one value.
+func (v view) opaque(value byte) []byte {
+	alpha := bytes.Repeat([]byte{0xff}, v.pixelSize-v.colourSize)
+	return append(bytes.Repeat([]byte{value}, v.colourSize), alpha...)
+}
+
+// drawFrame takes the grey in which the search for strips sees no edge.
+func (l Layout) drawFrame(mosaic view) {
+	grey := mosaic.opaque(0x80)
+	inner := image.Rect(0, 0, l.width(), l.height()).Add(l.inset())
+	mosaic.fill(image.Rect(0, 0, l.frame.X, inner.Min.Y), grey)
+	mosaic.fill(image.Rect(0, inner.Max.Y, l.frame.X, l.frame.Y), grey)
+	mosaic.fill(image.Rect(0, 0, inner.Min.X, l.frame.Y), grey)
+	mosaic.fill(image.Rect(inner.Max.X, 0, l.frame.X, l.frame.Y), grey)
 }
 
 func (l Layout) drawStrips(mosaic view, label packedLabel) {
-	white := bytes.Repeat([]byte{0xff}, mosaic.pixelSize)
-	black := bytes.Clone(white) // it is opaque too
-	clear(black[:mosaic.colourSize])
-
+	black, white := mosaic.opaque(0), mosaic.opaque(0xff)
 	for _, s := range []side{top, bottom} {
-		for row := range stripRows(l.squares) {
+		for row := range stripRows(len(label), l.squares) {
 			for column := range l.squares {
 				colour := black
 				if label.isWhite(s, column, row, l.squares) {

@@ -16,12 +16,19 @@ var (
 
 // A Location is a mosaic, and where it lies in an image.
 type Location struct {
-	Label
+	Label Label
 	Layout
 	x, y axis // along the strips, and across them
 
+	// Image is the one that was searched, or a copy that has been turned back.
+	Image *imgio.Image
+
 	// Cropped says that part of the cells lies outside the image.
 	Cropped bool
+
+	// MayLackABand says that the two strips do not lie as far apart as they should, or
+	// that only one was found.
+	MayLackABand bool
 }
 
 // An axis takes a position in the mosaic to one in the image.
@@ -29,26 +36,48 @@ type axis struct{ origin, scale float64 }
 
 func (a axis) at(position float64) float64 { return a.origin + a.scale*position }
 
+// from returns the axis that counts from another position.
+func (a axis) from(position int) axis { return axis{origin: a.at(float64(position)), scale: a.scale} }
+
 // Find looks for a mosaic in the first frame of an image. The mosaic may have been
-// scaled, and given a border.
-func Find(m *imgio.Image) (Location, error) {
-	err := ErrNoLabel
+// scaled, turned or flipped, and given a border.
+func Find(m *imgio.Image, jobs int) (Location, error) {
+	found, hasStrips, err := findUpright(m)
+	const lastOrientation = 8
+	for code := 2; err != nil && hasStrips && code <= lastOrientation; code++ {
+		if found, _, err := findUpright(m.Turned(code, jobs)); err == nil {
+			return found, nil
+		}
+	}
+	return found, err
+}
+
+// findUpright also reports whether it has seen a strip, which turning does not hide.
+func findUpright(m *imgio.Image) (_ Location, hasStrips bool, err error) {
+	err = ErrNoLabel
 	likely := m.Height > m.Width
 	for _, transposed := range []bool{likely, !likely} {
 		v := viewOf(m, 0, transposed)
 		survey := v.survey()
 		for _, strips := range candidates(survey.strips) {
-			label, ok := v.readAll(strips).decode()
-			layout := NewLayout(label.Size, max(label.Cells, 1))
-			if ok && layout.transposed == transposed && layout.squares == strips[0].squares {
-				return locate(v, label, layout, strips), nil
+			for _, labelSize := range []int{longLabel, shortLabel} {
+				label, ok := v.readAll(strips, labelSize).decode()
+				if !ok {
+					continue
+				}
+				if l := label.Layout(); l.transposed == transposed && l.squares == strips[0].squares {
+					found := locate(v, label, l, strips)
+					found.Image = m
+					return found, true, nil
+				}
 			}
 		}
+		hasStrips = hasStrips || len(survey.strips) > 0
 		if survey.cutChequer {
 			err = ErrCutLabel
 		}
 	}
-	return Location{}, err
+	return Location{}, hasStrips, err
 }
 
 // candidates returns each top strip with the bottom strips that lie under it, and
@@ -71,9 +100,10 @@ func candidates(strips []strip) (groups [][]strip) {
 
 // readAll adds up the strips' votes. Where one is covered or wrong, the bit
 // becomes uncertain, and decode can then put it right.
-func (v view) readAll(strips []strip) (total votes) {
+func (v view) readAll(strips []strip, labelSize int) votes {
+	total := make(votes, 8*labelSize)
 	for _, s := range strips {
-		for i, vote := range v.read(s) {
+		for i, vote := range v.read(s, labelSize) {
 			total[i] += vote
 		}
 	}
@@ -110,7 +140,12 @@ func locate(v view, label Label, l Layout, strips []strip) Location {
 	}
 	y.origin = first.middle - y.scale*middle(first)
 
-	s := Location{Label: label, Layout: l, x: x.snapped(l.width(), v.width), y: y.snapped(l.height(), v.height)}
+	s := Location{Label: label, Layout: l}
+	s.x = x.from(-l.inset().X).snapped(l.frame.X, v.width).from(l.inset().X)
+	s.y = y.from(-l.inset().Y).snapped(l.frame.Y, v.height).from(l.inset().Y)
+
+	const rounding = 2 // pixels, by which scaling alone may change the shape
+	s.MayLackABand = first == last || math.Abs(y.scale-x.scale)*float64(l.height()) > rounding
 	inset := float64(l.margin)
 	stripAndInset := float64(l.stripHeight()) + inset
 	s.Cropped = !s.x.holds(inset, float64(l.width())-inset, v.width) ||

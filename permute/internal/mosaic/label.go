@@ -6,21 +6,22 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 	"image"
+
+	"example.com/scramble/permute/internal/header"
 )
 
+// A label has one of two sizes in bytes. Format 2 has the short one, which lacks the space and the salt.
 const (
-	labelSize = 16
-	labelBits = 8 * labelSize
+	shortLabel = 16
+	longLabel  = 32
 
-	// The fields of a label, by their offsets. The version comes first.
+	// The fields of a label, by their offsets. The version comes first, and a check and a CRC last.
 	widthAt  = 1
 	heightAt = 4
 	cellsAt  = 7
-	checkAt  = 8
-	crcAt    = 12
-
-	// CheckSize is the length of a label's keyed check.
-	CheckSize = crcAt - checkAt
+	spaceAt  = 8
+	saltAt   = 9
+	crcSize  = 4
 
 	// MaxSide is the longest side that a label can state.
 	MaxSide = 1<<24 - 1
@@ -28,11 +29,24 @@ const (
 
 // A Label says how to restore a mosaic.
 type Label struct {
+	Short   bool
 	Version int
 	Size    image.Point // of the picture
 	Cells   int         // from 1 to 256
-	Check   [CheckSize]byte
+	Space   int         // of the picture's colours: 0, or a place in spaces from 1
+	Salt    header.Salt
+	Check   string // of the key
 }
+
+func (l Label) size() int {
+	if l.Short {
+		return shortLabel
+	}
+	return longLabel
+}
+
+// checkSize returns how many bytes are left for the check.
+func (l Label) checkSize() int { return l.size() - len(l.Fields()) - crcSize }
 
 // Fields returns the bytes that the keyed check covers.
 func (l Label) Fields() []byte {
@@ -40,35 +54,47 @@ func (l Label) Fields() []byte {
 	fields := []byte{byte(l.Version)}
 	fields = append(fields, threeBytes(l.Size.X)...)
 	fields = append(fields, threeBytes(l.Size.Y)...)
-	return append(fields, byte(l.Cells-1))
+	fields = append(fields, byte(l.Cells-1))
+	if l.Short {
+		return fields
+	}
+	fields = append(fields, byte(l.Space))
+	return append(fields, l.Salt[:]...)
 }
 
 // packedLabel is a label as it is drawn, the highest bit of each byte first.
-type packedLabel [labelSize]byte
+type packedLabel []byte
 
 func (l Label) pack() packedLabel {
-	packed := append(l.Fields(), l.Check[:]...)
-	return packedLabel(binary.BigEndian.AppendUint32(packed, crc32.ChecksumIEEE(packed)))
+	packed := append(l.Fields(), l.Check...)
+	return binary.BigEndian.AppendUint32(packed, crc32.ChecksumIEEE(packed))
 }
 
 // isSound reports whether the CRC is right.
-func (p *packedLabel) isSound() bool {
+func (p packedLabel) isSound() bool {
+	crcAt := len(p) - crcSize
 	return crc32.ChecksumIEEE(p[:crcAt]) == binary.BigEndian.Uint32(p[crcAt:])
 }
 
 func (p packedLabel) unpack() Label {
 	threeBytes := func(at int) int { return int(p[at])<<16 | int(p[at+1])<<8 | int(p[at+2]) }
-	return Label{
+	l := Label{
+		Short:   len(p) == shortLabel,
 		Version: int(p[0]),
 		Size:    image.Pt(threeBytes(widthAt), threeBytes(heightAt)),
 		Cells:   int(p[cellsAt]) + 1,
-		Check:   [CheckSize]byte(p[checkAt:]),
 	}
+	if !l.Short {
+		l.Space = int(p[spaceAt])
+		l.Salt = header.Salt(p[saltAt:])
+	}
+	l.Check = string(p[len(l.Fields()) : len(p)-crcSize])
+	return l
 }
 
 func (p packedLabel) bit(i int) bool { return p[i/8]&(0x80>>(i%8)) != 0 }
 
-func (p *packedLabel) flip(i int) { p[i/8] ^= 0x80 >> (i % 8) }
+func (p packedLabel) flip(i int) { p[i/8] ^= 0x80 >> (i % 8) }
 
 // A side is where a strip lies.
 type side int

@@ -3,7 +3,11 @@ package mosaic
 import (
 	"context"
 	"fmt"
+	"image"
+	"image/color"
 	"io"
+
+	"github.com/disintegration/imaging"
 
 	"example.com/scramble/imgio"
 	"example.com/scramble/permute"
@@ -14,11 +18,14 @@ import (
 
 const name = "mosaic"
 
+// version is the format in which mosaics are written. Those with a short label have the one before.
+const version = 3
+
 // Mode is the row for the table of modes.
 var Mode = mode.Mode{
 	Name: name,
 	Word: &modeword.Word{
-		Summary:      "moves, turns and inverts large cells; survives chat apps; stands alone",
+		Summary:      "moves and turns large cells; survives chat apps; stands alone",
 		Version:      2,
 		SurvivesJPEG: true,
 		HasCells:     true,
@@ -33,7 +40,7 @@ var Mode = mode.Mode{
 	Recognise: recognise,
 	Unlock:    unlock,
 	Restore:   restore,
-	Guess:     suspect,
+	Guesses:   suspect,
 	Intact:    intact,
 }
 
@@ -48,49 +55,90 @@ func scramble(ctx context.Context, c *mode.Call, dst io.Writer, src io.Reader) (
 	if err != nil {
 		return header.Header{}, err
 	}
-	m, err := imgio.Decode(src, c.Decoding())
+	m, err := c.Decode(src, c.Decoding())
 	if err != nil {
 		return header.Header{}, err
+	}
+	if max(m.Width, m.Height) > MaxSide {
+		return header.Header{}, fmt.Errorf("a mosaic takes sides of up to %d pixels; use the default scheme", MaxSide)
+	}
+	label := Label{Version: version, Size: m.Size(), Cells: scheme.Cells(), Space: labelledSpace(c, m)}
+	if c.Format.Lossy() && label.Space > 0 { // Converting afterwards would magnify what JPEG loses.
+		m = spaces[label.Space-1].inSRGB(m.Expand(), c.Jobs)
+		m.Meta = mode.WithoutColours(m.Meta)
+		label.Space = 0
 	}
 	hidden := c.Hide(m)
 	m = m.Expand()
-	h := header.Describe(m, c.Key, scheme, nil)
+	if c.Format.Lossy() && len(m.Frames) == 1 {
+		m = fitForChat(c, m, label)
+		label.Size = m.Size()
+	}
+	// What is written must be read back under the same limit.
+	if err := c.CheckSize("mosaic", label.Layout().Size(), len(m.Frames)); err != nil {
+		return header.Header{}, err
+	}
 
-	m, err = drawMosaic(ctx, c, m, c.Key, h.Version)
+	label.Salt = header.SaltOf(m, c.Jobs)
+	key := c.Stretch(label.Salt)
+	label.Check = labelCheck(key, label)
+	h := header.Describe(m, key, scheme, nil).Salted(label.Salt)
+	pieces, err := dealPieces(ctx, key, label, len(m.Frames))
 	if err != nil {
 		return header.Header{}, err
 	}
+	const fewCells = 16
+	if l := label.Layout(); l.columns*l.rows <= fewCells {
+		c.Note(mode.NoteLittleHidden, "the mosaic has only %d cells, so moving them hides little", l.columns*l.rows)
+	}
+	m = Draw(m, label, pieces, c.Jobs)
+
 	if !c.Format.Lossy() {
 		h.Checksum = header.Checksum(m, c.Jobs)
 	}
-	line, err := h.Sign(c.Key, hidden)
+	line, err := h.Sign(key, hidden)
 	if err != nil {
 		return header.Header{}, err
 	}
 	return h, writeMosaic(c, dst, m, line)
 }
 
-func drawMosaic(ctx context.Context, c *mode.Call, m *imgio.Image, key permute.Key, version int) (*imgio.Image, error) {
-	if max(m.Width, m.Height) > MaxSide {
-		return nil, fmt.Errorf("a mosaic takes sides of up to %d pixels; use the default scheme", MaxSide)
+// labelledSpace returns the label's number for the colours that the picture is to come back with.
+func labelledSpace(c *mode.Call, m *imgio.Image) int {
+	if c.Strip {
+		return 0
 	}
-	label := Label{Version: version, Size: m.Size(), Cells: c.Scheme.Cells()}
-	label.Check = labelCheck(key, label)
-	layout := NewLayout(label.Size, label.Cells)
+	number, known := spaceOf(m.Meta)
+	if !known {
+		c.Note(imgio.NoteLeftOut, "the colour profile is an unusual one, so colours will shift if the mosaic is stripped")
+	}
+	return number
+}
 
-	// What is written must be read back under the same limit.
-	if err := c.CheckSize("mosaic", layout.Size(), len(m.Frames)); err != nil {
-		return nil, err
+// fitForChat prepares a picture whose mosaic will be a JPEG. It puts white behind
+// it, and scales it so that no app refuses the mosaic for its size.
+func fitForChat(c *mode.Call, m *imgio.Image, label Label) *imgio.Image {
+	const mostSide = 4096
+	for side := label.Layout().frame.X; side > mostSide; side = label.Layout().frame.X {
+		// Rounding down makes the loop end.
+		scaled := func(n int) int { return max(int(int64(n)*mostSide/int64(side)), 1) }
+		label.Size = image.Pt(scaled(label.Size.X), scaled(label.Size.Y))
 	}
-	const fewCells = 16
-	if cells := layout.Grid().X * layout.Grid().Y; cells <= fewCells {
-		c.Note(mode.NoteLittleHidden, "the mosaic has only %d cells, so moving them hides little", cells)
+	if label.Size == m.Size() && !m.Color.HasAlpha() {
+		return m
 	}
-	pieces, err := dealPieces(ctx, key, layout, len(m.Frames))
-	if err != nil {
-		return nil, err
+
+	picture := m.Std(0)
+	if label.Size != m.Size() {
+		c.Note(imgio.NoteInexact, "the picture was scaled to %d×%d, so that its mosaic is at most %d pixels a side",
+			label.Size.X, label.Size.Y, mostSide)
+		picture = imaging.Resize(picture, label.Size.X, label.Size.Y, imaging.Lanczos)
 	}
-	return Draw(m, label, pieces, c.Jobs), nil
+	if m.Color.HasAlpha() {
+		c.Note(imgio.NoteInexact, "JPEG has no transparency, so the picture was put on white")
+		picture = imaging.Overlay(imaging.New(label.Size.X, label.Size.Y, color.White), picture, image.Point{}, 1)
+	}
+	return imgio.FromStd(picture).Narrow()
 }
 
 func writeMosaic(c *mode.Call, dst io.Writer, m *imgio.Image, line string) error {
@@ -113,5 +161,9 @@ func intact(c *mode.Call, f *mode.File) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	return f.Header.Checksum != "" && header.Checksum(m, c.Jobs) == f.Header.Checksum, nil
+	return isExact(c, f, m), nil
+}
+
+func isExact(c *mode.Call, f *mode.File, m *imgio.Image) bool {
+	return f.Header.Checksum != "" && header.Checksum(m, c.Jobs) == f.Header.Checksum
 }

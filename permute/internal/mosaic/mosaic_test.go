@@ -11,15 +11,16 @@ import (
 	"github.com/disintegration/imaging"
 
 	"example.com/scramble/imgio"
+	"example.com/scramble/permute/internal/header"
 )
 
 var grey = imgio.Layout{Color: imgio.Gray, Depth: 8}
 
 // dealt reverses the cells, and gives them every pose in turn.
 func dealt(l Layout) [][]Piece {
-	pieces := make([]Piece, l.columns*l.rows)
+	pieces := make([]Piece, l.places.X*l.places.Y)
 	for place := range pieces {
-		pieces[place] = Piece{Cell: len(pieces) - 1 - place, Pose: Pose(place * 7 % Poses)}
+		pieces[place] = Piece{Cell: len(pieces) - 1 - place, Pose: Pose(place * 7 % 16)}
 	}
 	return [][]Piece{pieces}
 }
@@ -30,22 +31,22 @@ func drawn(size image.Point, cells int, value func(x, y int) byte) (*imgio.Image
 	for i := range m.Pix() {
 		m.Pix()[i] = value(i%size.X, i/size.X)
 	}
-	label := Label{Version: 2, Size: size, Cells: cells, Check: [CheckSize]byte{1, 2, 3, 4}}
-	return Draw(m, label, dealt(NewLayout(size, cells)), 0), label
+	label := Label{Version: 3, Size: size, Cells: cells, Check: "abc"}
+	return Draw(m, label, dealt(label.Layout()), 0), label
 }
 
 // If each cell has a grey of its own, any other grey in a margin comes from a neighbour.
 func TestAMarginShowsNothingOfTheTrueNeighbours(t *testing.T) {
 	size := image.Pt(403, 250)
-	l := NewLayout(size, 8)
+	l := Label{Size: size, Cells: 8}.Layout()
 	m, _ := drawn(size, 8, func(x, y int) byte { return byte(y/l.cell*l.columns + x/l.cell) })
 
 	for place, piece := range dealt(l)[0] {
-		want := byte(piece.Cell)
+		want := byte(piece.Cell % (l.columns * l.rows))
 		if piece.Pose&invert != 0 {
 			want = ^want
 		}
-		corner := l.placeCorner(place).Sub(image.Pt(l.margin, l.margin))
+		corner := l.placeCorner(place).Add(l.inset()).Sub(image.Pt(l.margin, l.margin))
 		for i := range l.pitch() * l.pitch() {
 			x, y := corner.X+i%l.pitch(), corner.Y+i/l.pitch()
 			if got := m.Pix()[y*m.Width+x]; got != want {
@@ -56,8 +57,8 @@ func TestAMarginShowsNothingOfTheTrueNeighbours(t *testing.T) {
 }
 
 func TestWrongAndDoubtfulBitsArePutRight(t *testing.T) {
-	label := Label{Version: 2, Size: image.Pt(4000, 3000), Cells: 32, Check: [CheckSize]byte{9, 8, 7, 6}}
-	var v votes
+	label := Label{Version: 3, Size: image.Pt(4000, 3000), Cells: 32, Space: 2, Salt: header.Salt{7, 8}, Check: "abc"}
+	v := make(votes, 8*longLabel)
 	for i := range v {
 		v[i] = -2
 		if label.pack().bit(i) {
@@ -78,13 +79,16 @@ func TestWrongAndDoubtfulBitsArePutRight(t *testing.T) {
 
 func TestALabelIsReadFromAPaletteOrSmallSamples(t *testing.T) {
 	m, label := drawn(image.Pt(200, 100), 8, func(x, y int) byte { return byte((x/5 + y/5) % 2 * 255) })
+	for i, value := range m.Pix() {
+		m.Pix()[i] = (value >> 7) * 255 // The frame is grey.
+	}
 	whiteFirst := []color.NRGBA{{R: 255, G: 255, B: 255, A: 255}, {A: 255}}
 	for _, layout := range []imgio.Layout{
 		{Color: imgio.Paletted, Depth: 8, Palette: whiteFirst},
 		{Color: imgio.Gray, Depth: 1},
 	} {
 		stored, exact := m.Convert(layout)
-		if s, err := Find(stored); !exact || err != nil || s.Label != label {
+		if s, err := Find(stored, 0); !exact || err != nil || s.Label != label {
 			t.Errorf("%s: exact %v, label %+v, %v", layout.Type(), exact, s.Label, err)
 		}
 	}
@@ -97,13 +101,13 @@ func TestAMosaicIsLocatedToAFractionOfAPixel(t *testing.T) {
 	scaleX := 777 / float64(frame.Rect.Dx())
 	scaleY := float64(small.Rect.Dy()) / float64(frame.Rect.Dy())
 
-	s, err := Find(imgio.FromStd(small))
+	s, err := Find(imgio.FromStd(small), 0)
 	if err != nil || s.Label != label || s.Cropped {
 		t.Fatalf("got %+v, %v", s, err)
 	}
 	for _, corner := range []image.Point{{0, 0}, {m.Width, m.Height}} {
-		offX := s.x.at(float64(corner.X)) - float64(37+corner.X)*scaleX
-		offY := s.y.at(float64(corner.Y)) - float64(51+corner.Y)*scaleY
+		offX := s.x.at(float64(corner.X-s.inset().X)) - float64(37+corner.X)*scaleX
+		offY := s.y.at(float64(corner.Y-s.inset().Y)) - float64(51+corner.Y)*scaleY
 		if math.Hypot(offX, offY) > 0.2 {
 			t.Errorf("the corner %v is off by (%.2f, %.2f)", corner, offX, offY)
 		}
@@ -112,7 +116,7 @@ func TestAMosaicIsLocatedToAFractionOfAPixel(t *testing.T) {
 
 func TestMendingTakesOutRipplesAndLeavesDetail(t *testing.T) {
 	size := image.Pt(640, 480)
-	s := Location{Layout: NewLayout(size, 16), x: axis{scale: 1}}
+	s := Location{Layout: Label{Size: size, Cells: 16}.Layout(), x: axis{scale: 1}}
 	seams := s.seamMap(size.X, size.X, rippleReach)
 	rng := rand.New(rand.NewPCG(1, 1))
 
@@ -165,10 +169,10 @@ func FuzzFind(f *testing.F) {
 			HasCells(m)
 		}
 
-		var packed packedLabel
-		copy(packed[:], fields)
+		packed := make(packedLabel, []int{shortLabel, longLabel}[len(fields)%2])
+		copy(packed, fields)
 		forged := packed.unpack()
-		l := NewLayout(image.Pt(1+int(lastColumn), 1+len(pix)%100), 8)
+		l := Label{Short: forged.Short, Size: image.Pt(1+int(lastColumn), 1+len(pix)%100), Cells: 8}.Layout()
 		m := imgio.New(l.Size().X, l.Size().Y, grey)
 		copy(m.Pix(), bytes.Repeat(pix, 2))
 		l.drawStrips(viewOf(m, 0, l.transposed), forged.pack())
@@ -177,7 +181,7 @@ func FuzzFind(f *testing.F) {
 }
 
 func findAndRestore(t *testing.T, m *imgio.Image) {
-	s, err := Find(m)
+	s, err := Find(m, 0)
 	if err != nil {
 		return
 	}
@@ -185,7 +189,7 @@ func findAndRestore(t *testing.T, m *imgio.Image) {
 	if longest := 2 * max(m.Width, m.Height); max(size.X, size.Y) > longest {
 		t.Fatalf("%d×%d would be restored at %v", m.Width, m.Height, size)
 	}
-	if got := s.Restore(m, dealt(s.Layout), 1); got.Width != size.X || got.Height != size.Y {
+	if got, _ := s.Restore(s.Image, dealt(s.Layout), 1); got.Width != size.X || got.Height != size.Y {
 		t.Fatalf("got %d×%d, want %v", got.Width, got.Height, size)
 	}
 }

@@ -16,7 +16,9 @@ func (s Location) RestoredSize() image.Point {
 // Restore puts the picture together from the image in which s was found. If the
 // mosaic is whole and unscaled, every pixel is copied exactly. Otherwise the image
 // is resampled, once. Unless it may be the very mosaic, its seams are then mended.
-func (s Location) Restore(m *imgio.Image, pieces [][]Piece, jobs int) *imgio.Image {
+//
+// It also reports whether the cells of the first frame join.
+func (s Location) Restore(m *imgio.Image, pieces [][]Piece, jobs int) (_ *imgio.Image, joins bool) {
 	exact := s.Unscaled() && !s.Cropped
 	if !exact {
 		m, _ = m.Convert(imgio.Layout{Color: m.Color, Depth: 8})
@@ -34,11 +36,14 @@ func (s Location) Restore(m *imgio.Image, pieces [][]Piece, jobs int) *imgio.Ima
 				s.resamplePiece(to, from, place, piece, r)
 			})
 		}
+		if frame == 0 {
+			joins = s.cellsJoin(to)
+		}
 		if !exact || m.Lossy && m.Depth == 8 {
 			s.mend(to)
 		}
 	}
-	return out
+	return out, joins
 }
 
 // axes returns the axes that run along a piece's own, as posed does for the image.

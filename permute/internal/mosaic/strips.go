@@ -198,15 +198,16 @@ func (v view) hasTwoRowsOnly(s strip) bool {
 }
 
 // votes say how light each bit of a label looks, from -1 to 1 for one reading.
-type votes [labelBits]float64
+type votes []float64
 
 // read looks at the middle of each square beside a strip's chequer.
-func (v view) read(s strip) (result votes) {
+func (v view) read(s strip, labelSize int) votes {
+	result := make(votes, 8*labelSize)
 	inwards := s.square
 	if s.side == bottom {
 		inwards = -s.square
 	}
-	for row := chequerRows; row < stripRows(s.squares); row++ {
+	for row := chequerRows; row < stripRows(labelSize, s.squares); row++ {
 		y := s.middle + (float64(row)-0.5)*inwards
 		for column := range s.squares {
 			x := s.left + (float64(column)+0.5)*s.square
@@ -224,8 +225,8 @@ func (v view) read(s strip) (result votes) {
 // in 2³² of passing by accident.
 func (v votes) decode() (Label, bool) {
 	const doubted = 10
-	var packed packedLabel
-	byCertainty := make([]int, labelBits)
+	packed := make(packedLabel, len(v)/8)
+	byCertainty := make([]int, len(v))
 	for i, vote := range v {
 		if vote > 0 {
 			packed.flip(i)
@@ -234,9 +235,9 @@ func (v votes) decode() (Label, bool) {
 	}
 	slices.SortStableFunc(byCertainty, func(a, b int) int { return cmp.Compare(math.Abs(v[a]), math.Abs(v[b])) })
 
-	var attempt packedLabel
+	attempt := slices.Clone(packed)
 	for changes := range 1 << doubted {
-		attempt = packed
+		copy(attempt, packed)
 		for k, bit := range byCertainty[:doubted] {
 			if changes>>k&1 == 1 {
 				attempt.flip(bit)

@@ -5,6 +5,7 @@ import (
 	"image"
 	"image/color"
 	"math/rand/v2"
+	"slices"
 
 	"example.com/scramble/imgio"
 	"example.com/scramble/permute"
@@ -89,10 +90,32 @@ func noteLittleHidden(c *mode.Call, before []sample, scrambled *imgio.Image, reg
 	after := samplesOf(scrambled, regions)
 	if len(regions) == 0 {
 		noteOnPicture(c, scrambled.Size(), effectBetween(before[0], after[0]))
+	} else {
+		c.Note(mode.NoteReadable, "a list of stages is for study: text in its regions can be read without the seed")
+	}
+	moves := func(stage string) bool { return stage != "xor" && stage != "diffuse" }
+	if !slices.ContainsFunc(c.Scheme.Stages(), moves) && hasUnevenAlpha(scrambled) {
+		c.Note(mode.NoteLittleHidden, "the scheme %v leaves transparency in place, where it shows the picture", c.Scheme)
 	}
 	for i, region := range regions {
 		noteOnRegion(c, region, effectBetween(before[i], after[i]))
 	}
+}
+
+// hasUnevenAlpha takes an image that has been expanded.
+func hasUnevenAlpha(m *imgio.Image) bool {
+	if !m.Color.HasAlpha() {
+		return false
+	}
+	alphaAt := m.PixelSize() - m.Depth/8
+	for _, frame := range m.Frames {
+		for pixel := range slices.Chunk(frame.Pix, m.PixelSize()) {
+			if pixel[alphaAt] != frame.Pix[alphaAt] {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func noteOnPicture(c *mode.Call, size image.Point, e effect) {
@@ -104,10 +127,10 @@ func noteOnPicture(c *mode.Call, size image.Point, e effect) {
 	case pixels <= fewPixels && !c.Scheme.ChangesValues():
 		c.Note(mode.NoteLittleHidden, "the image has only %d pixels, so moving them hides little", pixels)
 	case e == nothingMoved:
-		c.Note(mode.NoteLittleHidden, "nothing moved: the scheme %v leaves this %d×%d picture as it was; use the default scheme",
+		c.Note(mode.NoteLittleHidden, "nothing moved: the scheme %v leaves this %d×%d picture as it was",
 			c.Scheme, size.X, size.Y)
 	case e == nearlyAsItWas:
-		c.Note(mode.NoteLittleHidden, "the scheme %v leaves this picture nearly as it was; use the default scheme to hide it", c.Scheme)
+		c.Note(mode.NoteLittleHidden, "the scheme %v leaves this picture nearly as it was", c.Scheme)
 	}
 }
 
@@ -120,9 +143,9 @@ func noteOnRegion(c *mode.Call, region image.Rectangle, e effect) {
 	case rects.Area(region) <= fewPixels && !c.Scheme.ChangesValues():
 		c.Note(mode.NoteLittleHidden, "the region %s has so few pixels that moving them hides little", name)
 	case rects.Area(region) <= fewTiles*permute.TileSide*permute.TileSide && c.Scheme.SurvivesJPEG():
-		c.Note(mode.NoteLittleHidden, "the region %s has so few 16×16 tiles that moving them hides little; use the default scheme", name)
+		c.Note(mode.NoteLittleHidden, "the region %s has so few 16×16 tiles that moving them hides little", name)
 	case e != wellHidden:
-		c.Note(mode.NoteLittleHidden, "the scheme %v leaves the region %s nearly as it was; use the default scheme to hide it",
+		c.Note(mode.NoteLittleHidden, "the scheme %v leaves the region %s nearly as it was",
 			c.Scheme, name)
 	}
 }

@@ -17,102 +17,96 @@ import (
 	"example.com/scramble/permute/internal/seal"
 )
 
-// A guess is an image without a header, restored by one scheme.
-type guess struct {
-	image  *imgio.Image
-	scheme permute.Scheme
-	order  float64 // how much it looks like a picture
+// A blind is an image without a header.
+type blind struct {
+	*mode.Call
+	image   *imgio.Image
+	size    image.Point // at which it was scrambled
+	regions rects.List
 }
 
-// restoreBlind restores an image that has no header.
-func restoreBlind(ctx context.Context, c *mode.Call, f *mode.File) (mode.Restored, error) {
+// guesses tries the scheme that the options or the key call for. With none, it tries the
+// picture's own key, the seed's, and tiles.
+func guesses(c *mode.Call, f *mode.File) ([]mode.Guess, error) {
 	m, err := f.TiledImage()
 	if err != nil {
-		return mode.Restored{}, err
+		return nil, err
 	}
-	r := newRestorer(c, c.Key)
-	arrived := m.Size()
-	size := cmp.Or(r.OriginalSize, arrived)
-	regions, err := rects.Clip(r.Regions, size)
+	b := blind{Call: c, image: m, size: cmp.Or(c.OriginalSize, m.Size())}
+	b.regions, err = rects.Clip(c.Regions, b.size)
 	if err != nil {
-		return mode.Restored{}, err
+		return nil, err
 	}
-	var asArrived looks.Texture // it matters only for an image that has its size
-	if size == arrived {
-		asArrived = looks.Of(m, regions)
-	}
-	cut := looks.WasCut(m, regions, size)
-
-	schemes, err := r.likelySchemes(asArrived, regions, size)
+	scheme, err := fit(b.regions, c.Key, c.Scheme, b.size)
 	if err != nil {
-		return mode.Restored{}, err
-	}
-	best, err := r.bestGuess(ctx, m, schemes, regions, size)
-	if err != nil {
-		return mode.Restored{}, err
-	}
-	texture := looks.Of(best.image, regions)
-	mendSeams(best.image, regions, best.scheme, arrived)
-
-	r.Note(mode.NoteUnverified, "the image has no header, so the seed and the result are unverified; "+
-		"used the scheme %v", best.scheme)
-	if size != arrived {
-		r.Note(imgio.NoteInexact, "scaled the image from %d×%d back to %d×%d", arrived.X, arrived.Y, size.X, size.Y)
-	}
-	failed := texture.IsScrambled()
-	const likelyCause = "the seed, the scheme or the size is probably wrong"
-	if texture.IsNoise() {
-		r.Note(mode.NoteUnverified, "the result still looks like noise: "+likelyCause)
-	} else if failed {
-		r.Note(mode.NoteUnverified, "the result still looks scrambled: "+likelyCause)
+		return nil, err
 	}
 
+	given := b.by(scheme, seedsKey)
+	tiles := b.by(mode.SchemeNamed("tiles"), seedsKey)
 	switch {
-	case failed && cut:
-		r.Note(mode.NoteUnverified, "the image looks cropped and not resized, and nothing undoes that; get the whole picture")
-	case size != arrived:
-	case m.Lossy && failed:
-		r.Note(mode.NoteMaybeShrunk, "the file is a JPEG or another lossy format, as chat apps send, "+
-			"and only the schemes mosaic and tiles survive being compressed again")
-	case m.Lossy:
-		r.Note(mode.NoteMaybeShrunk, "the file is a JPEG or another lossy format, so the result is not exact")
-	case failed && asArrived.IsBlurredNoise() && !asArrived.IsPatchwork():
-		r.Note(mode.NoteResized, "the image looks resized")
-	case failed:
-		r.Note(mode.NoteSettingsNeeded, "its size or its scheme may be another")
+	case c.IsStudy():
+		return []mode.Guess{given}, nil
+	case c.OldFormat, len(b.regions) > 0: // Regions with a key of their own have labels.
+		return []mode.Guess{given, tiles}, nil
 	}
-	if failed {
-		r.HintAtRegions()
-	}
-	h := header.Describe(best.image, r.key, best.scheme, regions)
-	return mode.Restored{Image: best.image, Header: h, LooksScrambled: failed}, nil
+	return []mode.Guess{b.by(scheme, ownKey), given, tiles}, nil
 }
 
-// bestGuess restores m by each scheme, and keeps the result that looks most like
-// a picture. It overwrites m's pixels.
-func (r *restorer) bestGuess(
-	ctx context.Context, m *imgio.Image, schemes []permute.Scheme, regions rects.List, size image.Point,
-) (guess, error) {
-	var best guess
-	for i, scheme := range schemes {
-		scrambled := m
-		if i < len(schemes)-1 {
-			scrambled = m.Clone() // the next guess needs the pixels too
+// The kinds of key that a seed gives.
+type keyKind int
+
+const (
+	seedsKey keyKind = iota
+	ownKey
+)
+
+func (b blind) by(scheme permute.Scheme, kind keyKind) mode.Guess {
+	return func(ctx context.Context) (looks.Judgement, func() mode.Restored, error) {
+		m, err := b.copyAtItsSize(scheme)
+		if err != nil {
+			return looks.Judgement{}, nil, err
+		}
+		h := header.Describe(m, b.Key, scheme, b.regions)
+		if kind == ownKey {
+			h = h.Salted(header.SaltOf(m, b.Jobs))
 		}
 		var layout imgio.Layout
 		if scheme.ChangesValues() {
-			layout = likelyLayout(m)
+			layout = likelyLayout(b.image)
 		}
-		restored, err := r.invert(ctx, scrambled, scheme, regions, size, layout)
+		m, err = newRestorer(b.Call, b.KeyOf(h)).invert(ctx, m, scheme, b.regions, b.size, layout)
 		if err != nil {
-			return guess{}, err
+			return looks.Judgement{}, nil, err
 		}
-		next := guess{image: restored, scheme: scheme, order: looks.Order(restored, regions)}
-		if best.image == nil || next.order > best.order {
-			best = next
+
+		judgement := looks.Restored(m, b.regions, scheme)
+		if b.image.Solid() && !scheme.ChangesValues() { // Every permutation gives this very picture.
+			judgement.Verdict = looks.Picture
 		}
+		finish := func() mode.Restored {
+			b.noteInexact()
+			mendSeams(m, b.regions, scheme, b.image.Size())
+			return mode.Restored{Image: m, Header: h}
+		}
+		return judgement, finish, nil
 	}
-	return best, nil
+}
+
+// copyAtItsSize leaves the file's pixels for the next guess.
+func (b blind) copyAtItsSize(scheme permute.Scheme) (*imgio.Image, error) {
+	if b.size == b.image.Size() {
+		return b.image.Clone(), nil
+	}
+	return resize(b.Call, b.image, b.size, scheme)
+}
+
+func (b blind) noteInexact() {
+	if arrived := b.image.Size(); arrived != b.size {
+		b.Note(imgio.NoteInexact, "scaled the image from %d×%d back to %d×%d", arrived.X, arrived.Y, b.size.X, b.size.Y)
+	} else if b.image.Lossy {
+		b.Note(imgio.NoteInexact, "the file is a JPEG or another lossy format, so the result is not exact")
+	}
 }
 
 // likelyLayout returns the layout in which an image was scrambled by a stage that
@@ -146,8 +140,8 @@ func isGrey(m *imgio.Image) bool {
 }
 
 // checkRestorableBlind refuses to write a scrambled image without a header if
-// Decrypt, given the same options, would then misjudge it.
-func checkRestorableBlind(ctx context.Context, c *mode.Call, m *imgio.Image, regions rects.List) error {
+// Decrypt, given the same options, would then misread it.
+func checkRestorableBlind(c *mode.Call, m *imgio.Image) error {
 	refuse := func(mistake string) error {
 		return fmt.Errorf("%w: %s has no room for the header, and without it this image would be %s",
 			imgio.ErrInexact, c.Format.Name(), mistake)
@@ -161,34 +155,5 @@ func checkRestorableBlind(ctx context.Context, c *mode.Call, m *imgio.Image, reg
 	if mixesChannels && (m.Depth > 8 || m.Color == imgio.RGBA && isGrey(m)) {
 		return refuse("restored with the wrong channels or depth")
 	}
-
-	r := newRestorer(c, c.Key)
-	schemes, err := r.likelySchemes(looks.Of(m, regions), regions, m.Size())
-	if err != nil || len(schemes) == 1 {
-		return err
-	}
-	best, err := r.bestGuess(ctx, m.Clone(), schemes, regions, m.Size())
-	if err == nil && best.scheme != c.Scheme {
-		return refuse("taken for " + best.scheme.String())
-	}
-	return err
-}
-
-// likelySchemes returns the scheme that the options or the key call for. With
-// none, it returns the default, and also tiles unless the image is plainly noise.
-func (r *restorer) likelySchemes(scrambled looks.Texture, regions rects.List, size image.Point) ([]permute.Scheme, error) {
-	given, err := fit(regions, r.key, r.Scheme, size)
-	if err != nil {
-		return nil, err
-	}
-	if given != (permute.Scheme{}) {
-		return []permute.Scheme{given}, nil
-	}
-
-	// Resizing smooths noise, so the texture of a resized image tells nothing.
-	resized := r.OriginalSize != image.Point{}
-	if !resized && scrambled.IsNoise() {
-		return []permute.Scheme{given}, nil
-	}
-	return []permute.Scheme{given, mode.SchemeNamed("tiles")}, nil
+	return nil
 }

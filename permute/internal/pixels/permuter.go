@@ -22,12 +22,11 @@ func newPermuter(c *mode.Call, key permute.Key) *permuter {
 	return &permuter{key: key, jobs: c.Jobs, plans: c.Plans}
 }
 
-// prepare begins to derive the first frame's plan on another core. Finding tours
-// and queens then overlaps with decoding the file, which one core does alone.
+// prepare derives the first frame's plan. On a core of its own, finding tours and
+// queens overlaps with decoding the file, which one core does alone.
 func (p *permuter) prepare(ctx context.Context, scheme permute.Scheme, size image.Point) {
-	plan, err := p.plans.Find(p.key, scheme, size)
-	if err == nil && p.jobs != 1 {
-		go func() { _ = plan.Prepare(ctx) }() // whoever uses the plan meets any error again
+	if plan, err := p.plans.Find(p.key, scheme, size); err == nil {
+		_ = plan.Prepare(ctx) // whoever uses the plan meets any error again
 	}
 }
 

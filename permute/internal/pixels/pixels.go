@@ -3,12 +3,14 @@ package pixels
 
 import (
 	"context"
+	"fmt"
 	"image"
 	"io"
 	"slices"
 
 	"example.com/scramble/imgio"
 	"example.com/scramble/permute/internal/header"
+	"example.com/scramble/permute/internal/looks"
 	"example.com/scramble/permute/internal/mode"
 	"example.com/scramble/permute/internal/rects"
 )
@@ -21,19 +23,19 @@ var Mode = mode.Mode{
 	Prepare:  prepare,
 	Unlock:   mode.OpenHeader,
 	Restore:  restore,
-	Guess:    restoreBlind,
+	Guesses:  guesses,
 	Intact:   intact,
 }
 
 func scramble(ctx context.Context, c *mode.Call, dst io.Writer, src io.Reader) (header.Header, error) {
-	p := newPermuter(c, c.Key)
 	decoding := c.Decoding()
 	decoding.Sized = func(width, height int, _ imgio.Metadata) {
-		if scheme, err := c.Key.Fit(c.Scheme, width, height); err == nil && len(c.Regions) == 0 {
-			p.prepare(ctx, scheme, image.Pt(width, height))
+		scheme, err := c.Key.Fit(c.Scheme, width, height)
+		if err == nil && c.IsStudy() && len(c.Regions) == 0 && c.Jobs != 1 {
+			go newPermuter(c, c.Key).prepare(ctx, scheme, image.Pt(width, height))
 		}
 	}
-	m, err := imgio.Decode(src, decoding)
+	m, err := c.Decode(src, decoding)
 	if err != nil {
 		return header.Header{}, err
 	}
@@ -42,26 +44,37 @@ func scramble(ctx context.Context, c *mode.Call, dst io.Writer, src io.Reader) (
 		return header.Header{}, err
 	}
 
+	key := c.Key
+	var salt header.Salt
+	if !c.IsStudy() {
+		salt = header.SaltOf(m, c.Jobs)
+		key = c.Stretch(salt)
+	}
 	hidden := c.Hide(m)
 	visible := c.Visible(m.Meta)
+	if !c.Format.HoldsComment() {
+		noteNoHeader(c, m, regions)
+	}
 	before := samplesOf(m, regions)
-	m, err = p.scramble(ctx, m, c.Scheme, regions)
+	m, err = newPermuter(c, key).scramble(ctx, m, c.Scheme, regions)
 	if err != nil {
 		return header.Header{}, err
 	}
 	noteLittleHidden(c, before, m, regions)
 	if !c.Format.HoldsComment() {
-		if err := checkRestorableBlind(ctx, c, m, regions); err != nil {
+		if err := checkRestorableBlind(c, m); err != nil {
 			return header.Header{}, err
 		}
-		noteNoHeader(c)
 	}
 
-	h := header.Describe(m, c.Key, c.Scheme, regions)
+	h := header.Describe(m, key, c.Scheme, regions)
+	if !c.IsStudy() {
+		h = h.Salted(salt)
+	}
 	if !c.Format.Lossy() {
 		h.Checksum = header.Checksum(m, c.Jobs)
 	}
-	line, err := h.Sign(c.Key, hidden)
+	line, err := h.Sign(key, hidden)
 	if err != nil {
 		return header.Header{}, err
 	}
@@ -89,11 +102,22 @@ func settle(c *mode.Call, size image.Point) (rects.List, error) {
 	return regions, nil
 }
 
-func noteNoHeader(c *mode.Call) {
-	c.Note(imgio.NoteLeftOut, "%s has no room for the header or metadata: "+
-		"decrypt cannot check the seed, and needs the scheme (%v)", c.Format.Name(), c.Scheme)
-	if len(c.Regions) > 0 {
+// noteNoHeader says what Decrypt will need for a picture that is about to be scrambled.
+func noteNoHeader(c *mode.Call, plain *imgio.Image, regions rects.List) {
+	needs := "will judge the result by its looks"
+	if c.IsStudy() {
+		needs = fmt.Sprintf("needs the scheme (%v)", c.Scheme)
+	}
+	c.Note(imgio.NoteLeftOut, "%s has no room for the header or metadata: decrypt cannot check the seed, and %s",
+		c.Format.Name(), needs)
+	if len(regions) > 0 {
 		c.Note(mode.NoteRegionsNeeded, "the file does not say where its regions lie")
+	}
+
+	// Where the scheme is not given, the picture has to win against other guesses.
+	verdict := looks.Restored(plain, regions, c.Scheme).Verdict
+	if verdict == looks.Noise || verdict == looks.CannotTell && !c.IsStudy() && !plain.Solid() {
+		c.Note(mode.NoteAnywayNeeded, "this picture is too noisy or too small to be told from the result of a wrong seed")
 	}
 }
 

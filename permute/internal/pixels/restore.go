@@ -24,8 +24,8 @@ func newRestorer(c *mode.Call, key permute.Key) *restorer {
 }
 
 func prepare(ctx context.Context, c *mode.Call, h *header.Signed, size image.Point) {
-	if h.Regions == "" && h.Fits(c.Key) {
-		newPermuter(c, c.Key).prepare(ctx, h.Scheme, size)
+	if key := c.KeyOf(h.Header); h.Regions == "" && h.Fits(key) {
+		newPermuter(c, key).prepare(ctx, h.Scheme, size)
 	}
 }
 
@@ -50,6 +50,7 @@ func restore(ctx context.Context, c *mode.Call, f *mode.File, secrets mode.Secre
 		return mode.Restored{}, err
 	}
 	restored.Image = secrets.Hidden.Restore(restored.Image)
+	restored.Format = secrets.Hidden.Format()
 	return restored, nil
 }
 
@@ -62,14 +63,36 @@ func (r *restorer) restoreExact(ctx context.Context, m *imgio.Image, h *header.S
 			return mode.Restored{}, err
 		}
 	}
+	// Regions stay where they were if the picture has lost its right or its bottom.
+	if len(h.Rects) > 0 && r.OriginalSize == (image.Point{}) && looks.WasCut(m, h.Rects, h.Size()) {
+		return r.restoreCropped(ctx, m, h)
+	}
 	arrived := m.Size()
 	m, err := r.invert(ctx, m, h.Scheme, h.Rects, h.Size(), h.Layout)
 	if err != nil {
 		return mode.Restored{}, err
 	}
+	looksScrambled := !verified && looks.Restored(m, h.Rects, h.Scheme).Verdict == looks.Noise
+	if looksScrambled && !r.Anyway {
+		return mode.Restored{}, mode.Edited(change + ", and the result is no picture")
+	}
 	mendSeams(m, h.Rects, h.Scheme, arrived)
-	looksScrambled := !verified && looks.Of(m, h.Rects).IsScrambled()
 	return mode.Restored{Image: m, Header: h.Header, Verified: verified, LooksScrambled: looksScrambled}, nil
+}
+
+// restoreCropped restores the regions of a picture that has been cropped or framed, and keeps its size.
+func (r *restorer) restoreCropped(ctx context.Context, m *imgio.Image, h *header.Signed) (mode.Restored, error) {
+	whole, err := recut(r.Call, m, image.Pt(max(m.Width, h.Width), max(m.Height, h.Height)))
+	if err != nil {
+		return mode.Restored{}, err
+	}
+	whole, err = r.invert(ctx, whole, h.Scheme, h.Rects, whole.Size(), h.Layout)
+	if err != nil {
+		return mode.Restored{}, err
+	}
+	looksScrambled := looks.Restored(whole, h.Rects, h.Scheme).Verdict == looks.Noise
+	m, err = recut(r.Call, whole, m.Size())
+	return mode.Restored{Image: m, Header: h.Header, LooksScrambled: looksScrambled}, err
 }
 
 // restoreLossy restores tiles that went through JPEG. No checksum can vouch for
@@ -94,9 +117,11 @@ func (r *restorer) restoreLossy(ctx context.Context, m *imgio.Image, h *header.S
 	if err != nil {
 		return mode.Restored{}, err
 	}
-	looksScrambled := looks.Of(m, h.Rects).IsPatchwork()
+	looksScrambled := looks.Restored(m, h.Rects, h.Scheme).Verdict == looks.Noise
 	if looksScrambled && arrived != h.Size() {
 		harm = "cropped or turned as well as resized, " + sizes
+	} else if looksScrambled && harm == "" {
+		harm = "turned, flipped or edited, unless the picture itself is noise"
 	}
 
 	switch {
@@ -104,13 +129,12 @@ func (r *restorer) restoreLossy(ctx context.Context, m *imgio.Image, h *header.S
 		return mode.Restored{}, mode.Edited(harm)
 	case harm != "":
 		r.Note(imgio.NoteInexact, "the scrambled image was %s, so tiles are missing or out of place", harm)
-	case looksScrambled:
-		r.Note(imgio.NoteInexact, "the result still looks scrambled: the image may have been turned, flipped or edited")
 	case arrived != h.Size():
 		r.Note(imgio.NoteInexact, "the image went through lossy compression and was resized %s, "+
 			"so the result is blurred and may show a grid", sizes)
 	default:
-		r.Note(imgio.NoteInexact, "the image went through lossy compression, so the result is close to the original and not exact")
+		r.Note(imgio.NoteInexact, "the image went through lossy compression, "+
+			"so the result is close to the original and not exact")
 	}
 	mendSeams(m, h.Rects, h.Scheme, arrived)
 	return mode.Restored{Image: m, Header: h.Header, LooksScrambled: looksScrambled}, nil

@@ -175,7 +175,9 @@ func unseal(_ context.Context, c *mode.Call, f *mode.File, secrets mode.Secrets)
 
 	c.Ignore("a sealed file comes back byte for byte", mode.OptionScheme, mode.OptionRegions, mode.OptionFormat,
 		mode.OptionQuality, mode.OptionStrip, mode.OptionFrame, mode.OptionOriginalSize)
-	return mode.Restored{Header: f.Header, File: file, Extension: Extension(string(extension)), Verified: true}, nil
+	restored := mode.Restored{Header: f.Header, File: file, Extension: Extension(string(extension))}
+	restored.Verified, restored.Identical = true, true
+	return restored, nil
 }
 
 // decryptInPlace fills plain, which is also the memory that age reads from. That

@@ -97,7 +97,7 @@ export class ScrambleView {
   }
 
   #takesRegions() {
-    return chosen("task") === "hide" && ["exact", "dct"].includes(chosen("mode"));
+    return chosen("task") === "hide" && chosen("mode") === "exact";
   }
 
   #showSettings() {
@@ -156,12 +156,14 @@ export class ScrambleView {
   /** @param {string | undefined} remedy */
   #offerRemedy(remedy) {
     if (remedy === "details") find(this.#view, "#restore-settings", HTMLDetailsElement).open = true;
-    if (remedy !== "seal" && remedy !== "exact") return;
+    const label = { seal: "Choose Seal", exact: "Choose Exact", anyway: "Try anyway" }[remedy ?? ""];
+    if (!remedy || !label) return;
 
     const button = part(this.#view, ".remedy");
-    button.textContent = remedy === "seal" ? "Choose Seal" : "Choose Exact";
+    button.textContent = label;
     button.hidden = false;
     button.onclick = () => {
+      if (remedy === "anyway") return this.#start("Restoring", (ask) => this.#restore(ask, true));
       choose("task", "hide");
       choose("mode", remedy);
       this.#key.focus();
@@ -183,8 +185,8 @@ export class ScrambleView {
     const doing = { hide: "Scrambling", restore: "Restoring" }[chosen("task")] ?? "Working through the stages";
     this.#start(doing, async (ask) => {
       // Looking at the file may yet show that the task is to restore it.
-      const found = await this.#picker.inspected;
-      if (chosen("task") === "restore") await this.#restore(ask, found);
+      await this.#picker.inspected;
+      if (chosen("task") === "restore") await this.#restore(ask, false);
       else if (chosen("task") === "hide") await this.#hide(ask);
       else await this.#study(ask);
     });
@@ -222,7 +224,7 @@ export class ScrambleView {
   async #hide(ask) {
     const mode = chosen("mode");
     const reply = await ask("encrypt", this.#form({
-      scheme: mode === "dct" || mode === "mosaic" ? mode : "",
+      scheme: mode === "mosaic" ? mode : "",
       seal: mode === "seal" ? "yes" : "",
       regions: this.#takesRegions() && field("#only-parts").checked ? this.#regions.text() : "",
     }));
@@ -231,21 +233,16 @@ export class ScrambleView {
 
   /**
    * @param {Ask} ask
-   * @param {import("./picker.js").Inspection | undefined} found
+   * @param {boolean} anyway
    */
-  async #restore(ask, found) {
-    const lost = {
+  async #restore(ask, anyway) {
+    const reply = await ask("decrypt", this.#form({
       size: field("#size").value,
       scheme: field("#lost-scheme").value,
       regions: field("#lost-regions").value,
-    };
-    const isDescribed = this.#key.tours || Object.values(lost).some(Boolean);
-    if (found && !found.scrambled && !isDescribed) {
-      const error = "this picture does not look scrambled, or an app has shrunk it, which only Send by chat " +
-        "survives by itself. Choose the file as it was made, or describe it under “If it has lost its header”";
-      throw new Refusal({ error, remedy: "details" });
-    }
-    this.#present("#restored", fileCard(await ask("decrypt", this.#form(lost)), { title: "Restored" }));
+      anyway: anyway ? "yes" : "",
+    }));
+    this.#present("#restored", fileCard(reply, { title: reply.value.doubtful ? "Not restored" : "Restored" }));
   }
 
   #scheme() {

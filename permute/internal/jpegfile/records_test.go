@@ -1,4 +1,4 @@
-package dct
+package jpegfile
 
 import (
 	"bytes"
@@ -15,11 +15,11 @@ func TestARebuiltFileMustHaveTheOriginalsHash(t *testing.T) {
 	sample := fixture.Decode(t, fixture.Read(t, "../../../testdata/sample.png"))
 	fixture.Check(t, imgio.Encode(&original, sample, &imgio.EncodeOptions{Format: imgio.JPEG, Lossy: true}))
 	c := mode.NewCall(permute.NewKey("42"), mode.Options{})
-	f, err := read(c, original.Bytes())
+	f, err := Read(c, bytes.NewReader(original.Bytes()))
 	fixture.Check(t, err)
 	blocks, err := f.Coefficients(0)
 	fixture.Check(t, err)
-	hidden, err := hide(c, f, blocks)
+	hidden, err := f.Hide(c, blocks)
 	fixture.Check(t, err)
 	record, _ := hidden.Find(fileRecord)
 
