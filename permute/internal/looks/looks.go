@@ -126,8 +126,11 @@ func againstShuffle(m *imgio.Image, pitch int) Judgement {
 		// So the seams must also be about as smooth as the blocks themselves.
 		seams := s.acrossSeams(pitch).dependence()
 		inside := min(s.apart(right).dependence().correlation, s.apart(down).dependence().correlation)
-		seams.isRough = 1-seams.correlation > 2*(1-inside)+leastCorrelation || math.Abs(seams.correlation) < smooth/2
-		if math.Abs(inside) >= smooth { // Rough blocks give nothing to compare with.
+		alike := seams.correlation * math.Copysign(1, inside) // In dithering, both are below 0.
+		seams.isRough = 1-alike > 2*(1-math.Abs(inside))+leastCorrelation || alike < smooth/2
+
+		// Rough blocks give little to compare with, unless their seams are far rougher still.
+		if math.Abs(inside) >= smooth || math.Abs(inside) >= smooth/2 && alike < math.Abs(inside)/2 {
 			findings = append(findings, seams)
 		}
 	}

@@ -46,7 +46,7 @@ func TextureOf(m *imgio.Image) Texture {
 		return Blocky
 	case areSharp(permute.TileSide):
 		return Tiled
-	case min(m.Width, m.Height) > 2*far && strength(s.apart(right.Mul(far)), s.apart(down.Mul(far))) < leastCorrelation/2:
+	case min(m.Width, m.Height) > 2*far && strength(s.apart(right.Mul(far)), s.apart(down.Mul(far))) < leastCorrelation:
 		return Blurred
 	}
 	return Plain
