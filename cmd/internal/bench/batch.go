@@ -17,7 +17,7 @@ import (
 func printBatch() {
 	const folder = "batch"
 	printHeadings("files of 8×8", "first run, CPU s", "redo with `--force`, CPU s", "redo for each file, ms")
-	for _, count := range []int{5_000, 20_000} {
+	for _, count := range []int{200, 800} {
 		fillFolder(folder, count)
 		first := cpuTime("./scramble", "encrypt", folder, "--seed=42")
 		redo := cpuTime("./scramble", "encrypt", folder, "--seed=42", "--force")

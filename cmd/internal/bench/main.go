@@ -41,7 +41,6 @@ var (
 	only     = flag.String("only", "", "print only the tables in this comma-separated `LIST`")
 	against  = flag.String("against", "", "compare with another build of scramble, `PROGRAM`, and not with peers")
 	largeDir = flag.String("large", "", "find nuthatch.jpg and mountains.jpg, for the table jpeg, in `DIR`")
-	release  = flag.String("release", "", "run tiles, for the table mosaic, with `PROGRAM` (default: this build)")
 )
 
 // photoFile is what the images are made from.
@@ -56,9 +55,6 @@ func main() {
 	photoFile = must(filepath.Abs(flag.Arg(0)))
 	if *largeDir != "" {
 		*largeDir = must(filepath.Abs(*largeDir))
-	}
-	if *release != "" {
-		*release = must(filepath.Abs(*release))
 	}
 	chosen := chooseTables()
 

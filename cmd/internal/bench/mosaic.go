@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/disintegration/imaging"
@@ -22,10 +21,9 @@ func printMosaic() {
 		tiles  = "phone-tiles.jpg"
 		shrunk = "phone-shrunk.jpg"
 	)
-	tilesProgram := cmp.Or(*release, "./scramble")
 	photo := input("phone.jpg")
 	run("./scramble", "encrypt", photo, "--scheme=mosaic", "--seed=42", "--force", "-o", mosaic)
-	run(tilesProgram, "encrypt", photo, "--scheme=tiles", "--seed=42", "--force", "-o", tiles)
+	run("./scramble", "encrypt", photo, "--scheme=tiles", "--seed=42", "--force", "-o", tiles)
 	sent := imaging.Fit(load(mosaic), chatSide, chatSide, imaging.Lanczos)
 	check(imaging.Save(sent, shrunk, imaging.JPEGQuality(chatQuality)))
 
@@ -37,10 +35,10 @@ func printMosaic() {
 	}
 	printRow("encrypt, 12 MP JPEG",
 		oursTo("out.jpg", "encrypt --scheme mosaic", photo),
-		commandLine(tilesProgram, "out.jpg", "encrypt --scheme tiles", photo))
+		commandLine("./scramble", "out.jpg", "encrypt --scheme tiles", photo))
 	printRow("decrypt to PNG",
 		ours("decrypt", mosaic),
-		commandLine(tilesProgram, "out.png", "decrypt", tiles))
+		commandLine("./scramble", "out.png", "decrypt", tiles))
 
 	decryptShrunk := ours("decrypt", shrunk)
 	seconds := race(rounds, 1, decryptShrunk)
