@@ -13,8 +13,8 @@ import (
 	"strconv"
 )
 
-// A Value is a statistic. One that is NaN or infinite is undefined, as a flat
-// image's correlation is, and is null in JSON.
+// A Value is a statistic. One that is NaN is undefined, as a flat image's correlation
+// is. The PSNR of identical images is infinite. JSON has null for both.
 type Value float64
 
 // Defined reports whether v is a finite number.
@@ -22,10 +22,15 @@ func (v Value) Defined() bool {
 	return !math.IsNaN(float64(v)) && !math.IsInf(float64(v), 0)
 }
 
-// Text returns v with the given number of decimals, or "undefined". With -1 it
-// gives as many as v has.
+// Text returns v with the given number of decimals, or "undefined", or "∞". With -1 it
+// gives as many as v has, in a form that programs read, and so "inf".
 func (v Value) Text(decimals int) string {
+	isInfinite := math.IsInf(float64(v), 1)
 	switch {
+	case isInfinite && decimals < 0:
+		return "inf"
+	case isInfinite:
+		return "∞"
 	case !v.Defined():
 		return "undefined"
 	case decimals < 0:

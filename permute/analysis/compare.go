@@ -10,7 +10,7 @@ import (
 type Difference struct {
 	Name string `json:"name"`
 	MSE  Value  `json:"mse"`
-	PSNR Value  `json:"psnr"` // in dB; undefined for equal channels
+	PSNR Value  `json:"psnr"` // in dB; infinite for equal channels
 	NPCR Value  `json:"npcr"` // the percentage of pixels that differ
 	UACI Value  `json:"uaci"` // the mean difference, as a percentage of the range
 	GDD  Value  `json:"gdd"`  // how much rougher the second image is, from -1 to 1

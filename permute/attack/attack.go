@@ -2,7 +2,7 @@
 //
 // [Chosen] needs a few images of its own choosing scrambled, [Known] needs a few
 // ordinary pairs, and [Jigsaw] and [Tour] need only the scrambled image. [Cipher] may run
-// the cipher on any image, and also undoes masks and chains.
+// the cipher on any image, and also undoes masks, chains, substitutions and affine maps.
 package attack
 
 import (

@@ -1,43 +1,87 @@
 package attack
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
-	"strings"
+	"slices"
+	"time"
 
 	"example.com/scramble/imgio"
+	"example.com/scramble/permute/analysis"
 	"example.com/scramble/permute/internal/picture"
 )
 
-// ErrNotBroken is wrapped by the error of [Cipher] for a cipher that fits none of its
-// models. That says nothing of whether the cipher is secure.
+// ErrNotBroken is wrapped by the error of [Cipher] for a cipher that it has not broken. That
+// says nothing of whether the cipher is secure.
 var ErrNotBroken = errors.New("not broken by these attacks")
 
-// An Oracle encrypts any image as the victim was encrypted. It may change its argument.
+// These are reasons why a model that fits gave no result. Each comes with [ErrNotBroken].
+var (
+	ErrOverBudget = errors.New("more than the budget")
+	ErrTooLarge   = errors.New("a smaller picture")
+	ErrOtherKey   = errors.New("the result is no picture, so the victim was made under another key")
+)
+
+// DefaultBudget is the time that an attack may take, unless a [Target] says otherwise.
+const DefaultBudget = 5 * time.Minute
+
+// An Oracle runs a cipher, one way, on any image. It may change its argument.
 type Oracle func(context.Context, *imgio.Image) (*imgio.Image, error)
+
+// A Target is a cipher under attack.
+type Target struct {
+	Encrypt Oracle
+	Decrypt Oracle        // may be nil, or return [errors.ErrUnsupported]. It is never given the victim.
+	Budget  time.Duration // An attack that would take longer is not begun.
+
+	// DrawsKey reports whether the cipher has been found to draw its own key, so that the victim's
+	// may be another. It may be nil.
+	DrawsKey func() bool
+}
 
 // A Finding is what [Cipher] has learnt.
 type Finding struct {
 	Restored *imgio.Image // nil unless the cipher is broken
 	Kind     string       // such as "a permutation of pixels, then a mask by XOR"
-	Queries  int          // how many images the oracle was given
+	Queries  int          // how many images the oracles were given
+	Traits   *Traits      // of a cipher that is not broken
+}
+
+// A model is one structure that a cipher may have. Each has a file, which calls [register].
+type model struct {
+	rank int // Models are tried from the lowest, which is the cheapest.
+
+	// probe spends a few runs on telling whether the cipher has the structure. If not, it returns nil.
+	probe func(context.Context, *attacker) (*plan, error)
+}
+
+var models []model
+
+func register(m model) {
+	models = append(models, m)
+	slices.SortFunc(models, func(a, b model) int { return a.rank - b.rank })
+}
+
+// A plan is an attack that is ready to begin.
+type plan struct {
+	kind        string
+	runs        int           // about how many it takes; 0 for so few that no budget applies
+	work        time.Duration // about how long it computes besides
+	mostSamples int           // that fit in memory; 0 is no limit
+
+	// restore returns the victim's plain samples, or nil if the model turns out to be wrong.
+	restore func(context.Context) ([]byte, error)
 }
 
 // maxSamples bounds the table of where each bit comes from at 512 MiB.
 const maxSamples = 1 << 24
 
-// Cipher finds out what kind of cipher an oracle is, and restores a victim that it has
-// encrypted. It knows a fixed permutation of pixels, samples or bits; then perhaps a fixed
-// mask, by XOR or by addition; and perhaps a chain, in which each sample is joined to the
-// cipher sample before it, along rows or along columns.
-//
-// An image of zeros gives the mask, and images of indexes give the permutation. A model
-// counts only if it predicts a random image, and if what it restores encrypts to the victim.
-// The Finding counts the queries even if there is an error.
-func Cipher(ctx context.Context, victim *imgio.Image, oracle Oracle) (Finding, error) {
+// Cipher finds out what kind of cipher a target is, and restores a victim that it has encrypted.
+// A result counts only if it encrypts to the victim. If there is none, the error wraps
+// [ErrNotBroken] and says what was learnt. The Finding counts the queries even then.
+func Cipher(ctx context.Context, victim *imgio.Image, target Target) (Finding, error) {
 	if len(victim.Frames) > 1 {
 		return Finding{}, fmt.Errorf("the image has %d frames; attack one", len(victim.Frames))
 	}
@@ -45,151 +89,113 @@ func Cipher(ctx context.Context, victim *imgio.Image, oracle Oracle) (Finding, e
 	if len(victim.Pix()) > maxSamples {
 		return Finding{}, fmt.Errorf("the image has %d samples, over the limit of %d", len(victim.Pix()), maxSamples)
 	}
-	a := &attacker{oracle: oracle, victim: victim}
+	a := newAttacker(victim, target)
 	found, err := a.run(ctx)
-	found.Queries = a.queries
+	found.Queries = len(a.durations)
 	return found, err
 }
 
-// An exchange is the bytes of a chosen image, and those of its cipher image.
-type exchange struct{ plain, encrypted []byte }
-
-// An attacker puts images to an oracle, and keeps the answers.
-type attacker struct {
-	oracle  Oracle
-	victim  *imgio.Image
-	queries int
-	checks  []exchange // A model must predict all of these.
-}
-
-// image returns one of the victim's size and layout.
-func (a *attacker) image(pix []byte) *imgio.Image {
-	m := imgio.New(a.victim.Width, a.victim.Height, a.victim.Layout)
-	copy(m.Pix(), pix)
-	return m
-}
-
-// ask has the oracle encrypt the image whose byte i is byteAt(i).
-func (a *attacker) ask(ctx context.Context, byteAt func(i int) byte) (exchange, error) {
-	if err := ctx.Err(); err != nil {
-		return exchange{}, err
-	}
-	plain := make([]byte, len(a.victim.Pix()))
-	for i := range plain {
-		plain[i] = byteAt(i)
-	}
-	a.queries++
-	answer, err := a.oracle(ctx, a.image(plain))
-	if err != nil {
-		return exchange{}, err
-	}
-	if answer == nil || answer.Width != a.victim.Width || answer.Height != a.victim.Height {
-		return exchange{}, fmt.Errorf("the cipher does not keep the size of %d×%d", a.victim.Width, a.victim.Height)
-	}
-	converted, exact := picture.First(answer).Convert(a.victim.Layout)
-	if !exact {
-		const format = "%w: the cipher writes %s, so it cannot have made a victim of %s"
-		return exchange{}, fmt.Errorf(format, ErrNotBroken, answer.Type(), a.victim.Type())
-	}
-	return exchange{plain: plain, encrypted: converted.Pix()}, nil
-}
-
 func (a *attacker) run(ctx context.Context) (Finding, error) {
-	// No permutation changes these two images, so they show the mask and the chain alone.
-	zeros, err := a.ask(ctx, func(int) byte { return 0 })
+	repeats, err := a.begin(ctx)
 	if err != nil {
 		return Finding{}, err
 	}
-	ones, err := a.ask(ctx, func(int) byte { return 0xff })
-	if err != nil {
-		return Finding{}, err
-	}
-	maskings := maskingsThatFit(a.victim, zeros, ones)
-	if len(maskings) == 0 {
-		return Finding{}, a.explainFailure(ctx, zeros)
+	if !repeats {
+		traits := &Traits{Random: true}
+		return Finding{Traits: traits}, fmt.Errorf("%w: %v", ErrNotBroken, traits)
 	}
 
-	// One random image tells a wrong model. A few more single out the value that begins a chain.
-	randomImages := 1
-	if maskings[0].mask != maskings[0].link {
-		randomImages = 5
-	}
-	rng := rand.New(rand.NewPCG(1, 1))
-	for range randomImages {
-		noise, err := a.ask(ctx, func(int) byte { return byte(rng.Uint32()) })
-		if err != nil {
-			return Finding{}, err
+	// A model that is too dear, or whose images the cipher refuses, does not stop the others.
+	var obstacle error
+	for _, m := range models {
+		found, err := a.try(ctx, m)
+		switch {
+		case ctx.Err() != nil:
+			return Finding{}, ctx.Err()
+		case found.Restored != nil:
+			return a.checkKey(found)
 		}
-		a.checks = append(a.checks, noise)
+		obstacle = cmp.Or(obstacle, err)
 	}
-	a.checks = append(a.checks, ones)
 
-	for _, unit := range []unit{wholeBytes, singleBits} {
-		probes, err := a.askIndexes(ctx, unit)
-		if err != nil {
-			return Finding{}, err
-		}
-		for _, masking := range maskings {
-			found, err := a.try(ctx, &model{masking: masking, unit: unit, probes: probes})
-			if err != nil || found.Restored != nil {
-				return found, err
-			}
-		}
+	traits, err := a.learnTraits(ctx)
+	switch {
+	case err != nil:
+		return Finding{}, cmp.Or(obstacle, err)
+	case obstacle != nil:
+		return Finding{Traits: traits}, obstacle
 	}
-	return Finding{}, fmt.Errorf("%w: no fixed permutation of samples or bits predicts its output", ErrNotBroken)
-}
-
-// askIndexes has the images encrypted in which each unit holds a digit of its own index.
-func (a *attacker) askIndexes(ctx context.Context, u unit) (encrypted [][]byte, err error) {
-	lastIndex := len(a.victim.Pix())*u.perByte() - 1
-	for shift := 0; shift == 0 || lastIndex>>shift > 0; shift += u.bits() {
-		probe, err := a.ask(ctx, func(i int) byte {
-			var b byte
-			for part := range u.perByte() {
-				digit := (i*u.perByte() + part) >> shift
-				b |= u.place(byte(digit), part)
-			}
-			return b
-		})
-		if err != nil {
-			return nil, err
-		}
-		encrypted = append(encrypted, probe.encrypted)
-	}
-	return encrypted, nil
+	return Finding{Traits: traits}, fmt.Errorf("%w: %v", ErrNotBroken, traits)
 }
 
 // try returns the zero Finding if the model does not hold.
-func (a *attacker) try(ctx context.Context, m *model) (Finding, error) {
-	// A few checks may leave the value that begins a chain in doubt. A restored image that
-	// does not encrypt to the victim then serves as one check more.
-	const mostTries = 4
-	for range mostTries {
-		if !m.fit(a.checks) {
-			break
-		}
-		restored := m.decrypt(a.victim.Pix())
-		again, err := a.ask(ctx, func(i int) byte { return restored[i] })
-		if err != nil {
-			return Finding{}, err
-		}
-		if bytes.Equal(again.encrypted, a.victim.Pix()) {
-			kind := append([]string{m.describePermutation(a.victim.PixelSize())}, m.describe()...)
-			return Finding{Restored: a.image(restored), Kind: strings.Join(kind, ", then ")}, nil
-		}
-		a.checks = append(a.checks, again)
+func (a *attacker) try(ctx context.Context, m model) (Finding, error) {
+	p, err := m.probe(ctx, a)
+	if p == nil || err != nil {
+		return Finding{}, err
 	}
-	return Finding{}, nil
+	plain, err := a.carryOut(ctx, p)
+	if plain == nil || err != nil {
+		return Finding{}, err
+	}
+	if right, err := a.encryptsToVictim(ctx, plain); !right {
+		return Finding{}, err
+	}
+	return Finding{Restored: a.image(plain), Kind: p.kind}, nil
 }
 
-// explainFailure spends one more query to tell the two usual reasons apart.
-func (a *attacker) explainFailure(ctx context.Context, zeros exchange) error {
-	again, err := a.ask(ctx, func(int) byte { return 0 })
+// carryOut runs a plan, if that fits in memory and in what is left of the budget.
+func (a *attacker) carryOut(ctx context.Context, p *plan) ([]byte, error) {
+	if p.runs == 0 {
+		return p.restore(ctx)
+	}
+	if p.mostSamples > 0 && a.samples() > p.mostSamples {
+		const format = "%w: it seems to be %s, and the attack on that needs %w, of at most %d samples"
+		return nil, fmt.Errorf(format, ErrNotBroken, p.kind, ErrTooLarge, p.mostSamples)
+	}
+	overBudget := func() error {
+		const format = "%w: it seems to be %s, and the attack on that needs about %d runs and %v, which is %w of %v"
+		return fmt.Errorf(format, ErrNotBroken, p.kind, p.runs, a.estimate(p), ErrOverBudget, a.Budget)
+	}
+	left := a.Budget - time.Since(a.began)
+	if a.estimate(p) > left {
+		return nil, overBudget()
+	}
+
+	ctx, cancel := context.WithTimeout(ctx, left)
+	defer cancel()
+	plain, err := p.restore(ctx)
+	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		return nil, fmt.Errorf("%w: it seems to be %s, and the attack on that was stopped after %d runs, "+
+			"since it took %w of %v", ErrNotBroken, p.kind, len(a.durations), ErrOverBudget, a.Budget)
+	}
+	return plain, err
+}
+
+// estimate goes by the median run, since the first may include starting an interpreter.
+func (a *attacker) estimate(p *plan) time.Duration {
+	median := slices.Sorted(slices.Values(a.durations))[len(a.durations)/2]
+	total := time.Duration(p.runs)*median + p.work
+	if total < time.Second {
+		return total.Round(time.Millisecond)
+	}
+	return total.Round(time.Second)
+}
+
+// checkKey guards against a victim that was made under another key, since whatever that
+// decrypts to also encrypts back to it. Under a weak cipher such a result may pass for a picture,
+// but it is then as rough as the victim.
+func (a *attacker) checkKey(found Finding) (Finding, error) {
+	if a.DrawsKey == nil || !a.DrawsKey() {
+		return found, nil
+	}
+	const halfAsRough = -1.0 / 3 // as GDD
+	_, change, err := analysis.CompareAll(a.victim, found.Restored)
 	if err != nil {
-		return err
+		return Finding{}, err
 	}
-	if !bytes.Equal(again.encrypted, zeros.encrypted) {
-		return fmt.Errorf("%w: it encrypts one image differently each time, as with a random nonce", ErrNotBroken)
+	if change.GDD < halfAsRough && LooksPlain(found.Restored) && !LooksLikeNoise(found.Restored) {
+		return found, nil
 	}
-	return fmt.Errorf("%w: it changes values in another way than by a fixed mask and a simple chain", ErrNotBroken)
+	return Finding{Kind: found.Kind}, fmt.Errorf("%w: it is %s, but %w", ErrNotBroken, found.Kind, ErrOtherKey)
 }

@@ -106,7 +106,7 @@ func TestEveryKindOfCipherIsBroken(t *testing.T) {
 		plain := noiseOf(side.Draw(t, "width"), side.Draw(t, "height"), layout, rapid.Byte().Draw(t, "image"))
 		victim, _ := c.encrypt(t.Context(), plain.Clone())
 
-		found, err := Cipher(t.Context(), victim, c.encrypt)
+		found, err := Cipher(t.Context(), victim, Target{Encrypt: c.encrypt})
 		if err != nil || !bytes.Equal(found.Restored.Pix(), plain.Pix()) {
 			t.Fatalf("%+v is not restored: %s, %v", c, found.Kind, err)
 		}
@@ -133,7 +133,7 @@ func TestOurOwnSchemesUnderAttack(t *testing.T) {
 		"default,diffuse": "",
 	} {
 		oracle := func(_ context.Context, m *imgio.Image) (*imgio.Image, error) { return scrambled(t, m, stages), nil }
-		found, err := Cipher(t.Context(), scrambled(t, plain, stages), oracle)
+		found, err := Cipher(t.Context(), scrambled(t, plain, stages), Target{Encrypt: oracle})
 		if found.Kind != want || errors.Is(err, ErrNotBroken) != (want == "") {
 			t.Errorf("%s is called %q, %v", stages, found.Kind, err)
 		}
@@ -150,14 +150,14 @@ func TestACipherThatOnlySeemsFixedIsNotBroken(t *testing.T) {
 			runs++
 			return studentCipher{moves: "pixels", mask: "XOR", seed: runs}
 		},
-		"no fixed permutation": func(m *imgio.Image) studentCipher { // The image is part of the key.
+		"it only moves samples": func(m *imgio.Image) studentCipher { // The image is part of the key.
 			return studentCipher{moves: "pixels", seed: uint64(m.Pix()[5])}
 		},
 	} {
 		oracle := func(ctx context.Context, m *imgio.Image) (*imgio.Image, error) { return cipher(m).encrypt(ctx, m) }
 		victim, err := oracle(t.Context(), noiseOf(16, 16, grey8, 1))
 		fixture.Check(t, err)
-		found, err := Cipher(t.Context(), victim, oracle)
+		found, err := Cipher(t.Context(), victim, Target{Encrypt: oracle})
 		if !errors.Is(err, ErrNotBroken) || !strings.Contains(err.Error(), want) || found.Restored != nil {
 			t.Errorf("got %v, want %s", err, want)
 		}
@@ -178,7 +178,7 @@ func TestAResultMustEncryptToTheVictim(t *testing.T) {
 	}
 	victim, err := oracle(t.Context(), plain.Clone())
 	fixture.Check(t, err)
-	if found, err := Cipher(t.Context(), victim, oracle); !errors.Is(err, ErrNotBroken) {
+	if found, err := Cipher(t.Context(), victim, Target{Encrypt: oracle}); !errors.Is(err, ErrNotBroken) {
 		t.Errorf("it is called %q, %v", found.Kind, err)
 	}
 }

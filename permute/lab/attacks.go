@@ -3,43 +3,59 @@ package lab
 import (
 	"context"
 	"image"
+	"time"
 
 	"example.com/scramble/imgio"
 	"example.com/scramble/permute/analysis"
 	"example.com/scramble/permute/attack"
 )
 
-// ChosenPlaintext has the cipher encrypt [attack.Probes], and scores what
-// [attack.Chosen] then makes of the cipher image. For a cipher that changes
-// values, the error is [attack.ErrNoPermutation].
+// ChosenPlaintext has the cipher encrypt [attack.Probes], and scores what those
+// then make of the cipher image. For a cipher that does more than move whole
+// pixels, the error is [attack.ErrNoPermutation].
 func (t *Trial) ChosenPlaintext(ctx context.Context) (*Restoration, error) {
 	probes, err := t.encryptProbes(ctx)
 	if err != nil {
 		return nil, err
 	}
-	restored, err := attack.Chosen(t.encrypted, probes)
+	restored, _, err := attack.Known(t.encrypted, probes)
 	if err != nil {
 		return nil, err
 	}
 	return Score(t.plain, restored)
 }
 
-// Break has [attack.Cipher] find out what kind of cipher this is, and restore the cipher
-// image. If it cannot, the error wraps [attack.ErrNotBroken].
+// Break is [Trial.BreakWithin] the default budget.
 func (t *Trial) Break(ctx context.Context) (attack.Finding, error) {
-	return attack.Cipher(ctx, t.encrypted, t.encrypt)
+	return t.BreakWithin(ctx, attack.DefaultBudget)
 }
 
-func (t *Trial) encryptProbes(ctx context.Context) ([]*imgio.Image, error) {
-	var encrypted []*imgio.Image
-	for _, probe := range attack.Probes(t.plain.Width, t.plain.Height) {
-		m, err := t.encrypt(ctx, probe)
+// BreakWithin has [attack.Cipher] find out what kind of cipher this is, and restore the cipher
+// image. If it cannot, the error wraps [attack.ErrNotBroken].
+func (t *Trial) BreakWithin(ctx context.Context, budget time.Duration) (attack.Finding, error) {
+	decrypt := func(ctx context.Context, m *imgio.Image) (*imgio.Image, error) {
+		return t.alone(ctx, t.cipher.Decrypt, m, t.key)
+	}
+	return attack.Cipher(ctx, t.encrypted, attack.Target{Encrypt: t.encrypt, Decrypt: decrypt, Budget: budget})
+}
+
+// encryptProbes gives the probes the image's own channels, since a cipher may take no others.
+// The first holds the digits. The others differ from it, or a program might read them as grey.
+func (t *Trial) encryptProbes(ctx context.Context) (pairs []attack.Pair, err error) {
+	for _, digits := range attack.Probes(t.plain.Width, t.plain.Height) {
+		probe := imgio.New(t.plain.Width, t.plain.Height, t.plain.Layout)
+		for i, digit := range digits.Pix() {
+			for k := range probe.PixelSize() {
+				pixel(probe, i)[k] = digit + byte(85*k)
+			}
+		}
+		encrypted, err := t.encrypt(ctx, probe)
 		if err != nil {
 			return nil, err
 		}
-		encrypted = append(encrypted, m)
+		pairs = append(pairs, attack.Pair{Plain: probe, Scrambled: encrypted})
 	}
-	return encrypted, nil
+	return pairs, nil
 }
 
 // KnownPlaintext gives [attack.Known] so many pairs, scores the result, and
@@ -95,9 +111,6 @@ func (t *Trial) Jigsaw(ctx context.Context, block int) (solved *imgio.Image, sco
 	if err != nil {
 		return nil, 0, err
 	}
-	for i, probe := range probes {
-		probes[i], _ = probe.Convert(imgio.Layout{Color: imgio.Gray, Depth: 8})
-	}
 	columns := t.plain.Width / block
 	homes := make([]image.Point, len(order))
 	for place, piece := range order {
@@ -109,11 +122,11 @@ func (t *Trial) Jigsaw(ctx context.Context, block int) (solved *imgio.Image, sco
 
 // home returns where a pixel of the cipher image lay in the original. Its values
 // in the encrypted probes are the digits, to base 256, of the index of that place.
-func home(probes []*imgio.Image, at image.Point) image.Point {
-	width := probes[0].Width
+func home(probes []attack.Pair, at image.Point) image.Point {
+	width := probes[0].Plain.Width
 	index := 0
 	for digit, probe := range probes {
-		index |= int(probe.Pix()[at.Y*width+at.X]) << (8 * digit)
+		index |= int(pixel(probe.Scrambled, at.Y*width+at.X)[0]) << (8 * digit)
 	}
 	return image.Pt(index%width, index/width)
 }

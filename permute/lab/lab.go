@@ -8,9 +8,11 @@
 package lab
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 
 	"example.com/scramble/imgio"
 	"example.com/scramble/permute/internal/picture"
@@ -27,32 +29,54 @@ type Cipher interface {
 	Decrypt(ctx context.Context, m *imgio.Image, key string) (*imgio.Image, error)
 }
 
-// A Trial is one image encrypted by one cipher under one key. It is safe for
-// concurrent use if its cipher is.
+// A Trial is one image encrypted by one cipher under one key. It is safe for concurrent use, and
+// runs its cipher once at a time.
 type Trial struct {
 	cipher    Cipher
 	key       string
 	plain     *imgio.Image
 	encrypted *imgio.Image
+	repeats   bool
+
+	running sync.Mutex
 }
 
-// NewTrial encrypts the first frame of plain. A palette is expanded first, and
-// samples below 8 bits are widened to 8.
+// ErrRandom is the error of the experiments that compare two cipher images, for a cipher that
+// encrypts one image differently each time. Those would differ as noise does, whatever the cipher.
+var ErrRandom = errors.New("the cipher encrypts one image differently each time")
+
+// NewTrial encrypts the first frame of plain, twice, to see whether the cipher is random. A palette
+// is expanded first, and samples below 8 bits are widened to 8.
 func NewTrial(ctx context.Context, c Cipher, plain *imgio.Image, key string) (*Trial, error) {
-	plain = picture.First(plain).Clone()
-	encrypted, err := run(ctx, c.Encrypt, plain, key)
+	t := &Trial{cipher: c, key: key, plain: picture.First(plain).Clone()}
+	first, err := t.encrypt(ctx, t.plain)
 	if err != nil {
 		return nil, err
 	}
-	return &Trial{cipher: c, key: key, plain: plain, encrypted: encrypted}, nil
+	if t.encrypted, err = t.encrypt(ctx, t.plain); err != nil {
+		return nil, err
+	}
+	first, second := picture.Alike(first, t.encrypted)
+	t.repeats = bytes.Equal(first.Pix(), second.Pix())
+	return t, nil
 }
+
+// Random reports whether the cipher has encrypted the image in two ways under one key.
+func (t *Trial) Random() bool { return !t.repeats }
 
 // Encrypted returns the cipher image. The caller must not change it.
 func (t *Trial) Encrypted() *imgio.Image { return t.encrypted }
 
 // encrypt encrypts another image under the trial's key.
 func (t *Trial) encrypt(ctx context.Context, m *imgio.Image) (*imgio.Image, error) {
-	return run(ctx, t.cipher.Encrypt, m, t.key)
+	return t.alone(ctx, t.cipher.Encrypt, m, t.key)
+}
+
+// alone keeps a run from coming between an encryption and its decryption.
+func (t *Trial) alone(ctx context.Context, call direction, m *imgio.Image, key string) (*imgio.Image, error) {
+	t.running.Lock()
+	defer t.running.Unlock()
+	return run(ctx, call, m, key)
 }
 
 // A direction is a cipher's Encrypt or Decrypt.

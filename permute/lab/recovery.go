@@ -3,6 +3,7 @@ package lab
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"math"
 	"math/rand/v2"
 
@@ -15,7 +16,7 @@ import (
 type Restoration struct {
 	Image       *imgio.Image
 	PixelsRight analysis.Value // the percentage of pixels that equal the original's
-	PSNR        analysis.Value // in dB, over all channels; undefined if every pixel is right
+	PSNR        analysis.Value // in dB, over all channels; infinite if every pixel is right
 }
 
 // Score measures how near an image is to the original, which has the same size.
@@ -60,38 +61,67 @@ func percent(part, whole int) analysis.Value {
 // Restore decrypts the cipher image with any key. The trial's own key should
 // give every pixel back, and another should show nothing of the picture.
 func (t *Trial) Restore(ctx context.Context, key string) (*Restoration, error) {
-	return t.restore(ctx, t.encrypted, key)
+	return t.restore(ctx, key, func(*imgio.Image) {})
 }
 
-// RestoreCropped sets the top left quarter of the cipher image to 0, and then
-// decrypts it with the right key.
+// RestoreCropped is [Trial.RestoreCroppedBy] for a quarter.
 func (t *Trial) RestoreCropped(ctx context.Context) (*Restoration, error) {
-	damaged := t.encrypted.Clone()
-	size := damaged.PixelSize()
-	for y := range damaged.Height / 2 {
-		row := damaged.Pix()[y*damaged.Width*size:]
-		clear(row[:damaged.Width/2*size])
-	}
-	return t.restore(ctx, damaged, t.key)
+	return t.RestoreCroppedBy(ctx, 0.25)
 }
 
-// RestoreNoisy sets one pixel in twenty of the cipher image to black or white,
-// and then decrypts it with the right key. The noise is the same in every run.
-func (t *Trial) RestoreNoisy(ctx context.Context) (*Restoration, error) {
-	damaged := t.encrypted.Clone()
-	pixels := damaged.Width * damaged.Height
-	rng := rand.New(rand.NewPCG(1, 1))
-	for _, i := range rng.Perm(pixels)[:pixels/20] {
-		blackOrWhite := byte(255 * rng.IntN(2))
-		samples := pixel(damaged, i)
-		for k := range samples {
-			samples[k] = blackOrWhite
+// RestoreCroppedBy sets a share of the cipher image to 0, and then decrypts it with the right key.
+// The lost part has the image's shape, and lies at its top left.
+func (t *Trial) RestoreCroppedBy(ctx context.Context, share float64) (*Restoration, error) {
+	return t.restoreDamaged(ctx, share, func(m *imgio.Image) {
+		ofASide := math.Sqrt(share)
+		width, height := int(ofASide*float64(m.Width)), int(ofASide*float64(m.Height))
+		for y := range height {
+			row := m.Pix()[y*m.Width*m.PixelSize():]
+			clear(row[:width*m.PixelSize()])
 		}
-	}
-	return t.restore(ctx, damaged, t.key)
+	})
 }
 
-func (t *Trial) restore(ctx context.Context, encrypted *imgio.Image, key string) (*Restoration, error) {
+// RestoreNoisy is [Trial.RestoreNoisyBy] for one pixel in twenty.
+func (t *Trial) RestoreNoisy(ctx context.Context) (*Restoration, error) {
+	return t.RestoreNoisyBy(ctx, 0.05)
+}
+
+// RestoreNoisyBy sets a share of the cipher image's pixels to black or white, and then decrypts
+// it with the right key. The noise is the same in every run.
+func (t *Trial) RestoreNoisyBy(ctx context.Context, share float64) (*Restoration, error) {
+	return t.restoreDamaged(ctx, share, func(m *imgio.Image) {
+		pixels := m.Width * m.Height
+		rng := rand.New(rand.NewPCG(1, 1))
+		for _, i := range rng.Perm(pixels)[:int(share*float64(pixels))] {
+			blackOrWhite := byte(255 * rng.IntN(2))
+			samples := pixel(m, i)
+			for k := range samples {
+				samples[k] = blackOrWhite
+			}
+		}
+	})
+}
+
+func (t *Trial) restoreDamaged(ctx context.Context, share float64, damage func(*imgio.Image)) (*Restoration, error) {
+	inRange := 0 <= share && share <= 1 // false for NaN too
+	if !inRange {
+		return nil, fmt.Errorf("a share lies between 0 and 1, not at %g", share)
+	}
+	return t.restore(ctx, t.key, damage)
+}
+
+// restore encrypts the image afresh. A cipher may leave its key in a file for the decryption,
+// and any run since the first would have overwritten that.
+func (t *Trial) restore(ctx context.Context, key string, damage func(*imgio.Image)) (*Restoration, error) {
+	t.running.Lock()
+	defer t.running.Unlock()
+	encrypted, err := run(ctx, t.cipher.Encrypt, t.plain, t.key)
+	if err != nil {
+		return nil, err
+	}
+	encrypted = encrypted.Clone()
+	damage(encrypted)
 	restored, err := run(ctx, t.cipher.Decrypt, encrypted, key)
 	if err != nil {
 		return nil, err

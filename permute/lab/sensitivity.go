@@ -10,6 +10,9 @@ import (
 // that image too, and compares the two cipher images by channel. A good cipher
 // makes them differ as independent noise does: see [analysis.Critical].
 func (t *Trial) Differential(ctx context.Context) ([]analysis.Difference, error) {
+	if t.Random() {
+		return nil, ErrRandom
+	}
 	changed := t.plain.Clone()
 	x, y := changed.Width/2, changed.Height/2
 	centre := pixel(changed, y*changed.Width+x)
@@ -30,7 +33,10 @@ func (t *Trial) Differential(ctx context.Context) ([]analysis.Difference, error)
 // Sensitivity encrypts the image under another key, usually one that differs in
 // a single bit, and compares the two cipher images by channel.
 func (t *Trial) Sensitivity(ctx context.Context, otherKey string) ([]analysis.Difference, error) {
-	encrypted, err := run(ctx, t.cipher.Encrypt, t.plain, otherKey)
+	if t.Random() {
+		return nil, ErrRandom
+	}
+	encrypted, err := t.alone(ctx, t.cipher.Encrypt, t.plain, otherKey)
 	if err != nil {
 		return nil, err
 	}
