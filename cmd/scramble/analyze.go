@@ -38,7 +38,8 @@ GDD. More, or a folder, give a table with a row for each. A file may be a NumPy 
 Examples:
   scramble analyze img.scrambled.png --figures plots
   scramble analyze img.png img.scrambled.png --csv
-  scramble analyze results --latex`,
+  scramble analyze results --latex
+  scramble analyze results --against img.png --csv`,
 	})
 }
 
@@ -48,6 +49,7 @@ type analyzeFlags struct {
 	workspace
 	json, csv, latex bool
 	each             bool
+	against          string
 	alpha            float64
 	figuresDir       string
 	image            imageFlags
@@ -60,6 +62,7 @@ func (f *analyzeFlags) Declare(set *flags.Set) {
 	set.Flag("csv", "print one row for each figure, or in a table for each image").Toggle(&f.csv)
 	set.Flag("latex", "print the tables for LaTeX").Toggle(&f.latex)
 	set.Flag("each", "give a table with a row for each image, also for one or two").Toggle(&f.each)
+	set.Flag("against", "give that table, and compare each image with `FILE`").Text(&f.against)
 	set.Flag("alpha", "make the tests at significance `A` (default: 0.05)").Positive(&f.alpha, 0.5)
 	set.Flag("figures", "draw each image's histogram and scatter plots into `DIR`").Text(&f.figuresDir)
 	f.image.declare(set)
@@ -73,7 +76,7 @@ func (f *analyzeFlags) Run(_ context.Context, operands []string) error {
 	if err != nil {
 		return err
 	}
-	f.each = f.each || hasFolder || len(names) > 2
+	f.each = f.each || f.against != "" || hasFolder || len(names) > 2
 
 	var all measurements
 	var skipErr error
@@ -138,14 +141,16 @@ func listImages(operands []string) (names []string, hasFolder bool, err error) {
 type measurements struct {
 	Images     []measuredImage `json:"images"`
 	Comparison *comparison     `json:"comparison,omitempty"`
+	Reference  string          `json:"reference,omitempty"`
 }
 
 type measuredImage struct {
-	File     string            `json:"file"`
-	Width    int               `json:"width"`
-	Height   int               `json:"height"`
-	Channels []measuredChannel `json:"channels"`
-	All      measuredChannel   `json:"all"`
+	File       string            `json:"file"`
+	Width      int               `json:"width"`
+	Height     int               `json:"height"`
+	Channels   []measuredChannel `json:"channels"`
+	All        measuredChannel   `json:"all"`
+	Comparison *comparison       `json:"comparison,omitempty"` // with the reference, if there is one of the same size
 
 	isPlain bool          // It has no header, and looks like a picture.
 	plots   []report.File // for --figures; their names follow that of the image
@@ -192,18 +197,33 @@ func (f *analyzeFlags) testLocalEntropy(c analysis.Channel, channels int) measur
 
 // measureEach holds one image at a time. A bad file is reported, and does not stop the rest.
 func (f *analyzeFlags) measureEach(names []string) (all measurements, err error) {
+	var reference *imgio.Image
+	if all.Reference = f.against; f.against != "" {
+		if reference, err = readStill(&f.guard, f.against, f.image); err != nil {
+			return measurements{}, err
+		}
+	}
+	referenceIsPlain := reference != nil && attack.LooksPlain(reference)
+
+	failures := 0
 	for i, name := range names {
 		f.reporter.Progress("%s", console.ProgressBar(i, len(names)))
-		_, measured, err := f.measure(name)
+		m, measured, err := f.measure(name)
+		if err == nil && reference != nil {
+			measured.Comparison, err = f.compare(reference, m, referenceIsPlain, measured.isPlain)
+			err = files.About(name, err)
+		}
+		if m != nil {
+			all.Images = append(all.Images, measured)
+		}
 		if err != nil {
 			console.Error(err)
-			continue
+			failures++
 		}
-		all.Images = append(all.Images, measured)
 	}
 	console.ClearProgress()
-	if missing := len(names) - len(all.Images); missing > 0 {
-		return all, fmt.Errorf("%d of %d files could not be measured", missing, len(names))
+	if failures > 0 {
+		return all, fmt.Errorf("%d of %d files could not be measured", failures, len(names))
 	}
 	return all, nil
 }
@@ -226,19 +246,28 @@ func (f *analyzeFlags) measureAndCompare(names []string) (measurements, error) {
 		return all, err
 	}
 
-	compared, err := lab.Compare(images[0], images[1], f.alpha)
+	compared, err := f.compare(images[0], images[1], all.Images[0].isPlain, all.Images[1].isPlain)
 	if err != nil {
 		return measurements{}, failure.WithHint(err, "compare images of one size, or pass --each")
 	}
+	all.Comparison = compared
+	return all, nil
+}
+
+// compare is told, for each of the two images, whether it is a plain picture.
+func (f *analyzeFlags) compare(first, second *imgio.Image, isPlain ...bool) (*comparison, error) {
+	compared, err := lab.Compare(first, second, f.alpha)
+	if err != nil {
+		return nil, err
+	}
 	differ := slices.ContainsFunc(compared.Channels, func(c lab.ComparedChannel) bool { return c.NPCR > 0 })
-	plain := slices.IndexFunc(all.Images, func(image measuredImage) bool { return image.isPlain })
+	plain := slices.Index(isPlain, true)
 	if differ && plain >= 0 {
 		const format = "not tested: the tests of NPCR and UACI are for two cipher images, " +
 			"and the %s image looks like a plain picture"
 		compared.Verdict = fmt.Sprintf(format, []string{"first", "second"}[plain])
 	}
-	all.Comparison = &comparison{Comparison: compared, TestsApply: differ && plain < 0}
-	return all, nil
+	return &comparison{Comparison: compared, TestsApply: differ && plain < 0}, nil
 }
 
 func (f *analyzeFlags) writeFigures(images []measuredImage) error {

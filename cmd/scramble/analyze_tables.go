@@ -10,6 +10,7 @@ import (
 	"example.com/scramble/cmd/internal/files"
 	"example.com/scramble/cmd/internal/table"
 	"example.com/scramble/permute/analysis"
+	"example.com/scramble/permute/lab"
 )
 
 // A figure is one statistic of a channel, ready to be printed.
@@ -74,18 +75,34 @@ func imageFigures(image measuredImage) []channelFigures {
 	return append(all, image.All.figures())
 }
 
+func differenceFigures(c lab.ComparedChannel) []figure {
+	return []figure{
+		numberFigure("mse", "MSE", c.MSE, 2),
+		numberFigure("psnr", "PSNR dB", c.PSNR, 2),
+		numberFigure("ssim", "SSIM", c.SSIM, 4),
+		numberFigure("npcr", "NPCR %", c.NPCR, 4),
+		numberFigure("uaci", "UACI %", c.UACI, 4),
+		numberFigure("gdd", "GDD", c.GDD, 4),
+	}
+}
+
+// referenceFigures compare a whole image with the reference. They are undefined if the sizes differ.
+func referenceFigures(compared *comparison) []figure {
+	if compared != nil {
+		return differenceFigures(compared.All)
+	}
+	figures := differenceFigures(lab.ComparedChannel{})
+	for i := range figures {
+		figures[i].exact, figures[i].rounded = "undefined", "undefined"
+	}
+	return figures
+}
+
 // comparisonFigures ends with those of the whole images.
 func comparisonFigures(compared *comparison, withTests bool) []channelFigures {
 	var all []channelFigures
 	for _, c := range append(slices.Clone(compared.Channels), compared.All) {
-		figures := []figure{
-			numberFigure("mse", "MSE", c.MSE, 2),
-			numberFigure("psnr", "PSNR dB", c.PSNR, 2),
-			numberFigure("ssim", "SSIM", c.SSIM, 4),
-			numberFigure("npcr", "NPCR %", c.NPCR, 4),
-			numberFigure("uaci", "UACI %", c.UACI, 4),
-			numberFigure("gdd", "GDD", c.GDD, 4),
-		}
+		figures := differenceFigures(c)
 		if withTests {
 			figures = append(figures, testFigure("npcr_test", "NPCR test", c.NPCRPass))
 			figures = append(figures, testFigure("uaci_test", "UACI test", c.UACIPass))
@@ -111,6 +128,9 @@ func (m measurements) rowForEach(word wording) [][]string {
 			{key: "height", heading: "height", exact: height, rounded: height},
 		}
 		figures = append(figures, image.All.figures().figures...)
+		if m.Reference != "" {
+			figures = append(figures, referenceFigures(image.Comparison)...)
+		}
 		rows = append(rows, channelFigures{channel: console.Printable(image.File), figures: figures})
 	}
 	return figureTable("image", rows, word)

@@ -18,12 +18,12 @@ func attackCommand() *cli.Command {
 		Name:      "attack",
 		Usage:     "break a scrambled image without its seed",
 		UsageText: "scramble attack cipher|tour|probes|chosen|known|jigsaw ...",
-		Description: `Example of an attack on your own program:
-  scramble attack cipher secret.png --cipher 'python3 mine.py {in} {out} 42'
+		Description: `Example of an attack on your own cipher:
+  scramble attack cipher secret.png --cipher-function mine.py:encrypt --key 42
 
 Example of a chosen-plaintext attack by hand:
   scramble attack probes --size 256x256 --out-dir probes
-  scramble encrypt probes --seed 42               the owner scrambles them
+  scramble encrypt probes --seed 42 --scheme default      the owner scrambles them
   scramble attack chosen img.scrambled.png probes/*.scrambled.png`,
 		Subcommands: []*cli.Command{
 			attackCipherCommand(),

@@ -12,6 +12,7 @@ import (
 	"example.com/scramble/cmd/internal/english"
 	"example.com/scramble/cmd/internal/failure"
 	"example.com/scramble/cmd/internal/flags"
+	"example.com/scramble/cmd/internal/program"
 	"example.com/scramble/imgio"
 	"example.com/scramble/permute/attack"
 )
@@ -19,13 +20,15 @@ import (
 func attackCipherCommand() *cli.Command {
 	return flags.Bind(new(attackCipherFlags), &cli.Command{
 		Name:      "cipher",
-		Usage:     "find out what kind of cipher a program is, and restore a victim of it",
-		UsageText: "scramble attack cipher VICTIM --cipher 'COMMAND {in} {out}' [flags]",
-		Description: `Runs the program on images of its own choosing, under the victim's key. Breaks a fixed
-permutation of pixels, samples or bits, with or without a mask by XOR or addition, and
-with or without chaining. Exits 1 for any other cipher, which need not be secure.
+		Usage:     "find out what kind of cipher yours is, and restore a victim of it",
+		UsageText: "scramble attack cipher VICTIM --cipher-function FUNCTION|--cipher COMMAND [flags]",
+		Description: `Runs the cipher on images of its own choosing, under the victim's key. Breaks a fixed
+permutation with any mask or substitution, chained or not, and small affine ciphers, such
+as Hill's or rounds of XOR. Given the decryption, it breaks affine ciphers of any size.
+For any other cipher it says what it has learnt, and exits 1.
 
-Example:
+Examples:
+  scramble attack cipher secret.png --cipher-function mine.py:encrypt --key 0.37
   scramble attack cipher secret.png --cipher 'python3 mine.py {in} {out} 42' -o found.png`,
 	})
 }
@@ -43,27 +46,33 @@ func (f *attackCipherFlags) Declare(set *flags.Set) {
 }
 
 func (f *attackCipherFlags) Run(ctx context.Context, operands []string) error {
-	if f.program.cipher.Encipher == nil {
-		return failure.Usagef("--cipher 'COMMAND {in} {out}' is needed")
+	cipher, key := &f.program.cipher, f.program.key
+	defer cipher.Close()
+	if !cipher.IsGiven() {
+		return failure.Usagef("--cipher-function FUNCTION or --cipher 'COMMAND {in} {out}' is needed")
 	}
-	if err := f.program.checkKey(); err != nil {
+	if err := f.program.check(); err != nil {
 		return err
 	}
 	victim, _, err := f.readImages(operands)
 	if err != nil {
 		return err
 	}
-	found, err := attack.Cipher(ctx, victim, func(ctx context.Context, m *imgio.Image) (*imgio.Image, error) {
-		return f.program.cipher.Encrypt(ctx, m, f.program.key)
-	})
+
+	target := attack.Target{Budget: f.program.budget, DrawsKey: cipher.Seeded}
+	target.Encrypt = func(ctx context.Context, m *imgio.Image) (*imgio.Image, error) { return cipher.Encrypt(ctx, m, key) }
+	if cipher.HasInverse() {
+		target.Decrypt = func(ctx context.Context, m *imgio.Image) (*imgio.Image, error) { return cipher.Decrypt(ctx, m, key) }
+	}
+	found, err := attack.Cipher(ctx, victim, target)
 	console.ClearProgress()
 	runs := english.Count(found.Queries, "run")
 	if errors.Is(err, attack.ErrNotBroken) {
-		const hint = "nothing was written; another attack may well break it"
-		return cmp.Or(f.printFinding(found), failure.WithHint(fmt.Errorf("after %s, %w", runs, err), hint))
+		hint := "nothing was written; " + cmp.Or(failure.Hint(err), "another attack may well break it")
+		return cmp.Or(f.printFinding(found, err), failure.WithHint(fmt.Errorf("after %s, %w", runs, err), "%s", hint))
 	}
 	if err != nil {
-		return err
+		return program.KeepInput(err)
 	}
 
 	if attack.LooksLikeNoise(found.Restored) {
@@ -73,9 +82,14 @@ func (f *attackCipherFlags) Run(ctx context.Context, operands []string) error {
 	if err := f.writeResult(operands, found.Restored, achieved); err != nil {
 		return err
 	}
-	return f.printFinding(found)
+	return f.printFinding(found, nil)
 }
 
-func (f *attackCipherFlags) printFinding(found attack.Finding) error {
-	return f.printJSON(map[string]any{"broken": found.Restored != nil, "kind": found.Kind, "queries": found.Queries})
+func (f *attackCipherFlags) printFinding(found attack.Finding, notBroken error) error {
+	result := map[string]any{"broken": found.Restored != nil, "kind": found.Kind, "queries": found.Queries}
+	if notBroken != nil {
+		result["reason"] = notBroken.Error()
+		result["findings"] = found.Traits
+	}
+	return f.printJSON(result)
 }

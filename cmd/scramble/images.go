@@ -18,22 +18,23 @@ import (
 
 // readStill reads the one frame of an image, or the NumPy array, that is to be measured or attacked.
 func readStill(guard *files.Guard, name string, how imageFlags) (*imgio.Image, error) {
-	opts := &imgio.DecodeOptions{
+	return files.Parse(guard, name, func(r io.Reader) (*imgio.Image, error) { return decodeStill(r, name, how) })
+}
+
+func decodeStill(r io.Reader, name string, how imageFlags) (*imgio.Image, error) {
+	buffered := bufio.NewReader(r)
+	if start, _ := buffered.Peek(len(npy.Magic)); string(start) == npy.Magic { // Decode meets any error again.
+		return npy.DecodeImage(buffered, how.maxPixels, 0)
+	}
+	m, err := imgio.Decode(buffered, &imgio.DecodeOptions{
 		Frame:     how.frame,
 		MaxPixels: how.maxPixels,
 		Note:      func(note imgio.Note) { console.Warn("%s: %s", files.InputName(name), note.Text) },
-	}
-	return files.Parse(guard, name, func(r io.Reader) (*imgio.Image, error) {
-		buffered := bufio.NewReader(r)
-		if start, _ := buffered.Peek(len(npy.Magic)); string(start) == npy.Magic { // Decode meets any error again.
-			return npy.DecodeImage(buffered, how.maxPixels)
-		}
-		m, err := imgio.Decode(buffered, opts)
-		if err == nil && len(m.Frames) > 1 {
-			return nil, fmt.Errorf("%w: the image has %d", imgio.ErrFrame, len(m.Frames))
-		}
-		return m, err
 	})
+	if err == nil && len(m.Frames) > 1 {
+		return nil, fmt.Errorf("%w: the image has %d", imgio.ErrFrame, len(m.Frames))
+	}
+	return m, err
 }
 
 // writeImage picks the format by the extension. A name without one gets PNG.

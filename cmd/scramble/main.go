@@ -7,7 +7,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"runtime/debug"
 
 	"github.com/urfave/cli/v2"
 
@@ -15,13 +14,11 @@ import (
 	"example.com/scramble/cmd/internal/failure"
 	"example.com/scramble/cmd/internal/flags"
 	"example.com/scramble/cmd/internal/shutdown"
+	"example.com/scramble/cmd/internal/version"
 	"example.com/scramble/permute/envelope"
 )
 
 const honesty = "A permutation keeps the histogram, so the colours show: for secrecy, use --seal or --region."
-
-// version is set by the release script.
-var version string
 
 func main() {
 	ctx := shutdown.WatchSignals()
@@ -46,7 +43,7 @@ func newApp() *cli.App {
 		HelpName:  "scramble",
 		Usage:     "scramble an image from a seed with knight's tours, and restore it exactly",
 		UsageText: "scramble COMMAND [FILE...] [flags]",
-		Version:   fmt.Sprintf("%s (file format %d)", programVersion(), envelope.FormatVersion()),
+		Version:   fmt.Sprintf("%s (file format %d)", version.String(), envelope.FormatVersion()),
 		Description: honesty + `
 
 Examples:
@@ -80,16 +77,4 @@ Exit status: 0 done, 1 failed, 2 usage, 3 wrong seed, 130 interrupted.`,
 		command.HideHelpCommand = true // A file may be named "help".
 	}
 	return app
-}
-
-// programVersion returns the version from the release script or from "go install".
-func programVersion() string {
-	if version != "" {
-		return version
-	}
-	build, ok := debug.ReadBuildInfo()
-	if !ok || build.Main.Version == "" || build.Main.Version == "(devel)" {
-		return "devel"
-	}
-	return build.Main.Version
 }

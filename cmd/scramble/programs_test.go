@@ -138,7 +138,7 @@ func TestTheManualsOwnCipher(t *testing.T) {
 		t.Error("the attack does not restore the image")
 	}
 	page := readFile(t, filepath.Join(b.folder, "img.report.html"))
-	for _, want := range []string{"your cipher gets every pixel back", "then a mask by XOR", "restore 100.00%"} {
+	for _, want := range []string{"report: My cipher", "then a mask by XOR", "restore 100.00%"} {
 		if !strings.Contains(page, want) {
 			t.Errorf("the report lacks %q", want)
 		}

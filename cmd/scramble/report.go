@@ -2,16 +2,21 @@ package main
 
 import (
 	"context"
+	"crypto/sha256"
+	"io"
 	"path/filepath"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
+	"example.com/scramble/cmd/internal/console"
 	"example.com/scramble/cmd/internal/failure"
 	"example.com/scramble/cmd/internal/files"
 	"example.com/scramble/cmd/internal/flags"
 	"example.com/scramble/cmd/internal/keys"
 	"example.com/scramble/cmd/internal/program"
 	"example.com/scramble/cmd/internal/report"
+	"example.com/scramble/imgio"
 	"example.com/scramble/permute"
 )
 
@@ -20,16 +25,17 @@ func reportCommand() *cli.Command {
 		Name:      "report",
 		Usage:     "measure and attack a cipher on one image, as a page that prints well",
 		UsageText: "scramble report FILE [flags]",
-		Description: `Writes one self-contained HTML page, in which no seed or key appears. Its subject is
-our own schemes, or else a --scheme, a --tour, a --ciphered image or a --cipher program,
-beside the default and five baselines. An image larger than 1024 pixels a side is scaled
-down first. encrypt gives each picture a key of its own, so it needs --scheme default to match.
+		Description: `Writes one self-contained HTML page, in which no seed or key appears. Its subject is your
+own cipher, a --ciphered image, a --scheme or a --tour, beside five baselines, or else our
+own schemes. An image larger than 1024 pixels a side is scaled down first. encrypt gives
+each picture a key of its own, so it needs --scheme default to match.
 
 Examples:
-  scramble report img.png --seed 42 -o report.html --figures figures
-  scramble report img.png --tour mine.txt
+  scramble report img.png --cipher-function mine.py:encrypt --key 0.37 --name 'My cipher'
+  scramble report img.png --cipher 'python3 mine.py {in} {out} {key}' --key 42
   scramble report img.png --ciphered img.enc.png
-  scramble report img.png --cipher 'python3 mine.py {in} {out} {key}' --key 42`,
+  scramble report img.png --tour mine.txt
+  scramble report img.png --seed 42 -o report.html --figures figures`,
 	})
 }
 
@@ -40,9 +46,13 @@ type reportFlags struct {
 	ciphered   string
 	program    programFlags
 	otherKey   string
+	name       string
+	json       bool
 	output     string
 	figuresDir string
 	image      imageFlags
+
+	digests []report.Digest // of the files that have been read
 }
 
 func (f *reportFlags) Declare(set *flags.Set) {
@@ -52,9 +62,9 @@ func (f *reportFlags) Declare(set *flags.Set) {
 	f.declareTour(set, &f.source)
 	set.Flag("ciphered", "measure `FILE`, a cipher image of this image that was made elsewhere").Text(&f.ciphered)
 	f.program.declare(set, &f.reporter)
-	decipher := &f.program.cipher.Decipher
-	flags.Parsed(set.Flag("decipher", "run `COMMAND` to decrypt {in} into {out}"), decipher, program.Parse)
-	set.Flag("other-key", "test sensitivity with `TEXT` (default: --key with one bit changed)").Text(&f.otherKey)
+	set.Flag("other-key", "test sensitivity with `KEY` (default: --key, changed as little as can be)").Text(&f.otherKey)
+	set.Flag("name", "call the subject `TEXT`").Text(&f.name)
+	declareJSON(set, &f.json)
 	declareOutput(set, &f.output, "write to `FILE` (default: NAME.report.html)")
 	set.Flag("figures", "also save the pictures, plots and tables into `DIR`").Text(&f.figuresDir)
 	f.image.declare(set)
@@ -62,79 +72,137 @@ func (f *reportFlags) Declare(set *flags.Set) {
 }
 
 func (f *reportFlags) Run(ctx context.Context, operands []string) error {
+	defer f.program.cipher.Close()
 	input := operands[0]
-	scheme, err := f.scheme.parse()
-	if err != nil {
-		return err
-	}
-	if err := f.check(scheme); err != nil {
-		return err
-	}
-	m, err := readStill(&f.guard, input, f.image)
-	if err != nil {
-		return err
-	}
 	output := f.outputName(input)
-	if err := f.guard.CheckOutputs(output); err != nil {
-		return err
-	}
-	subject, err := f.subject(scheme, operands)
+	request, err := f.request(operands, output)
 	if err != nil {
 		return err
 	}
-	seedText, err := f.seed(operands)
+	page, err := report.New(ctx, request)
+	console.ClearProgress()
 	if err != nil {
-		return err
+		return program.KeepInput(files.About(input, err))
 	}
 
-	title := filepath.Base(files.InputName(input))
-	page, err := report.New(ctx, m, title, seedText, subject)
-	if err != nil {
-		return files.About(input, err)
-	}
 	sources := []string{input, f.source.TourFile} // The report draws the first tour.
 	if f.figuresDir != "" {
-		if err := writeFolder(&f.guard, f.figuresDir, page.Files(), sources, output); err != nil {
+		if err := writeFolder(&f.guard, f.figuresDir, page.Parts(), sources, output); err != nil {
 			return err
 		}
 	}
 	if err := f.guard.Write(output, page.WriteHTML, sources...); err != nil {
 		return err
 	}
+	for _, err := range page.Errors {
+		err = program.KeepInput(err)
+		console.Warn("%v; %s", err, strings.ReplaceAll(failure.Hint(err), "\n", "; "))
+	}
+	if f.ciphered != "" {
+		f.reporter.Say("the report cannot know whether %s came from this picture", files.InputName(f.ciphered))
+	}
 	for _, omission := range page.LeftOut {
 		f.reporter.Say("left out: %s", omission)
 	}
 	f.reporter.Say("wrote the report on %s to %s", files.InputName(input), files.OutputName(output))
+	if f.json {
+		return console.PrintJSON(page)
+	}
 	return nil
 }
 
-func (f *reportFlags) hasProgram() bool { return f.program.cipher.Encipher != nil }
+// request reads the inputs, and refuses a bad output before anything is measured.
+func (f *reportFlags) request(operands []string, output string) (report.Request, error) {
+	scheme, err := f.scheme.parse()
+	if err != nil {
+		return report.Request{}, err
+	}
+	if err := f.check(scheme, output); err != nil {
+		return report.Request{}, err
+	}
+	var request report.Request
+	if request.Picture, err = f.readImage(operands[0]); err != nil {
+		return report.Request{}, err
+	}
+	if request.Subject, err = f.subject(scheme, operands); err != nil {
+		return report.Request{}, err
+	}
+	if request.Subject != nil {
+		request.Subject.Name = f.name
+	}
+	if err := f.guard.CheckOutputs(output); err != nil {
+		return report.Request{}, err
+	}
+	request.Files = f.digests
+	request.Seed, err = f.seed(operands)
+	return request, err
+}
 
-func (f *reportFlags) check(scheme permute.Scheme) error {
+// digest hashes a file while it is read, since standard input can be read only once.
+func (f *reportFlags) digest(name string, read func(io.Reader) error) error {
+	return f.guard.Read(name, func(r io.Reader) error {
+		hash := sha256.New()
+		if err := read(io.TeeReader(r, hash)); err != nil {
+			return err
+		}
+		_, err := io.Copy(hash, r)
+		f.digests = append(f.digests, report.NewDigest(filepath.Base(files.InputName(name)), hash.Sum(nil)))
+		return err
+	})
+}
+
+func (f *reportFlags) readImage(name string) (m *imgio.Image, err error) {
+	err = f.digest(name, func(r io.Reader) (err error) {
+		m, err = decodeStill(r, name, f.image)
+		return err
+	})
+	return m, err
+}
+
+func (f *reportFlags) hasProgram() bool { return f.program.cipher.IsGiven() }
+
+func (f *reportFlags) check(scheme permute.Scheme, output string) error {
 	isOurs := scheme != permute.Scheme{} || f.source.TourFile != ""
 	isCiphered := f.ciphered != ""
 	switch {
 	case isOurs && (isCiphered || f.hasProgram()), isCiphered && f.hasProgram():
-		return failure.Usagef("a report has one subject: --scheme or --tour, or --ciphered, or --cipher")
+		return failure.Usagef("a report has one subject: --scheme or --tour, or --ciphered, or your cipher")
+	case f.name != "" && !isOurs && !isCiphered && !f.hasProgram():
+		return failure.Usagef("--name needs a subject, such as --cipher-function or --scheme")
 	case scheme.Alone():
 		return failure.Usagef("the scheme %v works on whole files, and a report measures ciphers of pixels", scheme)
-	case !f.hasProgram() && (f.program.cipher.Decipher != nil || f.program.key != "" || f.otherKey != ""):
-		return failure.Usagef("--decipher, --key and --other-key belong to --cipher, which is missing")
 	case f.otherKey != "" && (f.program.key == "" || f.otherKey == f.program.key):
 		return failure.Usagef("--other-key needs a --key to differ from")
+	case f.json && output == files.Stdio:
+		return failure.Usagef("--json and the page cannot both go to standard output")
 	case f.source.Tours.Transpose && f.source.TourFile == "":
 		return keys.ErrTransposeAlone()
 	}
-	return f.program.checkKey()
+	return f.program.check()
+}
+
+func (f *reportFlags) ownCipher() (*report.Subject, error) {
+	cipher := &f.program.cipher
+	for _, name := range cipher.Files() {
+		if err := f.digest(name, func(io.Reader) error { return nil }); err != nil {
+			return nil, err
+		}
+	}
+	own := &report.OwnCipher{Cipher: cipher, Key: f.program.key, Budget: f.program.budget, Seeded: cipher.Seeded}
+	own.OtherKey, own.KeyDifference = f.otherKey, "as its user chose"
+	if own.Key != "" && own.OtherKey == "" {
+		own.OtherKey, own.KeyDifference = program.NearKey(own.Key)
+	}
+	return report.OfCipher(own), nil
 }
 
 // subject returns nil for a report on our own schemes.
 func (f *reportFlags) subject(scheme permute.Scheme, operands []string) (*report.Subject, error) {
 	switch {
 	case f.hasProgram():
-		return report.OfCipher(&f.program.cipher, f.program.key, f.otherKey), nil
+		return f.ownCipher()
 	case f.ciphered != "":
-		m, err := readStill(&f.guard, f.ciphered, f.image)
+		m, err := f.readImage(f.ciphered)
 		if err != nil {
 			return nil, err
 		}

@@ -69,8 +69,7 @@ type axis struct{ length, stride int }
 // An array is what a dictionary says of an image.
 type array struct {
 	x, y, channel axis
-	sampleSize    int
-	littleEndian  bool
+	sampleType
 }
 
 func parseDictionary(dictionary string, maxPixels int64) (array, error) {
@@ -80,9 +79,10 @@ func parseDictionary(dictionary string, maxPixels int64) (array, error) {
 	if dtype == nil || shape == nil {
 		return array{}, errDamaged
 	}
-	a := array{sampleSize: map[string]int{"u1": 1, "u2": 2}[dtype[2]], littleEndian: dtype[1] != ">"}
-	if a.sampleSize == 0 {
-		return array{}, fmt.Errorf("%w: its type is %s, and not uint8 or uint16", ErrNoImage, dtype[2])
+	size, _ := strconv.Atoi(dtype[2][1:]) // Without one, no type matches.
+	a := array{sampleType: sampleType{kind: dtype[2][0], size: size, bigEndian: dtype[1] == ">"}}
+	if !a.isNumber() {
+		return array{}, fmt.Errorf("%w: its type is %s, and not a boolean, an integer or a float", ErrNoImage, dtype[2])
 	}
 
 	var axes []axis
@@ -104,7 +104,7 @@ func parseDictionary(dictionary string, maxPixels int64) (array, error) {
 		return array{}, fmt.Errorf("%w: its shape is (%.60s)", ErrNoImage, shape[1])
 	}
 	const mostBytes = 1<<31 - 1
-	if samples/float64(a.channel.length) > float64(maxPixels) || samples*float64(a.sampleSize) > mostBytes {
+	if samples/float64(a.channel.length) > float64(maxPixels) || samples*float64(a.size) > mostBytes {
 		return array{}, fmt.Errorf("%w: the array has %d×%d pixels", imgio.ErrTooLarge, a.x.length, a.y.length)
 	}
 	return a, nil
@@ -122,9 +122,12 @@ func setStrides(axes []axis, fortran bool) {
 	}
 }
 
-// DecodeImage reads an array of uint8 or uint16 whose shape is (height, width), with up to
-// four channels as a last or a first axis. The reader must begin with [Magic].
-func DecodeImage(r io.Reader, maxPixels int64) (*imgio.Image, error) {
+// DecodeImage reads an array whose shape is (height, width), with up to four channels as a last
+// or a first axis. The reader must begin with [Magic].
+//
+// The values must be whole, and fit in depth bits. A depth of 0 stands for 16 if the type is
+// uint16 or a value needs that, and otherwise for 8. True is white.
+func DecodeImage(r io.Reader, maxPixels int64, depth int) (*imgio.Image, error) {
 	dictionary, err := readDictionary(r)
 	if err != nil {
 		return nil, err
@@ -133,7 +136,7 @@ func DecodeImage(r io.Reader, maxPixels int64) (*imgio.Image, error) {
 	if err != nil {
 		return nil, err
 	}
-	size := a.x.length * a.y.length * a.channel.length * a.sampleSize
+	size := a.x.length * a.y.length * a.channel.length * a.size
 	data, err := io.ReadAll(io.LimitReader(r, int64(size)))
 	if err != nil {
 		return nil, err
@@ -141,19 +144,26 @@ func DecodeImage(r io.Reader, maxPixels int64) (*imgio.Image, error) {
 	if len(data) < size {
 		return nil, errDamaged
 	}
+	if depth, err = a.depthOf(data, depth); err != nil {
+		return nil, err
+	}
+	scale := 1
+	if a.kind == boolean {
+		scale = 1<<depth - 1
+	}
 
 	colour := []imgio.Color{imgio.Gray, imgio.GrayAlpha, imgio.RGB, imgio.RGBA}[a.channel.length-1]
-	m := imgio.New(a.x.length, a.y.length, imgio.Layout{Color: colour, Depth: 8 * a.sampleSize})
+	m := imgio.New(a.x.length, a.y.length, imgio.Layout{Color: colour, Depth: depth})
 	pix := m.Pix()[:0]
 	for y := range a.y.length {
 		for x := range a.x.length {
 			for channel := range a.channel.length {
-				sample := data[(y*a.y.stride+x*a.x.stride+channel*a.channel.stride)*a.sampleSize:]
-				if a.sampleSize == 2 && a.littleEndian {
-					pix = append(pix, sample[1], sample[0])
-				} else {
-					pix = append(pix, sample[:a.sampleSize]...)
+				index := y*a.y.stride + x*a.x.stride + channel*a.channel.stride
+				sample := scale * int(a.value(data[index*a.size:]))
+				if depth == 16 {
+					pix = append(pix, byte(sample>>8))
 				}
+				pix = append(pix, byte(sample))
 			}
 		}
 	}

@@ -3,6 +3,7 @@ package page
 import (
 	"bytes"
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"image"
 
@@ -37,7 +38,9 @@ func makeReport(ctx context.Context, f Form) (Reply, error) {
 	case scheme.String() != permute.Scheme{}.String():
 		subject, about.Mode = report.OfScheme(scheme), scheme.String()+" beside the default"
 	}
-	r, err := report.New(ctx, m, u.name, u.seed, subject)
+	sum := sha256.Sum256(u.file)
+	digests := []report.Digest{report.NewDigest(u.name, sum[:])}
+	r, err := report.New(ctx, report.Request{Picture: m, Files: digests, Seed: u.seed, Subject: subject})
 	if err != nil {
 		return Reply{}, err
 	}

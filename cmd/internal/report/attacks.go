@@ -3,9 +3,11 @@ package report
 // This section carries out the attacks.
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"example.com/scramble/cmd/internal/english"
 	"example.com/scramble/imgio"
@@ -15,30 +17,31 @@ import (
 
 const knownPairs = 3
 
-func attacksSection(ctx context.Context, st *study) (*section, error) {
-	s := &section{
-		name:    "attacks",
-		Title:   "The attacks, carried out",
-		Columns: 6,
-		Intro: "None of these is given the key. " +
-			"The first runs the cipher on images of its choice, to find out what kind it is. " +
-			"The chosen-plaintext attack has grey images of pixel indexes encrypted. " +
-			"The known-plaintext attack has three pairs, here made from shifted copies of the image. " +
-			"The jigsaw attack has only a scramble by the grid stage, and matches edges.",
-		Formula: "probe k holds ⌊i / 256ᵏ⌋ mod 256 at pixel i;  " +
-			"a pixel is certain if no other has its values in all known images",
-		Reading: "Each picture is what an attacker gets, and each result is measured against the original. " +
-			"The chosen and known images work on any cipher that only moves pixels, however its permutation is made.",
-	}
+func attacksSection(ctx context.Context, st *study, s *section) error {
+	s.Columns = 6
+	s.Intro = "None of these is given the key. " +
+		"The first runs the cipher on images of its choice, to find out what kind it is. " +
+		"The chosen-plaintext attack has images of pixel indexes encrypted. " +
+		"The known-plaintext attack has three pairs, here made from shifted copies of the image."
+	s.Formula = "probe k holds ⌊i / 256ᵏ⌋ mod 256 at pixel i;  " +
+		"a pixel is certain if no other has its values in all known images"
+	s.Reading = "Each picture is what an attacker gets, and each result is measured against the original. " +
+		"The chosen and known images work on any cipher that only moves pixels, however its permutation is made."
+	s.Source = liPermutations + "; " + chenCiphertexts
 	s.addRow("attack", "scheme", "given", "result")
+
 	a := attacker{section: s, study: st}
-	for _, try := range []func(context.Context) error{a.findKind, a.choose, a.know, a.findTour, a.solveJigsaw} {
-		if err := try(ctx); err != nil {
-			return nil, err
-		}
+	attacks := []func(context.Context) error{a.findKind, a.choose, a.know, a.findTour}
+	if st.focusIsOurs() {
+		s.Intro += " The jigsaw attack has only a scramble by the grid stage, and matches edges."
+		attacks = append(attacks, a.solveJigsaw)
 	}
-	s.Verdict += " For secrecy use a real cipher, as scramble encrypt --seal does."
-	return s, nil
+	var failure error // One attack's does not stop the others.
+	for _, try := range attacks {
+		failure = cmp.Or(failure, try(ctx))
+	}
+	s.say("For secrecy use a real cipher, as scramble encrypt --seal does.")
+	return failure
 }
 
 // An attacker adds a row, and perhaps a picture, for each attack on the study's focus.
@@ -47,31 +50,32 @@ type attacker struct {
 	study *study
 }
 
-func (a attacker) show(name string, m *imgio.Image) {
-	a.Figures = append(a.Figures, figure{Caption: name, name: name, image: m})
-}
-
 // record takes nil for an attack that had nothing to show.
 func (a attacker) record(name, given string, r *lab.Restoration, otherwise string) {
 	if r == nil {
 		a.addRow(name, a.study.focus.name, given, otherwise)
 		return
 	}
-	a.addRow(name, a.study.focus.name, given, fmt.Sprintf("%.2f%% of pixels right", r.PixelsRight))
-	a.show(name, r.Image)
+	a.addRow(name, a.study.focus.name, given, number{value: r.PixelsRight, decimals: 2, unit: "% of pixels right"})
+	a.show(name, name, r.Image)
 }
 
 func (a attacker) findKind(ctx context.Context) error {
-	const name = "finding the kind"
+	const name, test = "finding the kind", "attacks"
 	focus := a.study.focus
-	found, err := focus.Break(ctx)
+	found, err := focus.BreakWithin(ctx, a.study.budget())
 	runs := english.Count(found.Queries, "run")
 	if errors.Is(err, attack.ErrNotBroken) {
 		a.record(name, runs, nil, "not broken")
-		a.Verdict = fmt.Sprintf("After %s, %s is %v. Another attack may well break it.", runs, focus.name, err)
+		a.check(test, notBroken, "%s", strings.TrimPrefix(err.Error(), attack.ErrNotBroken.Error()+": "))
+		a.say("After %s, %s is %v. Another attack may well break it.", runs, focus.name, err)
 		return nil
 	}
 	if err != nil {
+		a.record(name, runs, nil, "a run failed")
+		if found.Traits != nil {
+			a.say("The other runs show this of %s: %v.", focus.name, found.Traits)
+		}
 		return err
 	}
 	score, err := lab.Score(a.study.plain, found.Restored)
@@ -79,19 +83,25 @@ func (a attacker) findKind(ctx context.Context) error {
 		return err
 	}
 	a.record(name, runs, score, "")
-	const format = "In %s, %s is found to be %s. Without the key, chosen images restore %.2f%% of the picture."
-	a.Verdict = fmt.Sprintf(format, runs, focus.name, found.Kind, score.PixelsRight)
+
+	condition := ""
+	if a.study.isSeeded() {
+		condition = ", if one key is used for them all"
+	}
+	a.check(test, failed, "broken in %s%s: it is %s", runs, condition, found.Kind)
+	a.say("In %s, %s is found to be %s.", runs, focus.name, found.Kind)
+	a.say("Without the key, chosen images restore %.2f%% of the picture%s.", score.PixelsRight, condition)
 	return nil
 }
 
-const onlyMovesPixels = "fails: it does more than move pixels"
+const noPermutation = "fails: it is no fixed permutation of pixels"
 
 func (a attacker) choose(ctx context.Context) error {
 	chosen, err := a.study.focus.ChosenPlaintext(ctx)
 	if err != nil && !errors.Is(err, attack.ErrNoPermutation) {
 		return err
 	}
-	a.record("chosen plaintext", english.Count(a.study.probes(), "probe"), chosen, onlyMovesPixels)
+	a.record("chosen plaintext", english.Count(a.study.probes(), "probe"), chosen, noPermutation)
 	return nil
 }
 
@@ -100,7 +110,7 @@ func (a attacker) know(ctx context.Context) error {
 	if err != nil && !errors.Is(err, attack.ErrNoPermutation) {
 		return err
 	}
-	a.record("known plaintext", english.Count(knownPairs, "pair"), known, onlyMovesPixels)
+	a.record("known plaintext", english.Count(knownPairs, "pair"), known, noPermutation)
 	return nil
 }
 
@@ -110,13 +120,13 @@ func (a attacker) findTour(ctx context.Context) error {
 	if !st.hasSubject {
 		return nil
 	}
-	found, err := attack.Tour(ctx, st.focus.Encrypted(), st.recipe.scheme.Block())
+	found, err := attack.Tour(ctx, st.focus.Encrypted(), st.block())
 	if err != nil || found.Doubt != "" {
 		return ctx.Err() // Any other error says that the attack does not suit the blocks.
 	}
 	score, err := lab.Score(st.plain, found.Restored)
 	a.record("finding the tour", "the cipher image", score, "")
-	a.Verdict += " One tour scrambles every block, and the cipher image alone gives it away."
+	a.say("One tour scrambles every block, and the cipher image alone gives it away.")
 	return err
 }
 
@@ -134,9 +144,9 @@ func (a attacker) solveJigsaw(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	a.addRow("jigsaw", puzzle.name, "the scrambled image", fmt.Sprintf("%.1f%% of neighbours right", score))
-	a.Figures = append(a.Figures, figure{Caption: "jigsaw, as given", name: "jigsaw given", image: puzzle.Encrypted()})
-	a.show("jigsaw", solved)
+	a.addRow("jigsaw", puzzle.name, "the scrambled image", number{value: score, decimals: 1, unit: "% of neighbours right"})
+	a.show("jigsaw, as given", "jigsaw given", puzzle.Encrypted())
+	a.show("jigsaw", "jigsaw", solved)
 	return nil
 }
 

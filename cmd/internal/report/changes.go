@@ -1,16 +1,18 @@
 package report
 
-// These sections change the seed, the plain image or the cipher image, and show what follows.
+// These sections change the key or the plain image a little, and compare the cipher images.
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math"
 
 	"example.com/scramble/permute/analysis"
-	"example.com/scramble/permute/lab"
 )
+
+// refused stands for a failed decryption with a wrong key, or of a damaged image. The study has
+// seen the right key work, so a program that fails there has noticed the fault.
+const refused = "refused"
 
 // nearSeed flips the lowest bit of a seed's last character.
 func nearSeed(seed string) string {
@@ -22,90 +24,133 @@ func nearSeed(seed string) string {
 	return string(characters)
 }
 
-func sensitivitySection(ctx context.Context, st *study) (*section, error) {
-	s := &section{
-		name:    "sensitivity",
-		Title:   "Key sensitivity",
-		Columns: 5,
-		Intro: "The image is encrypted again with another key, and the first result is decrypted with that " +
-			"wrong key. Unless another was given, it differs in one bit; for a tour, it is the tour walked backwards.",
-		Formula: "NPCR = 100 · #{a ≠ b} / N;  UACI = 100 · mean |a − b| / 255",
-		Reading: "NPCR and UACI compare the two cipher images. " +
-			"The pictures are what the wrong key restores: any shape in them was never hidden.",
+// withhold reports whether the focus is random, and then says why that spoils a test.
+func withhold(st *study, s *section, test string) bool {
+	if !st.focus.Random() {
+		return false
 	}
+	s.check(test, withheld, "it encrypts one image differently each time")
+	s.say("Withheld: %s encrypts the same image differently each time, with nothing changed. "+
+		"Any two of its cipher images differ, so this test would say nothing of it.", st.focus.name)
+	return true
+}
+
+// checkChange adds the summary's verdict on whether two cipher images differ as noise does. The
+// two tests of all the channels share alpha, so that an ideal cipher fails no more often than that.
+func checkChange(st *study, s *section, test string, channels []analysis.Difference) {
+	tests := 2 * len(channels)
+	critical := analysis.CriticalValues(st.pixels(), st.plain.Depth, alpha/float64(tests))
+	npcrPasses, uaciPasses := countPasses(critical, channels)
+	npcr, uaci := meanChange(channels)
+	s.check(test, passedIf(npcrPasses+uaciPasses == tests), "NPCR %s%%, UACI %s%%", npcr.Text(4), uaci.Text(4))
+}
+
+func sensitivitySection(ctx context.Context, st *study, s *section) error {
+	s.Columns = 5
+	s.Intro = "The image is encrypted again with another key, and the first result is decrypted with that wrong key."
+	s.Formula = "NPCR = 100 · #{a ≠ b} / N;  UACI = 100 · mean |a − b| / 255"
+	s.Reading = "NPCR and UACI compare the two cipher images, and are near 99.61 and 33.46 for independent noise. " +
+		"Any shape in what the wrong key restores was never hidden."
+	s.Source = chenMao
+
+	const test = "key sensitivity"
+	if withhold(st, s, test) {
+		return nil
+	}
+	if st.focus.otherKey == "" {
+		s.leaveOut("key sensitivity, which needs a --key to change")
+		s.check(test, notMeasured, "no key was given")
+		s.say("The key of %s cannot be changed from outside.", st.focus.name)
+		return nil
+	}
+	s.Intro += fmt.Sprintf(" For %s, the other key differs %s.", st.focus.name, st.focus.keyDifference)
+
 	s.addRow("scheme", "NPCR %", "UACI %", "PSNR dB with the wrong key")
 	for _, c := range st.schemes {
-		if c.otherKey == "" {
-			s.leaveOut("the key sensitivity of " + c.name + ", which needs {key} in its command")
-			s.Verdict = "The key of " + c.name + " cannot be changed from outside."
-			continue
-		}
 		channels, err := c.Sensitivity(ctx, c.otherKey)
 		if err != nil {
-			return nil, err
-		}
-		wrong, err := c.Restore(ctx, c.otherKey)
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
-		psnr := describeRefusal(err)
-		if err == nil {
-			psnr = wrong.PSNR.Text(2)
-			s.Figures = append(s.Figures, figure{Caption: c.name, name: c.name, image: wrong.Image})
+			return err
 		}
 		npcr, uaci := meanChange(channels)
-		s.addRow(c.name, npcr.Text(4), uaci.Text(4), psnr)
-		if c == st.focus {
-			s.Verdict = fmt.Sprintf("With %s, the other key changes %s%% of the samples.", c.name, npcr.Text(2))
+		s.addRow(c.name, rounded(npcr, 4), rounded(uaci, 4), tryWrongKey(ctx, st, s, c))
+		if c != st.focus {
+			continue
 		}
+		for _, d := range apart(channels) {
+			s.addRow(c.name+", "+d.Name, rounded(d.NPCR, 4), rounded(d.UACI, 4), "")
+		}
+		s.say("With %s, the other key changes %s%% of the samples.", c.name, npcr.Text(2))
+		checkChange(st, s, test, channels)
 	}
-	return s, nil
+	return ctx.Err()
 }
 
-// describeRefusal words the error of a decryption with a wrong key or of a damaged image. The
-// study has seen the right key work, so a program that fails here has noticed the fault.
-func describeRefusal(err error) string {
-	if errors.Is(err, errors.ErrUnsupported) {
-		return "not measured"
+// apart returns the channels that need a row beside that of their mean.
+func apart(channels []analysis.Difference) []analysis.Difference {
+	if len(channels) == 1 {
+		return nil
 	}
-	return "refused"
+	return channels
 }
 
-func differentialSection(ctx context.Context, st *study) (*section, error) {
+// tryWrongKey shows what the other key restores, and returns its PSNR as a cell.
+func tryWrongKey(ctx context.Context, st *study, s *section, c entry) any {
+	if c == st.focus && st.roundTrip == nil {
+		return string(notMeasured)
+	}
+	wrong, err := c.Restore(ctx, c.otherKey)
+	if err != nil {
+		return refused
+	}
+	s.show(c.name+", with the wrong key", c.fileName, wrong.Image)
+	return rounded(wrong.PSNR, 2)
+}
+
+func differentialSection(ctx context.Context, st *study, s *section) error {
 	critical := analysis.CriticalValues(st.pixels(), st.plain.Depth, alpha)
-	s := &section{
-		name:  "differential",
-		Title: "The one-pixel differential test",
-		Intro: "The lowest bit of each sample of the centre pixel is flipped, " +
-			"and the two cipher images are compared.",
-		Formula: fmt.Sprintf("at α = %g and this size: NPCR ≥ %s%%;  UACI from %s%% to %s%% (Wu, Noonan and Agaian)",
-			alpha, critical.NPCRMin.Text(4), critical.UACIMin.Text(4), critical.UACIMax.Text(4)),
-		Reading: "To pass, the two must differ as independent noise does. " +
-			"Even an ideal cipher fails each test in one channel out of twenty.",
+	s.Intro = "The lowest bit of each sample of the centre pixel is flipped, and the two cipher images are compared."
+	s.Formula = fmt.Sprintf("at α = %g and this size: NPCR ≥ %s%%;  UACI from %s%% to %s%%",
+		alpha, critical.NPCRMin.Text(4), critical.UACIMin.Text(4), critical.UACIMax.Text(4))
+	s.Reading = "To pass, the two must differ as independent noise does. " +
+		"Even an ideal cipher fails each test in one channel out of twenty, which the summary allows for."
+	s.Source = wuNPCR
+
+	const test = "one-pixel differential"
+	if withhold(st, s, test) {
+		return nil
 	}
 	s.addRow("scheme", "NPCR %", "UACI %", "channels passing NPCR", "channels passing UACI")
+	addRow := func(name string, channels ...analysis.Difference) (npcr analysis.Value, passes int) {
+		npcr, uaci := meanChange(channels)
+		npcrPasses, uaciPasses := countPasses(critical, channels)
+		outOf := func(passes int) number {
+			return number{value: analysis.Value(passes), unit: fmt.Sprint(" of ", len(channels))}
+		}
+		s.addRow(name, rounded(npcr, 6), rounded(uaci, 6), outOf(npcrPasses), outOf(uaciPasses))
+		return npcr, npcrPasses + uaciPasses
+	}
+
 	var undiffused []string
 	for _, c := range st.schemesAndBaselines() {
 		channels, err := c.Differential(ctx)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		npcr, uaci := meanChange(channels)
-		npcrPasses, uaciPasses := countPasses(critical, channels)
-		outOf := func(passes int) string { return fmt.Sprintf("%d of %d", passes, len(channels)) }
-		s.addRow(c.name, npcr.Text(6), uaci.Text(6), outOf(npcrPasses), outOf(uaciPasses))
-
-		changedPixels := math.Round(float64(npcr) * float64(st.pixels()) / 100)
-		if changedPixels == 1 {
+		npcr, passes := addRow(c.name, channels...)
+		if changedPixels := math.Round(float64(npcr) * float64(st.pixels()) / 100); changedPixels == 1 {
 			undiffused = append(undiffused, c.name)
 		} else {
-			s.Verdict += fmt.Sprintf("%s passes %d of %d tests. ", c.name, npcrPasses+uaciPasses, 2*len(channels))
+			s.say("%s passes %d of %d tests.", c.name, passes, 2*len(channels))
+		}
+		if c == st.focus {
+			checkChange(st, s, test, channels)
+			for _, d := range apart(channels) {
+				addRow(c.name+", "+d.Name, d)
+			}
 		}
 	}
-	s.Verdict += fmt.Sprintf(
-		"These fail, because one changed pixel stays one changed pixel, so that NPCR is 1/N: %s.",
-		list(undiffused))
-	return s, nil
+	s.say("These fail, because one changed pixel stays one changed pixel, so that NPCR is 1/N: %s.", list(undiffused))
+	return nil
 }
 
 // countPasses returns how many channels pass each of the two tests.
@@ -120,53 +165,4 @@ func countPasses(critical analysis.Critical, channels []analysis.Difference) (np
 		}
 	}
 	return npcr, uaci
-}
-
-func recoverySection(ctx context.Context, st *study) (*section, error) {
-	s := &section{
-		name:    "recovery",
-		Title:   "Recovery after cropping and noise",
-		Columns: 6,
-		Intro: "The cipher image loses its top left quarter, or has 5% of its pixels set to black or white, " +
-			"and is then decrypted with the right key.",
-		Formula: "pixels right = 100 · #{restored = original} / N",
-		Reading: "A permutation scatters damage but does not add to it. " +
-			"Diffusion, which passes the differential test, spreads any damage to every pixel.",
-	}
-	s.addRow("scheme", "damage", "pixels right %", "PSNR dB")
-	if st.roundTrip == nil {
-		s.leaveOut("all that decrypts with " + st.focus.name + ", which needs --decipher")
-	} else if st.hasSubject {
-		s.addRow(st.focus.name, "none", st.roundTrip.PixelsRight.Text(2), st.roundTrip.PSNR.Text(2))
-		s.Verdict = fmt.Sprintf("With no damage, %s gets every pixel back. ", st.focus.name)
-		if st.roundTrip.PixelsRight < 100 {
-			s.Verdict = fmt.Sprintf("Even with no damage, %s does not get every pixel back. ", st.focus.name)
-		}
-	}
-
-	for _, c := range st.damaged {
-		for _, damage := range []struct {
-			name    string
-			restore func(context.Context) (*lab.Restoration, error)
-		}{
-			{name: "cropped", restore: c.RestoreCropped},
-			{name: "noisy", restore: c.RestoreNoisy},
-		} {
-			r, err := damage.restore(ctx)
-			if ctx.Err() != nil {
-				return nil, ctx.Err()
-			}
-			if err != nil {
-				s.addRow(c.name, damage.name, describeRefusal(err), "")
-				continue
-			}
-			s.addRow(c.name, damage.name, r.PixelsRight.Text(2), r.PSNR.Text(2))
-			caption := c.name + ", " + damage.name
-			s.Figures = append(s.Figures, figure{Caption: caption, name: c.name + " " + damage.name, image: r.Image})
-			if damage.name == "cropped" {
-				s.Verdict += fmt.Sprintf("After cropping, %s has %.1f%% of its pixels right. ", c.name, r.PixelsRight)
-			}
-		}
-	}
-	return s, nil
 }

@@ -17,20 +17,28 @@ type File struct {
 	Write func(io.Writer) error
 }
 
-// Files returns the images at full size as PNG, the plots as SVG and PNG, and the tables as CSV
+// Parts returns the images at full size as PNG, the plots as SVG and PNG, and the tables as CSV
 // and LaTeX.
-func (r *Report) Files() (files []File) {
+func (r *Report) Parts() (files []File) {
+	summary := [][]string{{"test", "result", "verdict"}}
+	for _, c := range r.Summary {
+		summary = append(summary, []string{c.Test, c.Result, string(c.Verdict)})
+	}
+	files = tableFiles("summary", summary)
 	for i, s := range r.Sections {
 		prefix := fmt.Sprintf("%d-%s", i+1, s.name)
 		for _, f := range s.Figures {
 			files = append(files, f.files(prefix)...)
 		}
 		if s.Table != nil {
-			files = append(files, fileOf(prefix+".csv", table.CSV(s.Table)))
-			files = append(files, fileOf(prefix+".tex", table.LaTeX(s.Table)))
+			files = append(files, tableFiles(prefix, s.text())...)
 		}
 	}
 	return files
+}
+
+func tableFiles(name string, rows [][]string) []File {
+	return []File{fileOf(name+".csv", table.CSV(rows)), fileOf(name+".tex", table.LaTeX(rows))}
 }
 
 // Plots returns an image's histogram and scatter plots, as SVG and PNG. Each name begins with a

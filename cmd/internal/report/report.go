@@ -4,133 +4,170 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	_ "embed"
+	"encoding/hex"
 	"fmt"
 	"html/template"
 	"io"
-	"slices"
 	"strings"
+	"time"
 
 	"github.com/disintegration/imaging"
 	"golang.org/x/sync/errgroup"
 
-	"example.com/scramble/cmd/internal/draw"
 	"example.com/scramble/cmd/internal/english"
+	"example.com/scramble/cmd/internal/version"
 	"example.com/scramble/imgio"
 )
 
 const (
-	leastSide     = 16
-	mostSide      = 1024
-	mostFullSize  = 4096 * 4096 // pixels of an image that cannot be scaled down
-	thumbnailSide = 256
+	leastSide    = 16
+	mostSide     = 1024
+	mostFullSize = 4096 * 4096 // pixels of an image that cannot be scaled down
 )
 
-// A Report is the measured results, ready to be written.
+// A Request says what a report is to be about.
+type Request struct {
+	Picture *imgio.Image // Its first frame is used.
+	Files   []Digest     // the picture's, and then any that hold the subject
+	Seed    string
+	Subject *Subject // nil for our own schemes
+}
+
+// A Digest tells which file was measured.
+type Digest struct {
+	Name   string `json:"name"`
+	SHA256 string `json:"sha256"`
+}
+
+// NewDigest takes a file's SHA-256.
+func NewDigest(name string, sum []byte) Digest {
+	return Digest{Name: strings.ToValidUTF8(name, "?"), SHA256: hex.EncodeToString(sum)}
+}
+
+// A Report is the measured results, ready to be written as a page or as JSON.
 type Report struct {
-	Name, Subject string
-	Sections      []*section
-	LeftOut       []string // what could not be measured, and what it would take
+	Subject  string     `json:"subject"`
+	Picture  string     `json:"picture"` // its size, and how it was prepared
+	Date     string     `json:"date"`
+	Version  string     `json:"version"`
+	Files    []Digest   `json:"files"`
+	Notes    []string   `json:"notes"`
+	LeftOut  []string   `json:"left_out"` // what could not be measured, and what it would take
+	Summary  []Check    `json:"summary"`
+	Sections []*section `json:"sections"`
+
+	Errors []error `json:"-"` // of the runs of the user's cipher that failed a section
 }
 
-// A section is one experiment. Its exported fields are for report.html.
-type section struct {
-	name    string // of its files
-	Title   string
-	Intro   string
-	Figures []figure
-	Columns int        // of figures
-	Table   [][]string // with the headings first
-	Formula string
-	Reading string // how to read the results
-	Verdict string
-
-	leftOut []string
+// An experiment makes one section.
+type experiment struct {
+	name, title string
+	run         func(context.Context, *study, *section) error
+	suits       func(*study) bool // nil if it suits any subject
+	needsCipher string            // names it, if a cipher image alone is not enough
+	isTimed     bool              // so that nothing may run beside it
 }
 
-// leaveOut notes an experiment that cannot be made.
-func (s *section) leaveOut(what string) { s.leftOut = append(s.leftOut, what) }
-
-func (s *section) addRow(cells ...string) {
-	s.Table = append(s.Table, cells)
+// experiments lists what a report holds, in order.
+var experiments = []experiment{
+	{name: "pictures", title: "The image, encrypted", run: picturesSection, suits: (*study).focusIsForeign},
+	{name: "stages", title: "The image after each stage", run: stagesSection, suits: (*study).focusIsOurs},
+	{name: "key", title: "The tours and queens used", run: keySection, suits: (*study).hasToursOrQueens},
+	{name: "distributions", title: "Histograms and neighbours", run: distributionsSection},
+	{name: "comparison", title: "Beside other ciphers", run: comparisonSection},
+	{name: "sensitivity", title: "Key sensitivity", run: sensitivitySection, needsCipher: "key sensitivity"},
+	{
+		name: "differential", title: "The one-pixel differential test", run: differentialSection,
+		needsCipher: "the one-pixel differential test",
+	},
+	{
+		name: "recovery", title: "Recovery after cropping and noise", run: recoverySection,
+		needsCipher: "recovery after cropping and noise",
+	},
+	{name: "key-space", title: "An honest key space", run: keySpaceSection, needsCipher: "the key space"},
+	{name: "attacks", title: "The attacks, carried out", run: attacksSection, needsCipher: "the attacks"},
+	{name: "speed", title: "Speed", run: speedSection, needsCipher: "speed", isTimed: true},
 }
 
-// A figure is an image or a drawing.
-type figure struct {
-	Caption string
-	name    string // of its files
-	image   *imgio.Image
-	scene   *draw.Scene
-}
-
-// HTML is safe to embed: the drawing layer escapes its text, and a data URL has none.
-func (f figure) HTML() template.HTML {
-	if f.scene != nil {
-		return template.HTML(f.scene.SVG())
-	}
-	description := template.HTMLEscapeString(f.Caption)
-	source := draw.DataURL(draw.Thumbnail(f.image, thumbnailSide))
-	return template.HTML(fmt.Sprintf(`<img alt="%s" src="%s">`, description, source))
-}
-
-// sections lists what a report holds, in order. needsCipher names one that a cipher image
-// alone is not enough for.
-var sections = []struct {
-	write       func(context.Context, *study) (*section, error)
-	needsCipher string
-}{
-	{write: stagesSection},
-	{write: keySection, needsCipher: "the tours and queens used"},
-	{write: distributionsSection},
-	{write: comparisonSection},
-	{write: sensitivitySection, needsCipher: "key sensitivity"},
-	{write: differentialSection, needsCipher: "the one-pixel differential test"},
-	{write: recoverySection, needsCipher: "recovery after cropping and noise"},
-	{write: keySpaceSection, needsCipher: "the key space"},
-	{write: attacksSection, needsCipher: "the attacks"},
-}
-
-// New runs every experiment on the first frame of m. With no subject, it is about our own schemes.
-func New(ctx context.Context, m *imgio.Image, name, seed string, subject *Subject) (*Report, error) {
-	plain, description, err := prepare(m, subject.needsFullSize(m))
+// New runs every experiment.
+func New(ctx context.Context, request Request) (*Report, error) {
+	st, err := newStudy(ctx, request)
 	if err != nil {
 		return nil, err
 	}
-	st, err := newStudy(ctx, plain, seed, subject)
-	if err != nil {
-		return nil, err
+	r := &Report{
+		Subject: st.focus.name,
+		Picture: st.description,
+		Date:    time.Now().Format(time.DateOnly),
+		Version: version.String(),
+		Files:   request.Files,
+		Notes:   st.notes(),
+		LeftOut: []string{},
 	}
-	if st.plain != plain {
-		description += ", made grey because the cipher image is grey"
-	}
-	r := &Report{Name: strings.ToValidUTF8(name, "?"), Subject: description}
 
-	written := make([]*section, len(sections))
+	var chosen []experiment
 	var needCipher []string
-	group, ctx := errgroup.WithContext(ctx)
-	for i, planned := range sections {
-		if st.focus.isImageOnly && planned.needsCipher != "" {
-			needCipher = append(needCipher, planned.needsCipher)
-			continue
+	for _, e := range experiments {
+		switch {
+		case st.isImageOnly && e.needsCipher != "":
+			needCipher = append(needCipher, e.needsCipher)
+		case e.suits == nil || e.suits(st):
+			chosen = append(chosen, e)
 		}
-		group.Go(func() (err error) {
-			written[i], err = planned.write(ctx, st)
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
-		return nil, err
-	}
-
-	r.Sections = slices.DeleteFunc(written, func(s *section) bool { return s == nil })
-	for _, s := range r.Sections {
-		r.LeftOut = append(r.LeftOut, s.leftOut...)
 	}
 	if needCipher != nil {
-		r.LeftOut = append(r.LeftOut, english.List(needCipher, "and")+", which need the cipher itself (--cipher)")
+		const format = "%s, which need the cipher itself (--cipher or --cipher-function)"
+		r.LeftOut = append(r.LeftOut, fmt.Sprintf(format, english.List(needCipher, "and")))
+	}
+
+	if r.Sections, err = st.runAll(ctx, chosen); err != nil {
+		return nil, err
+	}
+	for _, s := range r.Sections {
+		r.LeftOut = append(r.LeftOut, s.leftOut...)
+		r.Summary = append(r.Summary, s.checks...)
+		if s.err != nil {
+			r.Errors = append(r.Errors, fmt.Errorf("the section %q is not whole: %w", s.Title, s.err))
+		}
 	}
 	return r, nil
+}
+
+func (st *study) runAll(ctx context.Context, chosen []experiment) ([]*section, error) {
+	sections := make([]*section, len(chosen))
+	var group errgroup.Group
+	for i, e := range chosen {
+		// The user's cipher runs once at a time, and its runs are numbered.
+		if e.isTimed || st.own != nil {
+			if err := group.Wait(); err != nil {
+				return nil, err
+			}
+		}
+		sections[i] = &section{name: e.name, Title: e.title}
+		group.Go(func() error { return st.run(ctx, e, sections[i]) })
+	}
+	return sections, group.Wait()
+}
+
+// run lets a failure of the user's cipher fail only its section.
+func (st *study) run(ctx context.Context, e experiment, s *section) error {
+	err := e.run(ctx, st, s)
+	if err == nil || st.own == nil || ctx.Err() != nil {
+		return cmp.Or(ctx.Err(), err)
+	}
+	s.err = err
+	s.Failure = st.own.hideKeys(err.Error())
+	s.Verdict = strings.TrimSpace("A run failed, so this section is not whole. " + s.Verdict)
+	if len(s.Table) < 2 {
+		s.Table = nil // It has only its headings.
+	}
+	if s.checks == nil {
+		s.check(e.name, notMeasured, "a run failed")
+	}
+	return nil
 }
 
 // prepare returns the image as the textbooks' formulas expect it, and says how it got there.

@@ -33,9 +33,13 @@ func ramp() *imgio.Image {
 	return m
 }
 
+func about(m *imgio.Image) Request {
+	return Request{Picture: m, Files: []Digest{{Name: "test.png"}}, Seed: "42"}
+}
+
 // written returns a report's page, and the text of all its tables as they are saved.
 func written(t *testing.T, m *imgio.Image) (page, tables string) {
-	r, err := New(t.Context(), m, "test.png", "42", nil)
+	r, err := New(t.Context(), about(m))
 	check(t, err)
 	for _, s := range r.Sections {
 		if s.Formula == "" || s.Reading == "" || s.Verdict == "" {
@@ -44,7 +48,7 @@ func written(t *testing.T, m *imgio.Image) (page, tables string) {
 	}
 	var html, csv strings.Builder
 	check(t, r.WriteHTML(&html))
-	for _, f := range r.Files() {
+	for _, f := range r.Parts() {
 		if filepath.Ext(f.Name) == ".csv" {
 			check(t, f.Write(&csv))
 		}
@@ -65,7 +69,7 @@ func TestNumbersOfARamp(t *testing.T) {
 	page, tables := written(t, ramp())
 	checkHolds(t, tables,
 		// NumPy gives these means of entropy, χ² and r. A permutation keeps the first two.
-		"\noriginal,6.2403,10468.0,1.0000,1.0000,1.0000,0.9979,undefined,1.0000,0.0000,undefined\n",
+		"\noriginal,6.2403,10468.0,1.0000,1.0000,1.0000,0.9979,∞,1.0000,0.0000,undefined\n",
 		"\ndefault,6.2403,10468.0,",
 		"\nuniform shuffle,6.2403,10468.0,",
 
@@ -73,10 +77,15 @@ func TestNumbersOfARamp(t *testing.T) {
 		"\ndefault,0.024414,0.000096,0 of 3,0 of 3\n",
 		"\nArnold's cat map,0.024414,0.000096,0 of 3,0 of 3\n",
 
-		// A quarter of the pixels are cropped, and 204 are hit by noise.
-		"\ndefault,cropped,75.00,",
-		"\ndefault,noisy,95.02,",
-		"\ndefault + diffuse,cropped,0.00,",
+		// Squares of 16, 32 and 45 pixels a side are cropped, and 40, 204 and 409 pixels are hit by noise.
+		"\ndefault,none,0.00,100.00,∞\n",
+		"\ndefault,cropped,6.25,93.75,",
+		"\ndefault,cropped,25.00,75.00,",
+		"\ndefault,cropped,50.00,50.56,",
+		"\ndefault,noisy,1.00,99.02,",
+		"\ndefault,noisy,5.00,95.02,",
+		"\ndefault,noisy,10.00,90.01,",
+		"\ndefault + diffuse,cropped,25.00,0.00,",
 
 		// The binary logarithm of 4096! is 43,250.05.
 		"\nall permutations of this image's pixels,43250\n",
@@ -98,10 +107,10 @@ func TestNumbersOfARamp(t *testing.T) {
 	)
 }
 
-// number reads the cell of a section's table that lies under a heading, in a scheme's row.
-func number(t *testing.T, s *section, scheme, heading string) float64 {
+// figureIn reads the cell of a section's table that lies under a heading, in a scheme's row.
+func figureIn(t *testing.T, s *section, scheme, heading string) float64 {
 	t.Helper()
-	for _, row := range s.Table {
+	for _, row := range s.text() {
 		for column, text := range row {
 			if row[0] == scheme && s.Table[0][column] == heading {
 				value, err := strconv.ParseFloat(text, 64)
@@ -121,7 +130,7 @@ func TestNumbersOfStripedNoise(t *testing.T) {
 	for i := range m.Pix() {
 		m.Pix()[i] = byte(values[i%256])
 	}
-	r, err := New(t.Context(), m, "stripes.png", "42", nil)
+	r, err := New(t.Context(), about(m))
 	check(t, err)
 	byName := map[string]*section{}
 	for _, s := range r.Sections {
@@ -145,7 +154,7 @@ func TestNumbersOfStripedNoise(t *testing.T) {
 		{section: "differential", scheme: "default + diffuse", heading: "NPCR %", want: 99.61, slack: 0.2},
 		{section: "differential", scheme: "default + diffuse", heading: "UACI %", want: 33.46, slack: 0.75},
 	} {
-		got := number(t, byName[test.section], test.scheme, test.heading)
+		got := figureIn(t, byName[test.section], test.scheme, test.heading)
 		if got < test.want-test.slack || got > test.want+test.slack {
 			t.Errorf("%+v: got %v", test, got)
 		}
@@ -172,7 +181,7 @@ func TestAwkwardImagesGetAReport(t *testing.T) {
 func TestACancelledReportIsAnError(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := New(ctx, ramp(), "test.png", "42", nil); !errors.Is(err, context.Canceled) {
+	if _, err := New(ctx, about(ramp())); !errors.Is(err, context.Canceled) {
 		t.Error(err)
 	}
 }
@@ -185,7 +194,7 @@ func BenchmarkReport512(b *testing.B) {
 	for b.Loop() {
 		m, err := imgio.Decode(bytes.NewReader(file), nil)
 		check(b, err)
-		r, err := New(b.Context(), m, "astronaut.png", "42", nil)
+		r, err := New(b.Context(), about(m))
 		check(b, err)
 		check(b, r.WriteHTML(io.Discard))
 	}

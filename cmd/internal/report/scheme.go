@@ -30,44 +30,28 @@ func (r recipe) describeStages() string {
 	return fmt.Sprintf("%s has %s: %s.", r.name, stages, strings.Join(summaries, "; "))
 }
 
-func stagesSection(ctx context.Context, st *study) (*section, error) {
-	s := &section{
-		name:    "stages",
-		Title:   "The image after each stage",
-		Columns: 5,
-		Intro:   st.recipe.describeStages(),
-		Formula: "out[i] = in[tour[i]];  r = cov(a, b) / (σ(a) σ(b)) over all pairs (a, b) of neighbouring pixels",
-		Reading: "Under each picture is the strongest r of four directions, " +
-			"without its sign and averaged over the channels. " +
-			"Near 1, a pixel predicts its neighbour; near 0, it does not.",
-	}
-	show := func(name string, m *imgio.Image) (r analysis.Value) {
-		r = means(analysis.Describe(m)).Correlation.Strongest()
-		s.Figures = append(s.Figures, figure{
-			Caption: fmt.Sprintf("%s: r = %s", name, r.Text(3)),
-			name:    fmt.Sprintf("%d %s", len(s.Figures), name),
-			image:   m,
-		})
-		return r
-	}
+func stagesSection(ctx context.Context, st *study, s *section) error {
+	s.Columns = 5
+	s.Intro = st.recipe.describeStages()
+	s.Formula = "out[i] = in[tour[i]];  r = cov(a, b) / (σ(a) σ(b)) over all pairs (a, b) of neighbouring pixels"
+	s.Reading = "r is the strongest of four directions, without its sign and averaged over the channels. " +
+		"Near 1, a pixel predicts its neighbour; near 0, it does not."
 
-	before := show("original", st.plain)
-	var after analysis.Value
+	s.addRow("after", "r")
+	show := func(name string, m *imgio.Image) {
+		s.addRow(name, rounded(means(analysis.Describe(m)).Correlation.Strongest(), 3))
+		s.show(name, fmt.Sprintf("%d %s", len(s.Figures), name), m)
+	}
+	show("original", st.plain)
 	for i, stage := range st.recipe.scheme.Stages() {
 		soFar, err := Apply(ctx, st.plain, st.recipe.key, st.recipe.scheme.Prefix(i+1))
 		if err != nil {
-			return nil, err
+			return err
 		}
-		after = show(stage, soFar)
+		show(stage, soFar)
 	}
-	if !st.focusIsOurs {
-		s.Columns++
-		s.Intro += " The last picture is by " + st.focus.name + ", whose stages cannot be seen from outside."
-		after = show(st.focus.name, st.focus.Encrypted())
-	}
-	const format = "With %s, neighbour correlation goes from %s to %s."
-	s.Verdict = fmt.Sprintf(format, st.focus.name, before.Text(4), after.Text(4))
-	return s, nil
+	sayCorrelation(st, s)
+	return nil
 }
 
 // Apply scrambles a copy of a still image by the first stages of a scheme that has been fitted
@@ -90,30 +74,33 @@ var tourCaptions = map[string]string{
 	"grid":   "the tour of the grid of blocks",
 }
 
-func keySection(_ context.Context, st *study) (*section, error) {
-	s := &section{
-		name:    "key",
-		Title:   "The tours and queens used",
-		Columns: 3,
-		Intro: st.recipe.name + " uses these. " +
-			"They are part of its key, so a report should be made with a key that protects nothing.",
-		Formula: "knight: {|Δx|, |Δy|} = {1, 2};  " +
-			"queens: q(i) ≠ q(j) and |q(i) − q(j)| ≠ |i − j|;  row y turns by ⌊q(y) W / H⌋",
-		Reading: "A tour's colour follows the order of its visits. " +
-			"Large patches of one colour show that a knight stays near where it was, " +
-			"which is why tours alone hide little.",
-	}
-	if !st.focusIsOurs {
-		s.Intro = "These belong to the default scheme, with which " + st.focus.name + " is compared."
+// parts returns the tours and queens that the focus uses. Its trial has shown that it has a plan.
+func (st *study) parts() []permute.Part {
+	if st.focusIsForeign() {
+		return nil
 	}
 	plan, err := permute.NewPlan(st.recipe.key, st.recipe.scheme, st.plain.Width, st.plain.Height)
 	if err != nil {
-		return nil, err
+		return nil
 	}
+	return plan.Parts()
+}
+
+func (st *study) hasToursOrQueens() bool { return len(st.parts()) > 0 }
+
+func keySection(_ context.Context, st *study, s *section) error {
+	s.Columns = 3
+	s.Intro = st.recipe.name + " uses these. " +
+		"They are part of its key, so a report should be made with a key that protects nothing."
+	s.Formula = "knight: {|Δx|, |Δy|} = {1, 2};  " +
+		"queens: q(i) ≠ q(j) and |q(i) − q(j)| ≠ |i − j|;  row y turns by ⌊q(y) W / H⌋"
+	s.Reading = "A tour's colour follows the order of its visits. " +
+		"Large patches of one colour show that a knight stays near where it was, " +
+		"which is why tours alone hide little."
 
 	var findings []string
 	shown := map[string]bool{}
-	for _, part := range plan.Parts() {
+	for _, part := range st.parts() {
 		if shown[part.Stage] {
 			continue // One of each kind is enough to show.
 		}
@@ -130,11 +117,8 @@ func keySection(_ context.Context, st *study) (*section, error) {
 		}
 		s.Figures = append(s.Figures, f)
 	}
-	if findings == nil {
-		findings = []string{"there is no tour or board of queens to draw"}
-	}
 	s.Verdict = "Checked: " + strings.Join(findings, "; ") + "."
-	return s, nil
+	return nil
 }
 
 func judgeTour(tour knight.Walk) string {

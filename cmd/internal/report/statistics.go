@@ -3,6 +3,7 @@ package report
 // These sections measure one cipher image at a time.
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -21,162 +22,193 @@ func list(names []string) string {
 	return strings.Join(names, ", ")
 }
 
-func distributionsSection(_ context.Context, st *study) (*section, error) {
-	s := &section{
-		name:    "distributions",
-		Title:   "Histograms and neighbours",
-		Columns: 3,
-		Intro: "A histogram counts the pixels of each value. " +
-			"A scatter plot sets each pixel of the first channel against the one to its right.",
-		Formula: "H = −Σ p(v) log₂ p(v), at most 8 bits;  " +
-			"χ² = Σ (n(v) − N/256)² / (N/256), below 293.25 for 95% of uniform noise",
-		Reading: "A good cipher has a flat histogram and an evenly filled square. " +
-			"Points along the diagonal mean that neighbours are alike.",
+func picturesSection(_ context.Context, st *study, s *section) error {
+	s.Columns = 3
+	s.Intro = "The image, and what " + st.focus.name + " makes of it."
+	s.Reading = "Any shape or colour that can be made out in the cipher image is not hidden."
+	s.show("original", "original", st.plain)
+	s.show("encrypted", "encrypted", st.focus.Encrypted())
+	if st.roundTrip != nil {
+		s.show("decrypted", "decrypted", st.roundTrip.Image)
 	}
-	var histograms, scatters []figure
-	plot := func(name string, m *imgio.Image) []analysis.Channel {
+	sayCorrelation(st, s)
+	return nil
+}
+
+func sayCorrelation(st *study, s *section) {
+	before := st.strongest(means(analysis.Describe(st.plain)).Correlation)
+	after := st.strongest(means(analysis.Describe(st.focus.Encrypted())).Correlation)
+	s.say("With %s, neighbour correlation goes from %s to %s.", st.focus.name, before.Text(4), after.Text(4))
+}
+
+// A direction is one in which pixels are correlated with their neighbours.
+type direction struct {
+	name string
+	r    analysis.Value
+}
+
+// directions has the knight's move only for a cipher that has to do with knights.
+func (st *study) directions(r analysis.Correlation) []direction {
+	all := []direction{{"horizontal", r.Horizontal}, {"vertical", r.Vertical}, {"diagonal", r.Diagonal}}
+	if st.focusIsOurs() {
+		all = append(all, direction{"knight", r.Knight})
+	}
+	return all
+}
+
+// strongest returns the largest correlation, without its sign.
+func (st *study) strongest(r analysis.Correlation) (most analysis.Value) {
+	for _, d := range st.directions(r) {
+		most = max(most, d.r, -d.r)
+	}
+	return most
+}
+
+// chance bounds the correlation of noise, which has a standard deviation of 1/√N.
+func (st *study) chance() analysis.Value { return analysis.Value(4 / math.Sqrt(float64(st.pixels()))) }
+
+// channelCells returns the headings and the figures that one image has by itself.
+func (st *study) channelCells(c analysis.Channel) (headings, cells []any) {
+	headings = []any{"entropy", "χ²"}
+	cells = []any{rounded(c.Entropy, 4), rounded(c.ChiSquare, 1)}
+	for _, d := range st.directions(c.Correlation) {
+		headings = append(headings, "r "+d.name)
+		cells = append(cells, rounded(d.r, 4))
+	}
+	return headings, cells
+}
+
+func distributionsSection(_ context.Context, st *study, s *section) error {
+	s.Columns = 4
+	s.Intro = "A histogram counts the pixels of each value. The scatter plots set each pixel of the first channel " +
+		"against the one to its right, the one below it, and the one diagonally below."
+	s.Formula = "H = −Σ p(v) log₂ p(v), at most 8 bits;  " +
+		"χ² = Σ (n(v) − N/256)² / (N/256), below 293.25 for 95% of uniform noise;  " +
+		"r = cov(a, b) / (σ(a) σ(b)) over all pairs (a, b) of neighbours"
+	s.Reading = "A good cipher has a flat histogram and evenly filled squares. " +
+		"Points along the diagonal mean that neighbours are alike. " +
+		"Local entropy is the mean over 30 blocks of 1,936 pixels, and about 7.9025 in noise."
+	s.Source = shannon + "; " + chenMao + "; " + wuLocalEntropy
+
+	headings, _ := st.channelCells(analysis.Channel{})
+	s.addRow(slices.Concat([]any{"image", "channel"}, headings, []any{"local entropy"})...)
+	plot := func(name, fileName string, m *imgio.Image) []analysis.Channel {
 		channels := analysis.Describe(m)
-		scatter := draw.Scatter(name, m, draw.Horizontal)
-		histograms = append(histograms, figure{name: "histogram " + name, scene: draw.Histogram(name, channels)})
-		scatters = append(scatters, figure{name: "scatter " + name, scene: scatter})
+		s.Figures = append(s.Figures, figure{name: "histogram " + fileName, scene: draw.Histogram(name, channels)})
+		for _, d := range []draw.Direction{draw.Horizontal, draw.Vertical, draw.Diagonal} {
+			scatter := draw.Scatter(name, m, d)
+			s.Figures = append(s.Figures, figure{Caption: d.Name, name: "scatter " + fileName + " " + d.Name, scene: scatter})
+		}
+		for _, c := range channels {
+			_, cells := st.channelCells(c)
+			s.addRow(slices.Concat([]any{name, c.Name}, cells, []any{rounded(c.LocalEntropy, 4)})...)
+		}
 		return channels
 	}
-	original := plot("original", st.plain)
+
+	original := plot("original", "original", st.plain)
 	for _, e := range st.plotted {
-		channels := plot(e.name, e.Encrypted())
+		channels := plot(e.name, e.fileName, e.Encrypted())
 		if slices.EqualFunc(original, channels, sameHistogram) {
-			s.Verdict += fmt.Sprintf("With %s, the histogram is identical to the original's. ", e.name)
+			s.say("With %s, the histogram is identical to the original's.", e.name)
 		} else {
-			const format = "With %s, entropy goes from %s to %s bits. "
-			s.Verdict += fmt.Sprintf(format, e.name, means(original).Entropy.Text(4), means(channels).Entropy.Text(4))
+			const format = "With %s, entropy goes from %s to %s bits."
+			s.say(format, e.name, means(original).Entropy.Text(4), means(channels).Entropy.Text(4))
+		}
+		if e == st.focus {
+			checkStatistics(st, s, channels)
 		}
 	}
-	s.Figures = slices.Concat(histograms, scatters)
-	return s, nil
+	return nil
+}
+
+func checkStatistics(st *study, s *section, channels []analysis.Channel) {
+	mean := means(channels)
+	worst := slices.MaxFunc(channels, func(a, b analysis.Channel) int { return cmp.Compare(a.ChiSquare, b.ChiSquare) })
+	s.check("flat histogram", passedIf(flatHistogram(channels)), "entropy %s bits; the largest χ² is %s, with p = %s",
+		mean.Entropy.Text(4), worst.ChiSquare.Text(1), worst.P.Text(3))
+
+	if local := mean.LocalEntropy; local.Defined() {
+		least, most := analysis.LocalEntropyLimits(len(channels), alpha)
+		const format = "%s; noise has %s to %s"
+		s.check("local entropy", passedIf(least <= local && local <= most), format, local.Text(4), least.Text(4), most.Text(4))
+	}
+	if r := st.strongest(mean.Correlation); r.Defined() {
+		const format = "the strongest is %s; chance gives up to %s"
+		s.check("neighbour correlation", passedIf(r <= st.chance()), format, r.Text(4), st.chance().Text(4))
+	}
 }
 
 func sameHistogram(a, b analysis.Channel) bool {
 	return slices.Equal(a.Histogram, b.Histogram)
 }
 
-// measures is what the comparison knows of one image.
-type measures struct {
-	channels        []analysis.Channel
-	mean            analysis.Channel
-	psnr, ssim, gdd analysis.Value // against the original
-}
-
-func measure(original, m *imgio.Image) (measures, error) {
-	_, overall, err := analysis.CompareAll(original, m)
-	if err != nil {
-		return measures{}, err
-	}
-	similarities, err := analysis.SSIM(original, m)
-	if err != nil {
-		return measures{}, err
-	}
-	channels := analysis.Describe(m)
-	return measures{
-		channels: channels,
-		mean:     means(channels),
-		psnr:     overall.PSNR,
-		ssim:     mean(similarities),
-		gdd:      overall.GDD,
-	}, nil
-}
-
-// A cell is one statistic in a row of the comparison, with its column's heading.
-type cell struct{ heading, text string }
-
-func (m measures) cells() []cell {
-	r := m.mean.Correlation
-	return []cell{
-		{heading: "entropy", text: m.mean.Entropy.Text(4)},
-		{heading: "χ²", text: m.mean.ChiSquare.Text(1)},
-		{heading: "r horizontal", text: r.Horizontal.Text(4)},
-		{heading: "r vertical", text: r.Vertical.Text(4)},
-		{heading: "r diagonal", text: r.Diagonal.Text(4)},
-		{heading: "r knight", text: r.Knight.Text(4)},
-		{heading: "PSNR dB", text: m.psnr.Text(2)},
-		{heading: "SSIM", text: m.ssim.Text(4)},
-		{heading: "GDD", text: m.gdd.Text(4)},
-		{heading: "local entropy", text: m.mean.LocalEntropy.Text(4)},
-	}
-}
-
 // flatHistogram reports whether every channel passes the χ² test. The channels
 // share alpha equally (Bonferroni's correction), so that noise fails no more often.
-func (m measures) flatHistogram() bool {
-	least := alpha / analysis.Value(len(m.channels))
-	for _, c := range m.channels {
-		if c.P < least {
-			return false
-		}
-	}
-	return true
+func flatHistogram(channels []analysis.Channel) bool {
+	least := alpha / analysis.Value(len(channels))
+	return !slices.ContainsFunc(channels, func(c analysis.Channel) bool { return c.P < least })
 }
 
-func comparisonSection(ctx context.Context, st *study) (*section, error) {
-	// In noise, r has a standard deviation of 1/√N.
-	chance := analysis.Value(4 / math.Sqrt(float64(st.pixels())))
-	s := &section{
-		name:    "comparison",
-		Title:   "The schemes compared",
-		Columns: 5,
-		Intro: fmt.Sprintf("The last five are textbook baselines: %d rounds each of Arnold's cat map, "+
-			"(x, y) → (x + y, x + 2y), and of the baker's map; a zigzag scan; a sort by the logistic map; "+
-			"and a uniform shuffle. Figures are means over the channels.", mapRounds),
-		Formula: "PSNR = 10 log₁₀(255² / MSE);  " +
-			"SSIM = mean of (2μ₁μ₂ + c₁)(2σ₁₂ + c₂) / " +
-			"((μ₁² + μ₂² + c₁)(σ₁² + σ₂² + c₂)) " +
-			"in an 11×11 Gaussian window;  " +
-			"GDD = (GD′ − GD) / (GD′ + GD), where GD is the mean squared difference between neighbours",
-		Reading: fmt.Sprintf("PSNR and SSIM are against the original, so lower hides more. "+
-			"GDD is nearer 1 the more a picture is roughened. "+
-			"Local entropy is the mean over 30 blocks of 1,936 pixels, and about 7.9025 in noise. "+
-			"By chance alone, r stays within ±%s (4/√N).", chance.Text(4)),
-	}
+func comparisonSection(ctx context.Context, st *study, s *section) error {
+	s.Columns = 5
+	s.Intro = fmt.Sprintf("The last five are textbook baselines: %d rounds each of Arnold's cat map, "+
+		"(x, y) → (x + y, x + 2y), and of the baker's map; a zigzag scan; a sort by the logistic map; "+
+		"and a uniform shuffle. Figures are means over the channels.", mapRounds)
+	s.Formula = "PSNR = 10 log₁₀(255² / MSE);  " +
+		"SSIM = mean of (2μ₁μ₂ + c₁)(2σ₁₂ + c₂) / ((μ₁² + μ₂² + c₁)(σ₁² + σ₂² + c₂)) in an 11×11 Gaussian window;  " +
+		"GDD = (GD′ − GD) / (GD′ + GD), where GD is the mean squared difference between neighbours"
+	s.Reading = fmt.Sprintf("PSNR and SSIM are against the original, so lower hides more. "+
+		"GDD is nearer 1 the more a picture is roughened. "+
+		"By chance alone, r stays within ±%s (4/√N).", st.chance().Text(4))
+	s.Source = wangSSIM + "; " + fridrich
 	if st.hasSubject {
 		s.Columns = len(st.schemesAndBaselines())
 	} else {
 		s.Intro += " xor adds a key stream; diffuse chains every pixel to all others."
 	}
 	for _, c := range st.schemesAndBaselines() {
-		s.Figures = append(s.Figures, figure{Caption: c.name, name: c.name, image: c.Encrypted()})
+		s.show(c.name, c.fileName, c.Encrypted())
 	}
-
-	headings := []string{"scheme"}
-	for _, c := range (measures{}).cells() {
-		headings = append(headings, c.heading)
-	}
-	s.addRow(headings...)
 
 	// The table has a row for the original, and one for each figure.
+	headings, _ := st.channelCells(analysis.Channel{})
+	s.addRow(slices.Concat([]any{"scheme"}, headings, []any{"PSNR dB", "SSIM", "GDD", "local entropy"})...)
 	var uncorrelated, flat []string
-	original := figure{name: "original", image: st.plain}
-	for _, f := range append([]figure{original}, s.Figures...) {
+	for _, f := range append([]figure{{Caption: "original", image: st.plain}}, s.Figures...) {
 		if err := ctx.Err(); err != nil {
-			return nil, err
+			return err
 		}
-		m, err := measure(st.plain, f.image)
+		against, err := cellsAgainst(st.plain, f.image)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		row := []string{f.name}
-		for _, c := range m.cells() {
-			row = append(row, c.text)
-		}
-		s.addRow(row...)
+		channels := analysis.Describe(f.image)
+		mean := means(channels)
+		_, alone := st.channelCells(mean)
+		s.addRow(slices.Concat([]any{f.Caption}, alone, against, []any{rounded(mean.LocalEntropy, 4)})...)
 
-		if m.mean.Correlation.Strongest() <= chance {
-			uncorrelated = append(uncorrelated, f.name)
+		if st.strongest(mean.Correlation) <= st.chance() {
+			uncorrelated = append(uncorrelated, f.Caption)
 		}
-		if m.flatHistogram() {
-			flat = append(flat, f.name)
+		if flatHistogram(channels) {
+			flat = append(flat, f.Caption)
 		}
 	}
-	s.Verdict = fmt.Sprintf(
-		"No correlation beyond chance: %s. Flat histogram by χ², at α = %g over all channels: %s.",
-		list(uncorrelated), alpha, list(flat))
-	return s, nil
+	s.say("No correlation beyond chance: %s.", list(uncorrelated))
+	s.say("Flat histogram by χ², at α = %g over all channels: %s.", alpha, list(flat))
+	return nil
+}
+
+// cellsAgainst returns the PSNR, SSIM and GDD of an image against the original.
+func cellsAgainst(original, m *imgio.Image) ([]any, error) {
+	_, overall, err := analysis.CompareAll(original, m)
+	if err != nil {
+		return nil, err
+	}
+	similarities, err := analysis.SSIM(original, m)
+	if err != nil {
+		return nil, err
+	}
+	return []any{rounded(overall.PSNR, 2), rounded(mean(similarities), 4), rounded(overall.GDD, 4)}, nil
 }

@@ -1,12 +1,16 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
+	"strings"
+	"time"
 
 	"example.com/scramble/imgio"
 	"example.com/scramble/permute"
+	"example.com/scramble/permute/attack"
 	"example.com/scramble/permute/lab"
 )
 
@@ -17,37 +21,43 @@ const (
 
 // A study is what the sections share: the image, and its trial by each cipher.
 type study struct {
-	plain     *imgio.Image
-	seed      string
-	schemes   []entry // the user's subject and the default, or else five of our own
-	baselines []entry
+	plain       *imgio.Image
+	description string // of plain, and of how it was prepared
+	seed        string
+	schemes     []entry // the user's subject, with the default if that is a scheme; or else five of our own
+	baselines   []entry
 
 	// The verdicts are about the focus: the user's subject, or else the default.
-	focus, standard entry
-	hasSubject      bool
-	focusIsOurs     bool    // It is one of our schemes.
-	recipe          recipe  // of the focus if it has one, and otherwise of the default
-	plotted         []entry // These get histograms, beside the original.
-	damaged         []entry // These are cropped and made noisy.
+	focus       entry
+	hasSubject  bool
+	recipe      *recipe    // if the focus is one of our schemes
+	own         *OwnCipher // if it is the user's cipher
+	isImageOnly bool       // There is no cipher to run again.
+	plotted     []entry    // These get histograms, beside the original.
+	damaged     []entry    // These are cropped and made noisy.
 
-	// roundTrip is the focus decrypted with the right key, or nil if it has no inverse.
-	roundTrip *lab.Restoration
+	// roundTrip is the focus decrypted with the right key, or nil if it has no inverse or that failed.
+	roundTrip    *lab.Restoration
+	roundTripErr error
 }
 
 // An entry is a cipher's trial, under the name that the report gives it.
 type entry struct {
-	name string
+	name     string
+	fileName string // stands for it in the names of files, which no text of the user's enters
 	*lab.Trial
 	key, otherKey string // empty if the cipher takes none
-	isImageOnly   bool   // There is no cipher to run again.
+	keyDifference string // follows "the other key differs"
 }
 
-func newStudy(ctx context.Context, plain *imgio.Image, seed string, subject *Subject) (*study, error) {
-	st := &study{plain: plain, seed: seed, hasSubject: subject != nil, focusIsOurs: subject == nil}
-	st.recipe = recipe{name: "The default scheme", key: permute.NewKey(seed)}
-	var err error
+func newStudy(ctx context.Context, request Request) (*study, error) {
+	plain, description, err := prepare(request.Picture, request.Subject.needsFullSize(request.Picture))
+	if err != nil {
+		return nil, err
+	}
+	st := &study{plain: plain, description: description, seed: request.Seed, hasSubject: request.Subject != nil}
 	if st.hasSubject {
-		err = st.trySubject(ctx, subject)
+		err = st.trySubject(ctx, request.Subject)
 	} else {
 		err = st.tryOurSchemes(ctx)
 	}
@@ -55,8 +65,8 @@ func newStudy(ctx context.Context, plain *imgio.Image, seed string, subject *Sub
 		return nil, err
 	}
 	st.roundTrip, err = st.focus.Restore(ctx, st.focus.key)
-	if err != nil && !errors.Is(err, errors.ErrUnsupported) {
-		return nil, err
+	if !errors.Is(err, errors.ErrUnsupported) {
+		st.roundTripErr = err
 	}
 
 	for _, baseline := range []struct {
@@ -78,25 +88,63 @@ func newStudy(ctx context.Context, plain *imgio.Image, seed string, subject *Sub
 	return st, nil
 }
 
-func (st *study) trySubject(ctx context.Context, subject *Subject) error {
-	own, recipe, err := subject.try(ctx, st)
-	if err != nil {
+func (st *study) trySubject(ctx context.Context, subject *Subject) (err error) {
+	if st.focus, err = subject.try(ctx, st); err != nil {
 		return err
 	}
-	// A cipher that makes grey images is measured on a grey one, where it loses nothing.
-	if recipe == nil && isGrey(own.Encrypted()) && st.plain.Color != imgio.Gray {
-		st.plain, _ = st.plain.Convert(imgio.Layout{Color: imgio.Gray, Depth: 8})
-		return st.trySubject(ctx, subject)
+	st.focus.fileName = subject.usualName
+	st.focus.name = strings.ToValidUTF8(cmp.Or(subject.Name, subject.usualName), "?")
+	st.schemes = []entry{st.focus}
+	if st.focusIsOurs() {
+		standard, err := st.tryScheme(ctx, "default", "default")
+		if err != nil {
+			return err
+		}
+		st.schemes = append(st.schemes, standard)
 	}
-	if recipe != nil {
-		st.recipe = *recipe
-		st.focusIsOurs = true
-	}
-	st.focus = own
-	st.standard, err = st.tryScheme(ctx, "default", "default")
-	st.schemes = []entry{st.focus, st.standard}
 	st.plotted, st.damaged = st.schemes, st.schemes
-	return err
+	return nil
+}
+
+func (st *study) makeGrey(because string) {
+	st.plain, _ = st.plain.Convert(grey)
+	st.description += ", made grey because " + because
+}
+
+// notes lists what a reader must know before the verdicts.
+func (st *study) notes() []string {
+	notes := []string{}
+	if st.isImageOnly {
+		notes = append(notes, "The cipher image was made elsewhere. This report cannot know whether it came from this picture.")
+	}
+	if st.isSeeded() {
+		notes = append(notes, "Two runs of the cipher differed, so its random generators were seeded alike before each run. "+
+			"The results are those of one key, used again and again.")
+	}
+	if st.focus.Random() {
+		notes = append(notes, "The cipher encrypts the same image differently each time, "+
+			"so the tests that compare two cipher images are withheld.")
+	}
+	return notes
+}
+
+func (st *study) focusIsOurs() bool    { return st.recipe != nil }
+func (st *study) focusIsForeign() bool { return st.recipe == nil }
+func (st *study) isSeeded() bool       { return st.own != nil && st.own.Seeded() }
+
+func (st *study) budget() time.Duration {
+	if st.own == nil {
+		return attack.DefaultBudget
+	}
+	return st.own.Budget
+}
+
+// block returns the side of the focus's blocks, or else the usual one.
+func (st *study) block() int {
+	if st.focusIsForeign() {
+		return permute.Scheme{}.Block()
+	}
+	return st.recipe.scheme.Block()
 }
 
 func (st *study) tryOurSchemes(ctx context.Context) error {
@@ -114,7 +162,8 @@ func (st *study) tryOurSchemes(ctx context.Context) error {
 		st.schemes = append(st.schemes, e)
 	}
 	blocks, standard, diffuse := st.schemes[0], st.schemes[2], st.schemes[4]
-	st.focus, st.standard = standard, standard
+	st.focus = standard
+	st.recipe = &recipe{name: "The default scheme", key: permute.NewKey(st.seed)}
 	st.plotted = []entry{standard, diffuse}
 	st.damaged = []entry{blocks, standard, diffuse}
 	return nil
@@ -130,12 +179,10 @@ func (st *study) tryScheme(ctx context.Context, name, stages string) (entry, err
 
 // try encrypts the study's image under its seed.
 func (st *study) try(ctx context.Context, name string, c lab.Cipher) (entry, error) {
-	return st.tryWithKeys(ctx, name, c, st.seed, nearSeed(st.seed))
-}
-
-func (st *study) tryWithKeys(ctx context.Context, name string, c lab.Cipher, key, otherKey string) (entry, error) {
-	trial, err := lab.NewTrial(ctx, c, st.plain, key)
-	return entry{name: name, Trial: trial, key: key, otherKey: otherKey}, err
+	trial, err := lab.NewTrial(ctx, c, st.plain, st.seed)
+	e := entry{name: name, fileName: name, Trial: trial, key: st.seed}
+	e.otherKey, e.keyDifference = nearSeed(st.seed), "in one bit"
+	return e, err
 }
 
 func (st *study) pixels() int { return st.plain.Width * st.plain.Height }

@@ -2,7 +2,6 @@ package report
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -13,39 +12,33 @@ import (
 	"example.com/scramble/permute/lab"
 )
 
-// A Subject is the cipher that a report is about, and sets beside the default.
+// A Subject is the cipher that a report is about.
 type Subject struct {
-	name string
+	Name      string // may be empty
+	usualName string
 
 	// One of these three says what it is.
-	cipher   lab.Cipher
+	own      *OwnCipher
 	ciphered *imgio.Image
 	scheme   *permute.Scheme
 
-	key, otherKey string        // of cipher; both are empty if it takes none
-	tours         []knight.Walk // the key of scheme, in place of the seed
+	tours []knight.Walk // the key of scheme, in place of the seed
 }
 
-// OfCipher returns the subject for anyone's cipher. If otherKey is empty, it is key with one
-// bit changed.
-func OfCipher(c lab.Cipher, key, otherKey string) *Subject {
-	if key != "" && otherKey == "" {
-		otherKey = nearSeed(key)
-	}
-	return &Subject{name: "your cipher", cipher: c, key: key, otherKey: otherKey}
-}
+// OfCipher returns the subject for anyone's cipher.
+func OfCipher(own *OwnCipher) *Subject { return &Subject{usualName: "your cipher", own: own} }
 
 // OfCipherImage returns the subject for a cipher of which there is only one image.
-func OfCipherImage(m *imgio.Image) *Subject { return &Subject{name: "your cipher", ciphered: m} }
+func OfCipherImage(m *imgio.Image) *Subject { return &Subject{usualName: "your cipher", ciphered: m} }
 
 // OfScheme returns the subject for a scheme, under the report's seed.
 func OfScheme(scheme permute.Scheme) *Subject {
-	return &Subject{name: scheme.String(), scheme: &scheme}
+	return &Subject{usualName: scheme.String(), scheme: &scheme}
 }
 
 // OfTours returns the subject for tours as the key. The scheme may be zero.
 func OfTours(tours []knight.Walk, scheme permute.Scheme) *Subject {
-	return &Subject{name: "your tour", scheme: &scheme, tours: tours}
+	return &Subject{usualName: "your tour", scheme: &scheme, tours: tours}
 }
 
 // needsFullSize reports whether the subject exists only at the size of m.
@@ -64,48 +57,47 @@ type recipe struct {
 	scheme permute.Scheme
 }
 
-// try encrypts the study's image by the subject. It also returns the subject's recipe, if it has one.
-func (s *Subject) try(ctx context.Context, st *study) (entry, *recipe, error) {
+// try encrypts the study's image by the subject, and tells the study what kind of subject it is.
+func (s *Subject) try(ctx context.Context, st *study) (entry, error) {
 	switch {
 	case s.ciphered != nil:
-		if s.ciphered.Width != st.plain.Width || s.ciphered.Height != st.plain.Height {
-			const format = "it has %d×%d pixels, and the cipher image %d×%d; give the very image that was encrypted"
-			err := fmt.Errorf(format, st.plain.Width, st.plain.Height, s.ciphered.Width, s.ciphered.Height)
-			return entry{}, nil, err
-		}
-		e, err := st.tryWithKeys(ctx, s.name, fixedImage{s.ciphered}, "", "")
-		e.isImageOnly = true
-		return e, nil, err
-	case s.cipher != nil:
-		e, err := st.tryWithKeys(ctx, s.name, s.cipher, s.key, s.otherKey)
-		return e, nil, err
+		return st.tryCipherImage(ctx, s.ciphered)
+	case s.own != nil:
+		st.own = s.own
+		trial, err := st.tryOwn(ctx, s.own)
+		return entry{Trial: trial, key: s.own.Key, otherKey: s.own.OtherKey, keyDifference: s.own.KeyDifference}, err
 	case s.tours == nil:
-		e, err := st.try(ctx, s.name, lab.Scheme(*s.scheme))
-		return e, &recipe{name: "The scheme " + s.name, key: permute.NewKey(st.seed), scheme: *s.scheme}, err
+		st.recipe = &recipe{name: "The scheme " + s.usualName, key: permute.NewKey(st.seed), scheme: *s.scheme}
+		return st.try(ctx, s.usualName, lab.Scheme(*s.scheme))
 	}
 
 	c, err := newTourCipher(s.tours, *s.scheme)
 	if err != nil {
-		return entry{}, nil, err
+		return entry{}, err
 	}
 	key := c.keys[toursAsGiven]
 	fitted, err := key.Fit(c.scheme, st.plain.Width, st.plain.Height)
 	if err != nil {
-		return entry{}, nil, err
+		return entry{}, err
 	}
-	e, err := st.tryWithKeys(ctx, s.name, c, toursAsGiven, toursBackwards)
-	return e, &recipe{name: "With your tour, the scheme", key: key, scheme: fitted}, err
+	st.recipe = &recipe{name: "With your tour, the scheme", key: key, scheme: fitted}
+	trial, err := lab.NewTrial(ctx, c, st.plain, toursAsGiven)
+	e := entry{Trial: trial, key: toursAsGiven}
+	e.otherKey, e.keyDifference = toursBackwards, "in being the same tour walked backwards"
+	return e, err
 }
 
-// A fixedImage is a cipher that is good for one trial, and for no experiment.
-type fixedImage struct{ m *imgio.Image }
-
-func (f fixedImage) Encrypt(context.Context, *imgio.Image, string) (*imgio.Image, error) {
-	return f.m, nil
-}
-
-func (f fixedImage) Decrypt(context.Context, *imgio.Image, string) (*imgio.Image, error) {
-	return nil, errors.ErrUnsupported
+func (st *study) tryCipherImage(ctx context.Context, m *imgio.Image) (entry, error) {
+	if m.Size() != st.plain.Size() {
+		const format = "it has %d×%d pixels, and the cipher image %d×%d; give the very image that was encrypted"
+		return entry{}, fmt.Errorf(format, st.plain.Width, st.plain.Height, m.Width, m.Height)
+	}
+	if isGrey(m) && st.plain.Color != imgio.Gray {
+		st.makeGrey("the cipher image is grey")
+	}
+	st.isImageOnly = true
+	trial, err := lab.NewTrial(ctx, fixedImage{m}, st.plain, "")
+	return entry{Trial: trial}, err
 }
 
 // These are the two keys of a tourCipher. No tour differs from another by one bit, so the other

@@ -23,6 +23,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 
 	"example.com/scramble/cmd/internal/notices"
+	"example.com/scramble/cmd/internal/version"
 )
 
 const (
@@ -153,7 +154,8 @@ func compile() ([]byte, error) {
 	}
 	defer os.RemoveAll(folder)
 	name := filepath.Join(folder, "worker.wasm")
-	_, err = notices.Go(forBrowsers, "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", name, worker)
+	linking := "-ldflags=-s -w -X example.com/scramble/cmd/internal/version.released=" + version.String()
+	_, err = notices.Go(forBrowsers, "build", "-trimpath", "-buildvcs=false", linking, "-o", name, worker)
 	if err != nil {
 		return nil, err
 	}

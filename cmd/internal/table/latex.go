@@ -28,7 +28,7 @@ var latexSpellings = map[rune]string{
 	'&': `\&`, '%': `\%`, '$': `\$`, '#': `\#`, '_': `\_`, '{': `$\{$`, '}': `$\}$`,
 	'\\': `$\backslash$`, '~': `\textasciitilde{}`, '^': `\textasciicircum{}`,
 	'<': `$<$`, '>': `$>$`, '|': `$|$`, '[': `{[}`, '*': `{*}`, '"': `\texttt{"}`, '`': "{}`",
-	'×': `$\times$`, 'χ': `$\chi$`, '²': `$^2$`, 'α': `$\alpha$`, '–': `--`,
+	'×': `$\times$`, 'χ': `$\chi$`, '²': `$^2$`, 'α': `$\alpha$`, '–': `--`, '∞': `$\infty$`,
 }
 
 // escapeLaTeX writes a character that plain pdfLaTeX lacks as its code point.

@@ -5,6 +5,9 @@ import (
 	"os/exec"
 	"path/filepath"
 	"testing"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
 )
 
 // count returns the JavaScript for the number of elements that match a selector.
@@ -57,4 +60,15 @@ func TestPage(t *testing.T) {
 			})
 		}
 	}
+}
+
+// A4 is narrower than Letter, and has 178 mm between the margins.
+func TestTheReportFitsThePaper(t *testing.T) {
+	const paperWidth = 178 * 96 * 10 / 254 // CSS pixels
+	browser := findBrowser(t, "chromium", "chromium-browser", "google-chrome")
+	report := goBuild(t, "report.html", []string{"run", "../../scramble", "report", "../../../testdata/sample.png",
+		"--scheme", "default", "--seed", "1", "--name", "A cipher with a long name, as a thesis might give one"})
+	p := openTab(t, browser, "file://"+filepath.ToSlash(report), device{name: "paper", width: paperWidth, height: 1000})
+	p.check(chromedp.Call(p.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: "print"}))
+	p.until(`[document.documentElement, ...document.querySelectorAll(".table")].every((e) => e.scrollWidth <= e.clientWidth)`)
 }

@@ -340,5 +340,5 @@ func study(p tab) {
 	}
 	p.until(count("#studied article") + " === 3")
 	p.look("report")
-	p.checkOpens("#reported .open", "Image cipher report: sample.png")
+	p.checkOpens("#reported .open", "Image cipher report: board,xor,per-channel, on sample.png")
 }
