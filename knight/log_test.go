@@ -65,8 +65,8 @@ func TestSpellingsOfALogAgree(t *testing.T) {
 
 func TestSpellingsMayFollowEachOther(t *testing.T) {
 	log, err := readText(tour3x4 + "\n" + tour3x4 + "\n" + matrix3x4 + matrix3x4 + line3x4)
-	if err != nil || len(log.Tours) != 5 {
-		t.Errorf("five tours are read as %d, %v", len(log.Tours), err)
+	if err != nil || len(log.Tours) != 3 {
+		t.Errorf("two tours, shown twice, and one more are read as %d, %v", len(log.Tours), err)
 	}
 }
 
@@ -80,23 +80,26 @@ func TestLogFaultsAreNamed(t *testing.T) {
 		{text: line3x4 + "\r\na1 b3 b4", want: "line 3: move 3: b3 to b4 is not a knight's move"},
 		{text: "a1 b3 a1", want: "line 1: move 3: a1 is visited twice"},
 		{text: "a1\nb3\nb4", want: "line 3: move 3"},
-		{text: "a1 b3 pear", want: `line 1: move 3: "pear" is not a square`},
+		{text: "a1 b3 pear", want: "no walk: line 1 has too few values"},
+		{text: "a1 b3 c1 pear", want: `line 1, column 10: "pear" is not a square`},
 		{text: "Iteration # 1 (3 moves):a1 b3", want: "says 3 moves and lists 2"},
-		{text: "Iteration one", want: "does not begin like"},
-		{text: "Iteration # NaN (1 moves):a1", want: "does not begin like"},
-		{text: "1,2\n3", want: "line 2: the row has 1 numbers"},
-		{text: "1,2\n2,4", want: "2 is on both b1 and a2"},
-		{text: "1,2\n3,9", want: "9, on b2, is too high"},
+		{text: "Iteration # 1 (2 moves):a1 b3 7", want: `column 31: "7" is not a square`},
 		{text: "Tour:\n1 12 3\n4 9\n7 2 11\n10 5 8", want: "line 3: the row has 2 numbers"},
-		{text: "Tour:\n1 12 3\n4 9 6\n7 2 11\n10 5 5", want: "line 5: move 5: the number 5 is on both b4 and c4"},
-		{text: "Tour:\n1 12 3\n4 9 6\n7 2 11\n10 50 8", want: "move 5: the number 5 is missing"},
+		{text: "Tour:\n1 12 3\n4 9 6\n7 2 11\n10 5 5", want: "line 5: the number 5 is on both b4 and c4"},
+		{text: "Tour:\n1 12 3\n4 9 6\n7 2 11\n10 50 8", want: "line 5: the number 50, on b4, is too high"},
+		{text: "1 12 3\n4 9 6\n7 2 11\n10 . 8", want: "the number 5 is missing"},
+		{text: "1,,3\n4,9,6\n7,2,11\n10,5,8", want: "line 1, column 3: a blank is not a number"},
+		{text: "1 0 3\n4 0 0\n-1 2 0", want: "squares that are left out hold both 0 and -1"},
+		{text: "(0,0) (1,2) (2,0) (0,None)", want: `"none" is not a number`},
+		{text: "(0,0) (1,2) (2,0) (0,1) 1", want: "the number 1 is left over"},
+		{text: "a1 b3 c1 a2 7", want: `"7" is not a square`},
+		{text: "1. a1 2. b3 5. c1", want: `"5" is not a square`},
 		{text: "a1-b3 b3-c1 c1-a2 c2-b4", want: "move 5: it leaves from c2, but the knight is on a2"},
-		{text: "Tour\na1\nb3\ncl\na2\nb4", want: `line 4: move 3: "cl" is not a square`},
+		{text: "Tour\na1\nb3\ncl\na2\nb4", want: `line 4, column 1: "cl" is not a square`},
 		{text: "(0,0) (1,2) (2,0) (0,1) (-1,3)", want: "move 5: (-1, 3) is off the board"},
 		{text: tour3x4 + " a1", want: "move 13: b1 to a1 is not a knight's move"},
-		{text: line3x4 + "Best: " + tour3x4, want: `line 2: "best" is not a square`},
-		{text: "zzzzzz999999999", want: "beyond the largest board"},
-		{text: "\x89PNG\r\n\x1a\n", want: "line 1"},
+		{text: "zzzzzz999999999 zzzzzz999999998", want: "beyond the largest board"},
+		{text: "\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x01", want: "this is no text"},
 		{text: tour3x4, board: board(3, 3), want: "move 5: b4 is off"},
 		{text: tour3x4, board: board(-3, -4), want: "a board has 1 to"},
 	}
@@ -121,6 +124,11 @@ func FuzzReadLog(f *testing.F) {
 		f.Add(write(board(3, 4), small))
 	}
 	f.Fuzz(func(t *testing.T, text string) {
+		for _, key := range (LogReader{}).PossibleKeys([]byte(text)) {
+			if err := key[0].Verify(); err != nil || !key[0].Complete() {
+				t.Fatalf("%v is no tour: %v", key[0], err)
+			}
+		}
 		log, err := readText(text)
 		if wrong, ok := errors.AsType[*MoveError](err); ok && len(wrong.Walk.Squares) > 0 {
 			log.Longest = wrong.Walk
@@ -131,7 +139,7 @@ func FuzzReadLog(f *testing.F) {
 			t.Fatal(err)
 		}
 		for _, tour := range log.Tours {
-			if err := checkTour(Goal{Board: log.Board}, tour.Squares); err != nil {
+			if err := checkTour(Goal{Board: tour.Board}, tour.Squares); err != nil {
 				t.Fatal(err)
 			}
 			again, err := readText(string(AppendLine(nil, tour)))

@@ -14,11 +14,11 @@ import (
 	"pgregory.net/rapid"
 )
 
-// A notation prints a list of squares as some program or book would.
-type notation func(b Board, squares []Square) string
+// A style prints a list of squares as some program or book would.
+type style func(b Board, squares []Square) string
 
 // listed prints each square with its index, between an opening and a closing text.
-func listed(opening, between, closing string, item func(i int, s Square) string) notation {
+func listed(opening, between, closing string, item func(i int, s Square) string) style {
 	return func(_ Board, squares []Square) string {
 		var items []string
 		for i, s := range squares {
@@ -29,7 +29,7 @@ func listed(opening, between, closing string, item func(i int, s Square) string)
 }
 
 // moved prints each move.
-func moved(between string, move func(i int, from, to Square) string) notation {
+func moved(between string, move func(i int, from, to Square) string) style {
 	return func(_ Board, squares []Square) string {
 		var moves []string
 		for i := 1; i < len(squares); i++ {
@@ -102,7 +102,7 @@ func name(_ int, s Square) string  { return s.String() }
 func tuple(_ int, s Square) string { return fmt.Sprintf("(%d, %d)", s.X, s.Y) }
 func fileLetter(x int) string      { return strings.TrimSuffix(Square{X: x}.String(), "1") }
 
-var notations = map[string]notation{
+var notations = map[string]style{
 	"squares":       listed("", " ", "", name),
 	"one to a line": listed("", "\n", "\n", name),
 	"arrows":        listed("Path: ", " -> ", ".", name),
@@ -176,7 +176,7 @@ type drawnTour struct {
 	print   func([]Square) string
 }
 
-func drawTour(t *rapid.T, write notation) drawnTour {
+func drawTour(t *rapid.T, write style) drawnTour {
 	lengths := []int{3, 4, 5, 6, 7, 8, 10, 16, 30}
 	if testing.Short() {
 		lengths = lengths[:4]

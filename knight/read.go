@@ -1,21 +1,24 @@
 package knight
 
 import (
-	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"example.com/scramble/internal/notation"
 )
+
+// Frozen in part: a file of tours is someone's key. The files named read*.go may come to accept
+// more, but a text that they read as tours must always be read as those tours.
 
 // A Log is what [LogReader.Read] found in a file.
 type Log struct {
-	Board   Board
+	Board   Board  // the smallest that holds every walk
 	Walks   int    // all of them, complete or not
-	Tours   []Walk // the complete ones, in order
+	Tours   []Walk // the complete ones, in order, each on its own board
 	Longest Walk   // the first of the longest walks, which may be a tour
 	Reading string // the notation that was found, such as "a matrix of visit numbers"
 }
@@ -31,37 +34,26 @@ type MoveError struct {
 	cause error
 }
 
-func newMoveError(cause error, board Board, before []point, to Square) *MoveError {
-	return &MoveError{Walk: walkOn(board, before), To: to, cause: cause}
-}
-
 func (e *MoveError) Error() string { return fmt.Sprint(e.cause) }
 
 // A LogReader reads tours from text.
 type LogReader struct {
 	Board Board // zero if it is to be inferred
 
-	// Transpose reads pairs as (row, column). A text with no pairs is mirrored in
-	// its diagonal.
+	// Transpose reads pairs as (row, column), whatever their heading says. A text with no pairs
+	// is mirrored in its diagonal.
 	Transpose bool
 }
 
-// maxDressedText is the most bytes that are held in order to try several readings.
-const maxDressedText = 64 << 20
-
 // Read verifies every walk in r and keeps the tours. An error names the line
 // and the move at fault, and wraps a [MoveError] if the knight cannot make that
-// move. If Board is zero, it is the smallest that holds every square named.
+// move. If Board is zero, each walk lies on the smallest that holds it.
 //
-// The text may be UTF-8 or UTF-16, in either case and with any line ending. It
-// may hold lines as [AppendLine] writes them, lists of squares, (x, y) pairs, or
-// matrices of visit numbers, with whatever rules, brackets, labels and titles a
-// program or a book puts around them. Lines that open with # or % are comments.
-//
-// Logs, bare lists and bare matrices may be of any size. Other text is read up
-// to 64 MiB.
-func (lr LogReader) Read(r io.Reader) (Log, error) {
-	if r == nil {
+// The text may be UTF-8 or UTF-16, in either case and with any line ending. It may hold lines as
+// [AppendLine] writes them, squares, their numbers, (x, y) pairs, or matrices of visit numbers,
+// with rules, brackets, labels and titles. Lines that open with # or % are comments.
+func (lr LogReader) Read(text io.Reader) (Log, error) {
+	if text == nil {
 		return Log{}, errors.New("there is no log to read: the reader is nil")
 	}
 	if lr.Board != (Board{}) {
@@ -69,121 +61,210 @@ func (lr LogReader) Read(r io.Reader) (Log, error) {
 			return Log{}, err
 		}
 	}
+	r := &reader{Scanner: newScanner(text), given: lr.Board, transposes: lr.Transpose}
 	if !lr.Transpose {
-		return readAsWritten(r, lr.Board, false)
+		return r.read()
 	}
+
 	// A fault is named as the text has it, so only the result is mirrored.
-	log, err := readAsWritten(r, lr.Board.transposed(), true)
+	r.given = lr.Board.transposed()
+	log, err := r.read()
 	if wrong, ok := errors.AsType[*MoveError](err); ok {
-		wrong.Walk = wrong.Walk.transposed()
-		wrong.To = wrong.To.transposed()
+		wrong.Walk, wrong.To = wrong.Walk.transposed(), wrong.To.transposed()
 	}
 	if err != nil {
 		return Log{}, err
 	}
-	return log.transposed(), nil
+	log.Board, log.Longest = log.Board.transposed(), log.Longest.transposed()
+	log.Tours = transposeAll(log.Tours)
+	if !strings.Contains(log.Reading, asRowFirstPairs) {
+		log.Reading += ", transposed"
+	}
+	return log, nil
 }
 
-// readAsWritten streams the text through the parser of plain text, whose tours always
-// stand. Only if that finds none are the other readings tried.
-func readAsWritten(r io.Reader, board Board, rowFirst bool) (Log, error) {
-	plain := &logParser{given: board, log: Log{Board: board}, walk: verifier{board: board}}
-	held := &heldText{plain: plain}
-	text := io.TeeReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), held)
-	plain.words = newWordReader(text)
+func transposeAll(walks []Walk) (transposed []Walk) {
+	for _, w := range walks {
+		transposed = append(transposed, w.transposed())
+	}
+	return transposed
+}
 
-	plainErr := plain.parse()
-	if plainErr == nil && plain.log.Walks == 0 {
-		plainErr = errors.New("the file holds no walk")
+// Key returns the tours, unless they cannot be a key.
+func (l Log) Key() ([]Walk, error) {
+	if len(l.Tours) == 0 {
+		return nil, fmt.Errorf("it holds no complete tour of the %v board", l.Board)
 	}
-	foundTours := plainErr == nil && len(plain.log.Tours) > 0
-	if foundTours || plain.sawLogLine || plain.words.readFailed {
-		return plain.result(plainErr)
+	first := l.Tours[0].Board
+	if other := slices.IndexFunc(l.Tours, func(w Walk) bool { return w.Board != first }); other >= 0 {
+		const format = "it holds tours of %v and of %v, and those of a key have one size"
+		return nil, fmt.Errorf(format, first, l.Tours[other].Board)
 	}
+	return l.Tours, nil
+}
 
-	if _, err := io.CopyN(io.Discard, text, maxDressedText+1); err != nil && !errors.Is(err, io.EOF) {
-		return Log{}, err
-	}
-	if held.overflowed {
-		if plainErr != nil {
-			const format = "%w (text over %d MiB must be a log, a bare list or a bare matrix)"
-			plainErr = fmt.Errorf(format, plainErr, maxDressedText>>20)
+// A reader streams the lines of a log, and holds any other tokens until it can cut them into passages.
+type reader struct {
+	*notation.Scanner
+	given      Board // zero if boards are to be inferred
+	transposes bool  // The caller mirrors the result, so pairs are taken as they are written.
+	log        Log
+}
+
+func newScanner(text io.Reader) *notation.Scanner {
+	s := notation.NewScanner(text)
+	s.Comments = "#%"
+	return s
+}
+
+func (r *reader) read() (Log, error) {
+	for t, more := r.Next(); more && r.Err == nil; {
+		var err error
+		if t, more, err = r.readLine(t); err != nil {
+			return Log{}, cmp.Or(r.Err, err)
 		}
-		return plain.result(plainErr)
 	}
-
-	dressed := dressedReader{given: board, rowFirst: rowFirst}
-	outcomes := dressed.readAll(passagesOf(scan(held.text.String())))
-	if len(outcomes) == 0 || (plain.readSeveralWalks(plainErr) && !outcomes[0].isOneWalk()) {
-		return plain.result(plainErr)
-	}
-	return dressed.combine(outcomes)
-}
-
-// heldText is a copy of the text for the other readings. It is given up as soon as
-// they cannot be tried.
-type heldText struct {
-	plain      *logParser
-	text       bytes.Buffer
-	overflowed bool
-}
-
-func (h *heldText) Write(data []byte) (int, error) {
-	h.overflowed = h.overflowed || h.text.Len()+len(data) > maxDressedText
-	if h.overflowed || h.plain.sawLogLine {
-		h.text = bytes.Buffer{}
-		return len(data), nil
-	}
-	return h.text.Write(data)
-}
-
-func (p *logParser) result(err error) (Log, error) {
-	if err != nil {
+	if err := cmp.Or(r.Err, r.readPassages()); err != nil {
 		return Log{}, err
 	}
-	return p.log, nil
+	if r.log.Walks == 0 {
+		return Log{}, r.ErrNothing("walk")
+	}
+	if !r.log.Longest.Complete() {
+		r.log.Longest = r.log.Longest.movedTo(r.log.Board)
+	}
+	return r.log, nil
 }
 
-// readSeveralWalks counts the walk that err broke off, too.
-func (p *logParser) readSeveralWalks(err error) bool {
-	return p.log.Walks > 1 || (p.log.Walks == 1 && err != nil && !errors.As(err, new(proseError)))
+// readLine takes a line's first token, and returns that of the next line.
+func (r *reader) readLine(t notation.Token) (next notation.Token, more bool, err error) {
+	start, line := len(r.Tokens), t.Line
+	for more = true; more && t.Line == line; t, more = r.Next() {
+		if header, ok := r.logHeader(r.Tokens[start:]); ok {
+			r.Tokens = r.Tokens[:start]
+			if err := r.readPassages(); err != nil {
+				return t, false, err
+			}
+			return r.readLogLine(header, t)
+		}
+		r.Tokens = append(r.Tokens, t)
+	}
+	return t, more, nil
 }
 
-// add counts a walk, whose squares lie within extent, and keeps it if it is a tour.
-func (l *Log) add(extent Board, squares []point, iteration int64) {
+// passages consumes the tokens that are held. A tour checks itself, so the symbols and single
+// letters among its values can be dropped: they are rules, arrows and headings.
+func passages(text *notation.Text) []notation.Passage {
+	const least = 6 // numbers: three squares, or three pairs
+	isNoSymbol := func(t notation.Token) bool { return t.Kind != notation.Symbol }
+	text.Tokens = notation.Keep(text.Tokens, isNoSymbol)
+	text.JoinColumns()
+	text.DropLabels(least)
+	for line := range notation.Lines(text.Tokens) {
+		hasName := slices.ContainsFunc(line, func(t notation.Token) bool { return t.Has(notation.Colon) }) // as "N = 8" has
+		if hasName || !slices.ContainsFunc(line, notation.Token.IsValue) {
+			continue
+		}
+		for i, t := range line {
+			if text.IsLetter(t) {
+				line[i].Kind = notation.Symbol
+			}
+		}
+	}
+	text.Tokens = notation.Keep(text.Tokens, isNoSymbol)
+	return text.Passages(notation.Rules{Least: least, InSize: 2})
+}
+
+// readPassages adds the walks of the tokens that are held.
+func (r *reader) readPassages() error {
+	if len(r.Tokens) == 0 {
+		return nil
+	}
+	var all readings
+	for _, p := range passages(&r.Text) {
+		best := r.readPassage(p)
+		if err := cmp.Or(best.fault(), r.checkIsWhole(all, best, p)); err != nil {
+			return err
+		}
+		all = append(all, best...)
+		all[len(all)-1].end = p.End
+	}
+	return r.addOnce(all)
+}
+
+// checkIsWhole finds a word that was meant as a square, and that leaves a walk short or in two pieces.
+func (r *reader) checkIsWhole(earlier, best readings, p notation.Passage) error {
+	first, last := best[0].walks, best[len(best)-1].walks
+	if len(first) == 0 || len(last) == 0 {
+		return nil
+	}
+	endsItsLine := p.End.Line == p.Values[len(p.Values)-1].Line && !p.End.Has(notation.Bracket)
+	if endsItsLine && !last[len(last)-1].Complete() {
+		return r.Stray(p.End, "a square")
+	}
+	if len(earlier) == 0 || first[0].Complete() {
+		return nil
+	}
+	previous := earlier[len(earlier)-1]
+	if n := len(previous.walks); n > 0 && previous.end.Line != 0 && !previous.walks[n-1].crosses(first[0]) {
+		return r.Stray(previous.end, "a square")
+	}
+	return nil
+}
+
+// crosses reports whether a walk shares a square with another, or is complete without it.
+func (w Walk) crosses(other Walk) bool {
+	board := w.Board.union(other.Board)
+	if w.Complete() || !board.valid() {
+		return true
+	}
+	both := slices.Concat(w.movedTo(board).Squares, other.movedTo(board).Squares)
+	slices.Sort(both)
+	return len(slices.Compact(both)) < len(w.Squares)+len(other.Squares)
+}
+
+// addOnce counts a walk once that a program shows twice, say as moves and as a board.
+func (r *reader) addOnce(all readings) error {
+	// The caller mirrors all that is read, but beside pairs nothing else is meant to be mirrored.
+	hasPairs := slices.ContainsFunc(all, reading.isPairs)
+	var kept []Walk
+	shown := map[string]int{}
+	for _, one := range all {
+		if r.transposes && hasPairs && !one.isPairs() {
+			one.walks = transposeAll(one.walks)
+		}
+		if one.walks != nil && (r.log.Reading == "" || r.transposes && one.isPairs()) {
+			r.log.Reading = one.name + one.details
+		}
+		for _, walk := range one.walks {
+			number := shown[one.name]
+			shown[one.name]++
+			if number >= len(kept) || len(kept[number].Squares) != len(walk.Squares) {
+				kept = append(kept, walk)
+			} else if !slices.Equal(kept[number].Squares, walk.movedTo(kept[number].Board).Squares) {
+				return fmt.Errorf("%w: %s from line %d, and what stands before it", ErrAmbiguous, one.name, one.line)
+			}
+		}
+	}
+	for _, walk := range kept {
+		if err := r.log.add(walk); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// add counts a walk, and keeps it if it is a tour or the longest.
+func (l *Log) add(walk Walk) error {
+	if l.Board = l.Board.union(walk.Board); !l.Board.valid() {
+		return errors.New("the walks together lie beyond the largest board")
+	}
 	l.Walks++
-
-	// A walk that reaches beyond the board inferred so far shows that the tours
-	// before it were none.
-	board := l.Board.union(extent)
-	if board != l.Board {
-		l.Board = board
-		l.Tours = nil
-		l.Longest = l.Longest.movedTo(board)
-	}
-	isTour := extent == board && len(squares) == board.Area()
-	isLongest := len(squares) > len(l.Longest.Squares)
-	if !isTour && !isLongest {
-		return
-	}
-	walk := walkOn(board, squares)
-	walk.Iteration = iteration
-	if isTour {
+	if walk.Complete() {
 		l.Tours = append(l.Tours, walk)
 	}
-	if isLongest {
+	if len(walk.Squares) > len(l.Longest.Squares) {
 		l.Longest = walk
 	}
-}
-
-func (l Log) transposed() Log {
-	l.Board = l.Board.transposed()
-	l.Longest = l.Longest.transposed()
-	for i, tour := range l.Tours {
-		l.Tours[i] = tour.transposed()
-	}
-	if !strings.Contains(l.Reading, asRowFirstPairs) {
-		l.Reading += ", transposed"
-	}
-	return l
+	return nil
 }

@@ -1,6 +1,9 @@
 package knight
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+)
 
 // A Walk is a knight's path that visits no square twice. One that visits every
 // square is a tour.
@@ -123,6 +126,19 @@ func (v *verifier) visit(s Square) error {
 	v.extent = extent
 	v.squares = append(v.squares, point{x: int32(s.X), y: int32(s.Y)})
 	return nil
+}
+
+// walk returns the squares so far, on the known board or else on one that also holds the given one.
+func (v *verifier) walk(least Board) Walk {
+	if board := least.union(v.extent); v.board == (Board{}) && board.valid() {
+		return walkOn(board, v.squares)
+	}
+	return walkOn(cmp.Or(v.board, v.extent), v.squares)
+}
+
+// wrongMove gives the error of visit what it takes to draw it.
+func (v *verifier) wrongMove(cause error, least Board, to Square) *MoveError {
+	return &MoveError{Walk: v.walk(least), To: to, cause: cause}
 }
 
 // union returns the smallest board that holds both.

@@ -3,9 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -72,7 +70,8 @@ func (f *analyzeFlags) Declare(set *flags.Set) {
 }
 
 func (f *analyzeFlags) Run(_ context.Context, operands []string) error {
-	names, hasFolder, err := listImages(operands)
+	isImage := func(name string) bool { return batch.HasImageExtension(name) || files.Extension(name) == ".npy" }
+	names, hasFolder, err := listFiles(operands, "images", isImage)
 	if err != nil {
 		return err
 	}
@@ -110,32 +109,6 @@ func (f *analyzeFlags) print(all measurements) error {
 		return console.Print(all.latex())
 	}
 	return console.Print(all.text())
-}
-
-// listImages replaces each folder by the files in it that are named like images or arrays.
-func listImages(operands []string) (names []string, hasFolder bool, err error) {
-	for _, operand := range operands {
-		if info, err := os.Stat(operand); err != nil || !info.IsDir() || operand == files.Stdio {
-			names = append(names, operand)
-			continue
-		}
-		hasFolder = true
-		entries, err := os.ReadDir(operand)
-		if err != nil {
-			return nil, false, failure.Cannot("read", operand, err)
-		}
-		for _, entry := range entries {
-			name := filepath.Join(operand, entry.Name())
-			isImage := batch.HasImageExtension(name) || files.Extension(name) == ".npy"
-			if isImage && !entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
-				names = append(names, name)
-			}
-		}
-	}
-	if len(names) == 0 {
-		return nil, false, failure.WithHint(errors.New("found no images"), "name the files themselves")
-	}
-	return names, hasFolder, nil
 }
 
 type measurements struct {

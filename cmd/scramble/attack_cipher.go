@@ -62,7 +62,9 @@ func (f *attackCipherFlags) Run(ctx context.Context, operands []string) error {
 	target := attack.Target{Budget: f.program.budget, DrawsKey: cipher.Seeded}
 	target.Encrypt = func(ctx context.Context, m *imgio.Image) (*imgio.Image, error) { return cipher.Encrypt(ctx, m, key) }
 	if cipher.HasInverse() {
-		target.Decrypt = func(ctx context.Context, m *imgio.Image) (*imgio.Image, error) { return cipher.Decrypt(ctx, m, key) }
+		target.Decrypt = func(ctx context.Context, m *imgio.Image) (*imgio.Image, error) {
+			return cipher.Decrypt(ctx, m, key)
+		}
 	}
 	found, err := attack.Cipher(ctx, victim, target)
 	console.ClearProgress()

@@ -167,8 +167,13 @@ func (c *conversion) run(ctx context.Context, operands []string, way direction, 
 		warnIgnored("--recursive", "no folder is named")
 	}
 
-	c.source.IsNew = !way.restoring()
-	key, err := c.source.Key(&c.guard, operands)
+	var key permute.Key
+	if way.restoring() {
+		key, opts.OtherKeys, err = c.source.KeyToRestore(&c.guard, operands)
+	} else {
+		c.source.IsNew = true
+		key, err = c.source.Key(&c.guard, operands)
+	}
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -26,27 +27,28 @@ func queensCheckCommand() *cli.Command {
 	return flags.Bind(new(queensCheckFlags), &cli.Command{
 		Name:      "check",
 		Usage:     "list the attacking pairs of a placement",
-		UsageText: "scramble queens check PLACEMENT|FILE|- [flags]",
-		Description: `Takes a list of columns, (row, column) pairs, squares, or a grid of Q and dots or
-of 0 and 1. A file may hold several boards. Lists up to 10,000 pairs of a board, as
-(row, column) from 0, and counts all.
+		UsageText: "scramble queens check PLACEMENT|FILE|DIR|-... [flags]",
+		Description: `Takes a list of columns, (row, column) pairs, squares, or a grid of any two symbols.
+A file may hold several boards. Lists up to 10,000 pairs of a board, as (row, column)
+from 0, and counts all. Several files, or a folder, give a row for each.
 
 Examples:
   scramble queens check 1,3,5,7,6,0,4,2
-  scramble queens check mine.txt --draw mine.svg`,
+  scramble queens check mine.txt --draw mine.svg
+  scramble queens check homework --csv`,
 	})
 }
 
 type queensCheckFlags struct {
 	workspace
 	drawings drawFlag
-	json     bool
+	table    checkTable
 }
 
 func (f *queensCheckFlags) Declare(set *flags.Set) {
 	set.Operands(1, flags.Many)
 	f.drawings.declare(set, "draw the board and its conflicts in `FILE`: .svg or .png")
-	declareJSON(set, &f.json)
+	f.table.declare(set)
 	f.declareForceAndQuiet(set)
 }
 
@@ -54,6 +56,11 @@ func (f *queensCheckFlags) Run(_ context.Context, operands []string) error {
 	if err := f.drawings.check(); err != nil {
 		return err
 	}
+	areFiles := len(operands) > 1 && slices.ContainsFunc(operands, namesFile)
+	if areFiles || isFolder(operands[0]) || f.table.csv {
+		return f.checkEach(operands)
+	}
+
 	// A shell splits a placement at its spaces.
 	found, err := readBoards(&f.guard, strings.Join(operands, " "))
 	if err != nil {
@@ -81,8 +88,33 @@ func (f *queensCheckFlags) Run(_ context.Context, operands []string) error {
 	return f.drawings.write(&f.guard, func() *draw.Scene { return draw.Queens(chief) })
 }
 
+func (f *queensCheckFlags) checkEach(operands []string) error {
+	if len(f.drawings.names) > 0 {
+		return failure.Usagef("--draw takes one file, and cannot go with a table")
+	}
+	columns := []string{"sizes", "boards", "solved", "conflicts", "reading"}
+	return f.table.print(operands, columns, func(name string) (map[string]any, error) {
+		found, err := files.Parse(&f.guard, name, queens.Read)
+		var sizes []string
+		var conflicts int64
+		for _, board := range found.Placements {
+			conflicts += board.Conflicts()
+			if size := strconv.Itoa(len(board)); !slices.Contains(sizes, size) {
+				sizes = append(sizes, size)
+			}
+		}
+		return map[string]any{
+			"sizes":     english.List(sizes, "and"),
+			"boards":    len(found.Placements),
+			"solved":    conflicts == 0,
+			"conflicts": conflicts,
+			"reading":   found.Reading,
+		}, err
+	})
+}
+
 func (f *queensCheckFlags) print(chief queens.Placement, boards []queens.Placement) error {
-	if f.json {
+	if f.table.json {
 		result := checkedJSON(chief)
 		if len(boards) > 1 {
 			var all []map[string]any

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/urfave/cli/v2"
 
 	"example.com/scramble/cmd/internal/console"
 	"example.com/scramble/cmd/internal/draw"
 	"example.com/scramble/cmd/internal/english"
+	"example.com/scramble/cmd/internal/failure"
 	"example.com/scramble/cmd/internal/files"
 	"example.com/scramble/cmd/internal/flags"
 	"example.com/scramble/cmd/internal/keys"
@@ -20,14 +22,16 @@ func tourCheckCommand() *cli.Command {
 	return flags.Bind(new(tourCheckFlags), &cli.Command{
 		Name:      "check",
 		Usage:     "verify, draw or convert a file of tours",
-		UsageText: "scramble tour check FILE [flags]",
-		Description: `Takes a log, squares, (x, y) pairs or a matrix of visit numbers, as any program or
-book writes them. Says how it read the file, and names the line and move of a fault.
+		UsageText: "scramble tour check FILE|DIR... [flags]",
+		Description: `Takes a log, squares, their numbers, (x, y) pairs or a matrix of visit numbers. Says
+how it read the file, and names the line and move of a fault. Several files, or a folder,
+give a row for each.
 
 Examples:
   scramble tour check KnightsTour.txt
   scramble tour check mine.txt --draw mine.svg      also shows a wrong move
-  scramble tour check mine.txt --matrix mine.tex`,
+  scramble tour check mine.txt --matrix mine.tex
+  scramble tour check homework --csv`,
 	})
 }
 
@@ -36,25 +40,28 @@ type tourCheckFlags struct {
 	reader     knight.LogReader
 	matrixName string
 	drawings   drawFlag
-	json       bool
+	table      checkTable
 }
 
 func (f *tourCheckFlags) Declare(set *flags.Set) {
-	set.Operands(1, 1)
+	set.Operands(1, flags.Many)
 	set.Flag("size", "the board, `N` or WxH (default: inferred)").Size(&f.reader.Board, maxTourSquares)
 	declareTranspose(set, &f.reader)
 	declareMatrix(set, &f.matrixName)
 	f.drawings.declare(set, "draw the first tour, the longest walk or the wrong move in `FILE`: .svg, .png or .gif")
-	declareJSON(set, &f.json)
+	f.table.declare(set)
 	f.declareForceAndQuiet(set)
 }
 
 func (f *tourCheckFlags) Run(_ context.Context, operands []string) error {
 	input := operands[0]
+	if len(operands) > 1 || isFolder(input) || f.table.csv {
+		return f.checkEach(operands)
+	}
 	if err := f.drawings.check(); err != nil {
 		return err
 	}
-	if f.json && f.matrixName == files.Stdio {
+	if f.table.json && f.matrixName == files.Stdio {
 		return errMatrixAndJSON()
 	}
 	log, readErr := keys.ReadTours(&f.guard, input, f.reader)
@@ -76,25 +83,49 @@ func (f *tourCheckFlags) Run(_ context.Context, operands []string) error {
 	return cmp.Or(printErr, matrixErr, drawErr)
 }
 
-func (f *tourCheckFlags) print(log knight.Log) error {
+func (f *tourCheckFlags) checkEach(operands []string) error {
+	if f.matrixName != "" || len(f.drawings.names) > 0 {
+		return failure.Usagef("--draw and --matrix take one file, and cannot go with a table")
+	}
+	columns := []string{"sizes", "walks", "tours", "closed", "reading"}
+	return f.table.print(operands, columns, func(name string) (map[string]any, error) {
+		log, err := keys.ReadTours(&f.guard, name, f.reader)
+		return describeLog(log), err
+	})
+}
+
+func describeLog(log knight.Log) map[string]any {
 	closed := 0
+	var sizes []string
 	for _, tour := range log.Tours {
 		if tour.Closed() {
 			closed++
 		}
+		if size := tour.Board.String(); !slices.Contains(sizes, size) {
+			sizes = append(sizes, size)
+		}
 	}
-	if f.json {
-		return console.PrintJSON(map[string]any{
-			"width":   log.Board.Width,
-			"height":  log.Board.Height,
-			"walks":   log.Walks,
-			"tours":   len(log.Tours),
-			"closed":  closed,
-			"reading": log.Reading,
-		})
+	if sizes == nil || len(log.Tours) < log.Walks && !slices.Contains(sizes, log.Board.String()) {
+		sizes = append(sizes, log.Board.String())
+	}
+	return map[string]any{
+		"width":   log.Board.Width,
+		"height":  log.Board.Height,
+		"sizes":   english.List(sizes, "and"),
+		"walks":   log.Walks,
+		"tours":   len(log.Tours),
+		"closed":  closed,
+		"reading": log.Reading,
+	}
+}
+
+func (f *tourCheckFlags) print(log knight.Log) error {
+	result := describeLog(log)
+	if f.table.json {
+		return console.PrintJSON(result)
 	}
 	const format = "valid: %s on %v, %d complete, %d closed"
-	facts := []any{english.Count(log.Walks, "walk"), log.Board, len(log.Tours), closed}
+	facts := []any{english.Count(log.Walks, "walk"), result["sizes"], len(log.Tours), result["closed"]}
 	if f.matrixName == files.Stdio {
 		f.reporter.Say(format, facts...)
 		return nil

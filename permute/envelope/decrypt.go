@@ -39,26 +39,42 @@ func Decrypt(ctx context.Context, dst io.Writer, src io.Reader, key permute.Key,
 	if err != nil {
 		return Result{}, err
 	}
-	restored, err := restore(ctx, c, f)
+	c, restored, err := restore(ctx, c, f)
 	if err != nil {
 		return Result{}, err
 	}
 	return write(c, dst, restored)
 }
 
-// restore identifies a file, derives its key, and restores it by its mode.
-func restore(ctx context.Context, c *mode.Call, f *mode.File) (mode.Restored, error) {
+// restore identifies a file, derives its key, and restores it by its mode. It also returns the call
+// whose key that took.
+func restore(ctx context.Context, c *mode.Call, f *mode.File) (*mode.Call, mode.Restored, error) {
 	m, err := identify(c, f)
 	if errors.Is(err, ErrNoHeader) {
-		return guess(ctx, c, f)
+		c = likeliestKey(ctx, c, f)
+		restored, err := guess(ctx, c, f)
+		return c, restored, err
 	} else if err != nil {
-		return mode.Restored{}, err
+		return nil, mode.Restored{}, err
 	}
-	secrets, err := m.Unlock(c, f)
+	c, secrets, err := unlock(m, c, f)
 	if err != nil {
-		return mode.Restored{}, err
+		return nil, mode.Restored{}, err
 	}
-	return m.Restore(ctx, c, f, secrets)
+	restored, err := m.Restore(ctx, c, f, secrets)
+	return c, restored, err
+}
+
+func unlock(m *mode.Mode, c *mode.Call, f *mode.File) (*mode.Call, mode.Secrets, error) {
+	secrets, err := m.Unlock(c, f)
+	if errors.Is(err, ErrWrongKey) {
+		for _, other := range c.WithOtherKeys() {
+			if secrets, err := m.Unlock(other, f); err == nil {
+				return other, secrets, nil
+			}
+		}
+	}
+	return c, secrets, err
 }
 
 // write writes what a mode has restored, as the options ask.

@@ -18,6 +18,28 @@ type result struct {
 	finish func() mode.Restored
 }
 
+// A guess that is too small to judge may still lead all others by far.
+const clearLead = 9 // as odds, some thousands to one
+
+// likeliestKey keeps the call's own key, unless another brings out far more of a picture.
+func likeliestKey(ctx context.Context, c *mode.Call, f *mode.File) *mode.Call {
+	others := c.WithOtherKeys()
+	if others == nil {
+		return c
+	}
+	most := -1.0
+	for _, call := range append([]*mode.Call{c}, others...) {
+		guesses, err := guessesFor(call, f)
+		if err != nil {
+			continue // The key does not fit. If none does, guess says so.
+		}
+		if judgement, _, err := guesses[0](ctx); err == nil && (most < 0 || judgement.Evidence > most+clearLead) {
+			c, most = call, judgement.Evidence
+		}
+	}
+	return c
+}
+
 // guess takes the first guess that brings out a picture.
 func guess(ctx context.Context, c *mode.Call, f *mode.File) (mode.Restored, error) {
 	guesses, err := guessesFor(c, f)
@@ -25,8 +47,6 @@ func guess(ctx context.Context, c *mode.Call, f *mode.File) (mode.Restored, erro
 		return mode.Restored{}, err
 	}
 
-	// A guess that is too small to judge may still lead all others by far.
-	const clearLead = 9 // as odds, some thousands to one
 	var first, best result
 	var runnerUp float64
 	for i, try := range guesses {

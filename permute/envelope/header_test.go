@@ -96,7 +96,7 @@ func FuzzHeader(f *testing.F) {
 		}
 		c := mode.NewCall(key, mode.Options{Anyway: true})
 		m.Meta = header.Carrier(imgio.PNG, signed(text, c.KeyOf(h.Header)))
-		out, err := restore(t.Context(), c, mode.FileOf(m))
+		_, out, err := restore(t.Context(), c, mode.FileOf(m))
 		if err == nil && h.Regions == "" && len(out.Image.Pix()) != h.Width*h.Height*out.Image.PixelSize() {
 			t.Fatal("the image does not have the header's size")
 		}

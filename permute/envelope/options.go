@@ -40,6 +40,10 @@ type Options struct {
 	// key of its own. That is needed only if its looks cannot tell.
 	OldFormat bool
 
+	// OtherKeys, if set, gives Decrypt some keys to try if the one that it was given is wrong, or
+	// if there is no header to tell. A file of tours may stand for several.
+	OtherKeys func() []permute.Key
+
 	// OriginalSize makes Decrypt scale a resized image back first.
 	OriginalSize image.Point
 

@@ -4,13 +4,14 @@ package keys
 
 import (
 	"errors"
-	"fmt"
+	"io"
 	"os"
 	"slices"
 
 	"example.com/scramble/cmd/internal/english"
 	"example.com/scramble/cmd/internal/failure"
 	"example.com/scramble/cmd/internal/files"
+	"example.com/scramble/cmd/internal/tourfile"
 	"example.com/scramble/knight"
 	"example.com/scramble/permute"
 )
@@ -56,6 +57,24 @@ func (s Source) Key(guard *files.Guard, inputs []string) (permute.Key, error) {
 	return permute.NewKey(seed), nil
 }
 
+// KeyToRestore is like [Source.Key], and also returns the other keys that a file of tours may stand for.
+func (s Source) KeyToRestore(
+	guard *files.Guard, inputs []string,
+) (key permute.Key, others func() []permute.Key, err error) {
+	if s.TourFile == "" {
+		key, err = s.Key(guard, inputs)
+		return key, nil, err
+	}
+	if err := checkStdinIsFree(s.TourFile, inputs); err != nil {
+		return permute.Key{}, nil, err
+	}
+	err = guard.Read(s.TourFile, func(r io.Reader) (err error) {
+		key, others, err = tourfile.ToRestore(s.Tours, r)
+		return err
+	})
+	return key, others, withHint(err)
+}
+
 // ErrTransposeAlone returns the error for --transpose without --tour.
 func ErrTransposeAlone() error {
 	return failure.Usagef("--transpose says how to read --tour, which is missing")
@@ -94,28 +113,33 @@ func (s Source) ReadKeyTours(guard *files.Guard, inputs []string) ([]knight.Walk
 	if err != nil {
 		return nil, err
 	}
-	if len(log.Tours) == 0 {
-		err := fmt.Errorf("%s holds no complete tour of the %v board", files.InputName(s.TourFile), log.Board)
-		return nil, failure.WithHint(err, "make one with 'scramble tour'")
+	tours, err := log.Key()
+	if err != nil {
+		const hint = "keep the tours of one size, or make one with 'scramble tour'"
+		return nil, failure.WithHint(files.About(s.TourFile, err), hint)
 	}
 	if s.Say != nil {
-		s.Say("the key is %s of %v, read as %s", english.Count(len(log.Tours), "tour"), log.Board, log.Reading)
+		s.Say("the key is %s of %v, read as %s", english.Count(len(tours), "tour"), tours[0].Board, log.Reading)
 	}
-	return log.Tours, nil
+	return tours, nil
 }
 
 // ReadTours reads and verifies a file of tours.
 func ReadTours(guard *files.Guard, name string, reader knight.LogReader) (knight.Log, error) {
 	log, err := files.Parse(guard, name, reader.Read)
+	return log, withHint(err)
+}
+
+func withHint(err error) error {
 	switch {
 	case err == nil || failure.Hint(err) != "":
-		return log, err
+		return err
 	case errors.Is(err, knight.ErrAmbiguous):
 		const hint = "which is meant? Keep only that one; or, if the pairs are (row, column), pass --transpose"
-		return log, failure.WithHint(err, hint)
+		return failure.WithHint(err, hint)
 	case errors.As(err, new(*knight.MoveError)):
 		const hint = "mend that move; 'scramble tour check --draw FILE.svg' shows it, with a1 at the top left"
-		return log, failure.WithHint(err, hint)
+		return failure.WithHint(err, hint)
 	}
-	return log, failure.WithHint(err, "give a list of squares, (x, y) pairs, a matrix of visit numbers, or a log")
+	return failure.WithHint(err, "give a list of squares, (x, y) pairs, a matrix of visit numbers, or a log")
 }

@@ -48,7 +48,7 @@ func inspect(_ context.Context, f Form) (Reply, error) {
 }
 
 func encrypt(ctx context.Context, f Form) (Reply, error) {
-	u, err := readUpload(f)
+	u, err := readUpload(f, envelope.Scrambling)
 	if err != nil {
 		return Reply{}, err
 	}
@@ -94,7 +94,7 @@ func (u *upload) seal() (Reply, error) {
 }
 
 func decrypt(ctx context.Context, f Form) (Reply, error) {
-	u, err := readUpload(f)
+	u, err := readUpload(f, envelope.Restoring)
 	if err != nil {
 		return Reply{}, err
 	}

@@ -12,12 +12,13 @@ import (
 	"example.com/scramble/imgio"
 	"example.com/scramble/permute"
 	"example.com/scramble/permute/analysis"
+	"example.com/scramble/permute/envelope"
 )
 
 // This file holds the jobs that show and measure a scheme.
 
 func makeReport(ctx context.Context, f Form) (Reply, error) {
-	u, err := readUpload(f)
+	u, err := readUpload(f, envelope.Scrambling)
 	if err != nil {
 		return Reply{}, err
 	}
@@ -87,7 +88,7 @@ func newStageView(name string, m *imgio.Image, block int) stageView {
 // showStages shows the first frame as it is, and after each stage. With the field "beside", it
 // ends with the picture by the default scheme, to compare with.
 func showStages(ctx context.Context, f Form) (Reply, error) {
-	u, err := readUpload(f)
+	u, err := readUpload(f, envelope.Scrambling)
 	if err != nil {
 		return Reply{}, err
 	}

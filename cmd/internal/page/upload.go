@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/scramble/cmd/internal/tourfile"
 	"example.com/scramble/imgio"
 	"example.com/scramble/knight"
 	"example.com/scramble/permute"
@@ -25,37 +26,51 @@ type upload struct {
 
 var errNoFile = errors.New("choose a picture first")
 
-func readUpload(f Form) (*upload, error) {
+func readUpload(f Form, action envelope.Action) (*upload, error) {
 	u := &upload{name: f.FileName, file: f.File}
 	if u.file == nil {
 		return nil, errNoFile
 	}
-	if err := u.readKey(f); err != nil {
+	others, err := u.readKey(f, action)
+	if err != nil {
 		return nil, err
 	}
-	var err error
 	u.opts, err = f.options()
+	u.opts.OtherKeys = others
 	return u, err
 }
 
-func (u *upload) readKey(f Form) error {
+// readKey also returns any other keys that a picture which is to be restored may have.
+func (u *upload) readKey(f Form, action envelope.Action) (others func() []permute.Key, err error) {
 	if f.Tours == nil {
 		u.seed = f.Fields["seed"]
 		u.key = permute.NewKey(u.seed)
 		if u.seed == "" {
-			return refuse(remedySeed, "type a seed first")
+			return nil, refuse(remedySeed, "type a seed first")
 		}
-		return nil
+		return nil, nil
 	}
-	log, err := knight.LogReader{Transpose: f.Fields["transpose"] != ""}.Read(bytes.NewReader(f.Tours))
+	reader := knight.LogReader{Transpose: f.Fields["transpose"] != ""}
+	if action == envelope.Restoring {
+		u.key, others, err = tourfile.ToRestore(reader, bytes.NewReader(f.Tours))
+	} else {
+		err = u.readTours(reader, f.Tours)
+	}
 	if err != nil {
-		return refuse(remedyTours, "the tour file cannot be the key: %v; mend it, or choose another", err)
+		return nil, refuse(remedyTours, "the tour file cannot be the key: %v; mend it, or find a tour under Knight", err)
 	}
-	if len(log.Tours) == 0 {
-		return refuse(remedyTours, "the tour file holds no complete tour of %v; find one under Knight", log.Board)
+	return others, nil
+}
+
+func (u *upload) readTours(reader knight.LogReader, text []byte) error {
+	log, err := reader.Read(bytes.NewReader(text))
+	if err != nil {
+		return err
 	}
-	u.tours = log.Tours
-	u.key, err = permute.NewTourKey(log.Tours)
+	if u.tours, err = log.Key(); err != nil {
+		return err
+	}
+	u.key, err = permute.NewTourKey(u.tours)
 	return err
 }
 

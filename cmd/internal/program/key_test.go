@@ -39,7 +39,8 @@ func TestNearKeys(t *testing.T) {
 
 func TestAnErrorKeepsItsFirstLineAndItsLast(t *testing.T) {
 	var said transcript
-	text := "warning: slow\nerror: the cause\nerror: called from\n" + strings.Repeat("  mine at line 3\n", 1000) + "the end\n"
+	text := "warning: slow\nerror: the cause\nerror: called from\n" +
+		strings.Repeat("  mine at line 3\n", 1000) + "the end\n"
 	for line := range strings.Lines(text) {
 		_, _ = fmt.Fprint(&said, line) // It never fails.
 	}

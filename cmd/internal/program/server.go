@@ -162,7 +162,7 @@ func (s *server) call(ctx context.Context, w way, m *imgio.Image, key string, se
 	request := fmt.Sprintln(w, seeding, kind, m.Height, m.Width, m.Color.Channels(), m.Depth/8)
 	_, _ = fmt.Fprintf(s.requests, "%64s", request) // If the server has ended, await says why.
 	if err := s.await(ctx); err != nil {
-		const hint = "call it by hand; it gets an array of uint8, perhaps all black or all white, and the --key if there is one"
+		const hint = "call it by hand; it gets an array of uint8, perhaps all black or all white, and any --key"
 		return nil, failure.WithHint(err, hint)
 	}
 

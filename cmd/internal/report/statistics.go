@@ -131,7 +131,8 @@ func checkStatistics(st *study, s *section, channels []analysis.Channel) {
 	if local := mean.LocalEntropy; local.Defined() {
 		least, most := analysis.LocalEntropyLimits(len(channels), alpha)
 		const format = "%s; noise has %s to %s"
-		s.check("local entropy", passedIf(least <= local && local <= most), format, local.Text(4), least.Text(4), most.Text(4))
+		likeNoise := least <= local && local <= most
+		s.check("local entropy", passedIf(likeNoise), format, local.Text(4), least.Text(4), most.Text(4))
 	}
 	if r := st.strongest(mean.Correlation); r.Defined() {
 		const format = "the strongest is %s; chance gives up to %s"

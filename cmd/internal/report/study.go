@@ -115,7 +115,8 @@ func (st *study) makeGrey(because string) {
 func (st *study) notes() []string {
 	notes := []string{}
 	if st.isImageOnly {
-		notes = append(notes, "The cipher image was made elsewhere. This report cannot know whether it came from this picture.")
+		notes = append(notes, "The cipher image was made elsewhere. "+
+			"This report cannot know whether it came from this picture.")
 	}
 	if st.isSeeded() {
 		notes = append(notes, "Two runs of the cipher differed, so its random generators were seeded alike before each run. "+

@@ -70,5 +70,6 @@ func TestTheReportFitsThePaper(t *testing.T) {
 		"--scheme", "default", "--seed", "1", "--name", "A cipher with a long name, as a thesis might give one"})
 	p := openTab(t, browser, "file://"+filepath.ToSlash(report), device{name: "paper", width: paperWidth, height: 1000})
 	p.check(chromedp.Call(p.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: "print"}))
-	p.until(`[document.documentElement, ...document.querySelectorAll(".table")].every((e) => e.scrollWidth <= e.clientWidth)`)
+	p.until(`[document.documentElement, ...document.querySelectorAll(".table")]
+		.every((e) => e.scrollWidth <= e.clientWidth)`)
 }

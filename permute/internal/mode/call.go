@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 	"io"
+	"slices"
 	"sync"
 
 	"example.com/scramble/imgio"
@@ -24,6 +25,7 @@ type Options struct {
 	Jobs         int
 	Anyway       bool
 	OldFormat    bool
+	OtherKeys    func() []permute.Key
 	OriginalSize image.Point
 	Plans        *plans.Cache
 	Note         func(string)
@@ -93,6 +95,19 @@ func NewCall(key permute.Key, o Options) *Call {
 	o.Plans = plans.Before(o.Plans)
 	_, seeded := key.Seed()
 	return &Call{Options: o, Key: key, Tours: !seeded, stretched: map[header.Salt]permute.Key{}}
+}
+
+// WithOtherKeys returns the call as it would be with each of its other keys.
+func (c *Call) WithOtherKeys() (calls []*Call) {
+	if c.OtherKeys == nil {
+		return nil
+	}
+	for _, key := range c.OtherKeys() {
+		other := NewCall(key, c.Options)
+		other.Notes = slices.Clone(c.Notes)
+		calls = append(calls, other)
+	}
+	return calls
 }
 
 // IsStudy reports whether the call names its cipher, by a list of stages or by tours. The key
