@@ -13,6 +13,7 @@ import (
 	"example.com/scramble/cmd/internal/files"
 	"example.com/scramble/cmd/internal/flags"
 	"example.com/scramble/cmd/internal/keys"
+	"example.com/scramble/cmd/internal/naming"
 	"example.com/scramble/imgio"
 	"example.com/scramble/internal/memory"
 	"example.com/scramble/knight"
@@ -226,7 +227,7 @@ func (c *conversion) outputName(task batch.Task, extension string) string {
 	case task.Input == files.Stdio && c.outDir == "":
 		return files.Stdio
 	}
-	return task.OutputStem + "." + extension
+	return naming.Join(task.OutputStem, extension)
 }
 
 // prepareHeap asks for huge pages under the memory that will be allocated next. Argon2id and the

@@ -11,22 +11,20 @@ import (
 	"sync"
 	"time"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/term"
 
 	"example.com/scramble/cmd/internal/failure"
 )
 
-const (
-	eraseLine        = "\r\x1b[K"
-	progressInterval = 100 * time.Millisecond
-)
+const progressInterval = 100 * time.Millisecond
 
 // screen is the state of stderr. On a terminal, one line of progress may stand
 // below the messages.
 var screen struct {
 	sync.Mutex
-	progressShown bool
+	progressWidth int // 0 if there is no such line
 	progressTime  time.Time
 }
 
@@ -37,11 +35,17 @@ func IsTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
 func Show(text string) {
 	screen.Lock()
 	defer screen.Unlock()
-	if screen.progressShown {
-		text = eraseLine + text
-		screen.progressShown = false
+	_, _ = os.Stderr.WriteString(eraseProgress() + text) // There is nowhere else to complain.
+}
+
+// eraseProgress returns what writes spaces over the line of progress. Windows' classic console would
+// show an escape sequence as it is.
+func eraseProgress() string {
+	width := screen.progressWidth
+	if screen.progressWidth = 0; width == 0 {
+		return ""
 	}
-	_, _ = os.Stderr.WriteString(text) // There is nowhere else to complain.
+	return "\r" + strings.Repeat(" ", width) + "\r"
 }
 
 // ClearProgress erases the line of progress, so that a result can take its place.
@@ -91,8 +95,9 @@ func (r Reporter) Progress(format string, args ...any) {
 	}
 	screen.progressTime = time.Now()
 	if IsTerminal(os.Stderr) {
-		screen.progressShown = true
-		_, _ = os.Stderr.WriteString(eraseLine + fmt.Sprintf(format, args...))
+		line := fmt.Sprintf(format, args...)
+		_, _ = os.Stderr.WriteString(eraseProgress() + line)
+		screen.progressWidth = utf8.RuneCountInString(line)
 	}
 }
 

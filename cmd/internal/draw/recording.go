@@ -84,6 +84,9 @@ func (r *Recording) noteProgress(m *moment) {
 	}
 }
 
+// Moves returns how many steps changed the board.
+func (r *Recording) Moves() int { return r.moves }
+
 // Animation draws the search, a step for each move or for as many as fit, and
 // ends on the result.
 func (r *Recording) Animation(result queens.Result) *Scene {

@@ -31,6 +31,7 @@ const (
 )
 
 type shape struct {
+	isFlag bool // It names a place, and would hide it from close up.
 	kind   kind
 	points []Point
 	size   float64
@@ -66,8 +67,13 @@ type Scene struct {
 	// Counters says in words where each step is, for a tour or a search that is drawn with lines.
 	Counters []string
 
-	shapes  []shape   // from back to front
-	current stepRange // of the shapes that are added next
+	// Places has where the knight is at each of those steps, on squares with sides of Square.
+	Places []Point
+	Square float64
+
+	shapes    []shape   // from back to front
+	current   stepRange // of the shapes that are added next
+	drawsFlag bool      // and whether those belong to a flag
 }
 
 func newScene(width, height float64, title string) *Scene {
@@ -93,6 +99,7 @@ func (s *Scene) during(from, to int) {
 
 func (s *Scene) add(sh shape) {
 	sh.steps = s.current
+	sh.isFlag = s.drawsFlag
 	s.shapes = append(s.shapes, sh)
 }
 

@@ -29,12 +29,15 @@ func (s *Scene) svg(stepped bool) []byte {
 	var out bytes.Buffer
 	fmt.Fprintf(&out, svgStart, decimal(s.Width), decimal(s.Height), escape(s.Title))
 	for _, sh := range s.shapes {
-		switch {
-		case stepped && sh.steps != everyStep:
-			steps := fmt.Sprintf(` data-from="%d" data-to="%d"`, sh.steps.from, sh.steps.to)
-			fmt.Fprintln(&out, s.element(sh, steps))
-		case sh.steps.holds(s.lastStep()):
-			fmt.Fprintln(&out, s.element(sh, ""))
+		var attributes string
+		if stepped && sh.isFlag {
+			attributes = ` class="flag"`
+		}
+		if stepped && sh.steps != everyStep {
+			attributes += fmt.Sprintf(` data-from="%d" data-to="%d"`, sh.steps.from, sh.steps.to)
+		}
+		if stepped || sh.steps.holds(s.lastStep()) {
+			fmt.Fprintln(&out, s.element(sh, attributes))
 		}
 	}
 	out.WriteString("</svg>\n")

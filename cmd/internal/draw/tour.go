@@ -212,6 +212,8 @@ func (d tourDrawing) markUnvisited() {
 // flag rings a place and names it, above for the side -1 and below for +1.
 func (d tourDrawing) flag(at Point, colour color.NRGBA, name string, side float64) {
 	const width, height, textSize, ringWidth = 44, 20, 14, 3
+	d.drawsFlag = true
+	defer func() { d.drawsFlag = false }()
 	radius := d.markRadius() + ringWidth
 	d.ring(at, radius, ringWidth+3, ink)
 	d.ring(at, radius, ringWidth, colour)
@@ -281,6 +283,7 @@ func (d tourDrawing) plainPath() {
 func (d tourDrawing) countSquares(before, visited int) {
 	square := d.walk.Board.Square(d.walk.Squares[visited-1])
 	d.count(before, visited, len(d.walk.Squares), square.String())
+	d.Places, d.Square = append(d.Places, d.centre(visited-1)), d.side
 }
 
 // visitMap returns, for each step, a picture of the squares visited so far. A

@@ -31,6 +31,10 @@ type film struct {
 	Seed     string   `json:"seed"`
 	Failed   bool     `json:"failed"`
 	Log      string   `json:"log,omitempty"`
+
+	Places   []draw.Point `json:"places,omitempty"`   // of the knight in the drawing, one for each step
+	Square   float64      `json:"square,omitempty"`   // the side of one in the drawing
+	FitsOnly string       `json:"fitsOnly,omitempty"` // the one size of picture that the tour can scramble
 }
 
 func newFilm(scene *draw.Scene, seedText, summary string) film {
@@ -40,6 +44,8 @@ func newFilm(scene *draw.Scene, seedText, summary string) film {
 		Counters: scene.Counters,
 		Summary:  summary,
 		Seed:     seedText,
+		Places:   scene.Places,
+		Square:   scene.Square,
 	}
 }
 
@@ -100,20 +106,40 @@ func readSearch(f Form, seedText string) (knight.Search, error) {
 	return search, nil
 }
 
+// methodNames are those on the screen.
+var methodNames = map[knight.Method]string{
+	knight.MethodWarnsdorff: "Warnsdorff's rule",
+	knight.MethodRandom:     "Random walks",
+	knight.MethodBacktrack:  "Backtracking",
+	knight.MethodTiled:      "Tiled",
+}
+
+// adviceOn names the setting that keeps a goal from being met.
+func adviceOn(goal knight.Goal) string {
+	anyTour, anyStart := knight.Goal{Board: goal.Board}, knight.Goal{Board: goal.Board, Closed: goal.Closed}
+	switch {
+	case anyTour.Check() != nil:
+		return "choose another size: every board from 5×5 up has one"
+	case anyStart.Check() != nil:
+		return "untick “A closed tour”, or choose another size"
+	case goal.Check() != nil:
+		return "choose another “Start square”, or leave that empty"
+	}
+	return "choose a “Method” from the list"
+}
+
 func findTour(ctx context.Context, f Form) (Reply, error) {
 	seedText := f.searchSeed()
 	search, err := readSearch(f, seedText)
 	if err != nil {
 		return Reply{}, err
 	}
-	if search.Hopeless() {
-		return Reply{}, fmt.Errorf(
-			"a random search is hopeless on %v, where hardly any walk completes; choose another method",
-			search.Board)
-	}
-
 	if err := search.Check(); err != nil {
-		return Reply{}, fmt.Errorf("%w; choose another size or start, or an open tour", err)
+		return Reply{}, fmt.Errorf("%w; %s", err, adviceOn(search.Goal))
+	}
+	if search.Hopeless() {
+		const format = "“Random walks” is hopeless on %v, where hardly any walk completes; choose “Warnsdorff's rule”"
+		return Reply{}, fmt.Errorf(format, search.Board)
 	}
 	tell := f.everyMoment("iteration")
 	search.Progress = func(sofar knight.Summary) { tell(sofar.Iterations) }
@@ -134,7 +160,7 @@ func findTour(ctx context.Context, f Form) (Reply, error) {
 	})
 	iterations := english.Count(total.Iterations, "iteration")
 	if errors.Is(err, knight.ErrGaveUp) || errors.Is(err, context.DeadlineExceeded) {
-		const format = "gave up after %s; such a tour does exist, and the tiled method always finds one"
+		const format = "gave up after %s; such a tour does exist, and “Tiled” always finds one"
 		refusal := &Refusal{Message: fmt.Sprintf(format, iterations)}
 		if best.Squares != nil {
 			summary := fmt.Sprintf("Gave up, with seed %s. This is the longest walk in the log.", seedText)
@@ -148,9 +174,12 @@ func findTour(ctx context.Context, f Form) (Reply, error) {
 		return Reply{}, err
 	}
 
-	summary := fmt.Sprintf("Found by %s in %s, with seed %s.", total.Method, iterations, seedText)
+	summary := fmt.Sprintf("Found by “%s” in %s, with seed %s.", methodNames[total.Method], iterations, seedText)
 	result := newFilm(draw.Tour(best), seedText, summary)
 	result.Log = string(log)
+	if best.Board.Width != best.Board.Height { // It cannot scramble blocks.
+		result.FitsOnly = best.Board.String()
+	}
 	return Reply{Value: result}, nil
 }
 
@@ -173,7 +202,7 @@ func solveQueens(ctx context.Context, f Form) (Reply, error) {
 	seedText := f.searchSeed()
 	result, err := solver.Solve(ctx, seed.Rand(seedText, 0))
 	if errors.Is(err, queens.ErrNoSolution) {
-		return Reply{}, fmt.Errorf("%w; every other size has one", err)
+		return Reply{}, fmt.Errorf("%w; choose 4 queens or more", err)
 	}
 	if err != nil {
 		return Reply{}, err
@@ -185,11 +214,18 @@ func solveQueens(ctx context.Context, f Form) (Reply, error) {
 	}
 	steps := english.Count(result.Steps, "step")
 	placement := strings.ReplaceAll(result.Placement.String(), ",", ", ")
-	summary := fmt.Sprintf("%s after %s, with seed %s. Placement: %s.", outcome, steps, seedText, placement)
+	summary := fmt.Sprintf("%s after %s, with seed %s.", outcome, steps, seedText)
+	if moves := recording.Moves(); int64(moves) != int64(result.Steps) {
+		summary += fmt.Sprintf(" Only the %s that changed the board can be played.", english.Count(moves, "move"))
+	}
+	summary += fmt.Sprintf(" Placement: %s.", placement)
 	search := newFilm(recording.Animation(result), seedText, summary)
 	if result.Conflicts > 0 {
 		search.Failed = true
-		search.Summary += " Try another method."
+		search.Summary += " Try another seed."
+		if result.Method != queens.MinConflicts {
+			search.Summary = summary + " Try “Min-conflicts”."
+		}
 	}
 	return Reply{Value: search}, nil
 }

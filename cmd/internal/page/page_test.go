@@ -144,7 +144,7 @@ func TestLimitsAndErrorsInWords(t *testing.T) {
 		{job: "queens", fields: fields{"size": "33"}, want: "from 1 to 32"},
 		{job: "encrypt", fields: fields{"seed": "1"}, want: "choose a picture"},
 		{job: "encrypt", fields: fields{"seed": "1", "scheme": "rooks"}, file: picture, want: "rooks"},
-		{job: "encrypt", fields: fields{"seed": "1", "scheme": "dct"}, file: picture, want: "choose Exact"},
+		{job: "encrypt", fields: fields{"seed": "1", "scheme": "dct"}, file: picture, want: "choose “Exact”"},
 		{job: "report", file: picture, want: "type a seed"},
 		{job: "stages", fields: fields{"seed": "1"}, file: "x", want: "not a PNG"},
 		{job: "decrypt", fields: fields{"seed": "1"}, file: "P5 9000 9000 255\n", want: "over the limit"},

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/scramble/cmd/internal/draw"
+	"example.com/scramble/cmd/internal/naming"
 	"example.com/scramble/cmd/internal/seed"
 	"example.com/scramble/imgio"
 	"example.com/scramble/permute/envelope"
@@ -108,7 +109,7 @@ func decrypt(ctx context.Context, f Form) (Reply, error) {
 	case err != nil:
 		return Reply{}, err
 	}
-	name := strings.TrimSuffix(u.stem(), ".scrambled") + ".restored." + result.Extension
+	name := naming.Join(strings.TrimSuffix(u.stem(), ".scrambled")+".restored", result.Extension)
 	reply := fileReply(name, out.Bytes(), result)
 	reply.IsDoubtful = result.LooksScrambled
 	return reply, nil

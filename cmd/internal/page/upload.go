@@ -57,7 +57,7 @@ func (u *upload) readKey(f Form, action envelope.Action) (others func() []permut
 		err = u.readTours(reader, f.Tours)
 	}
 	if err != nil {
-		return nil, refuse(remedyTours, "the tour file cannot be the key: %v; mend it, or find a tour under Knight", err)
+		return nil, refuse(remedyTours, "the tour file cannot be the key: %v; mend it, or find a tour under “Knight”", err)
 	}
 	return others, nil
 }

@@ -19,12 +19,12 @@ var nextSteps = []struct {
 	cause        error
 	remedy, step string
 }{
-	{cause: envelope.ErrNotJPEG, remedy: remedyExact, step: "choose Exact, which takes any picture"},
+	{cause: envelope.ErrNotJPEG, remedy: remedyExact, step: "choose “Exact”, which takes any picture"},
 	{cause: envelope.ErrVersion, step: "get a newer scramble"},
 	{cause: envelope.ErrRegion, step: "remove that region, and draw it again on the picture"},
 	{cause: envelope.ErrEdited, remedy: remedyAnyway, step: askAgain},
 	{cause: envelope.ErrProbablyWrongKey, remedy: remedyAnyway, step: "check the seed. " + ownSettings},
-	{cause: envelope.ErrWhichKey, remedy: remedyAnyway, step: "if it was hidden as Exact, try anyway. " + ownSettings},
+	{cause: envelope.ErrWhichKey, remedy: remedyAnyway, step: "if it was hidden as “Exact”, try anyway. " + ownSettings},
 	{cause: envelope.ErrNotWhole, remedy: remedyDetails, step: "choose the file that was made. " + ownSettings},
 	{
 		cause:  envelope.ErrResized,
@@ -32,11 +32,11 @@ var nextSteps = []struct {
 		step:   askAgain + ", or for tiles give its size " + lostHeaderFields,
 	},
 	{cause: envelope.ErrNoPicture, remedy: remedyAnyway, step: askAgain},
-	{cause: envelope.ErrTooMuch, remedy: remedySeal, step: "Really secret keeps any file whole"},
-	{cause: envelope.ErrRuinsInner, remedy: remedyExact, step: "choose Exact"},
+	{cause: envelope.ErrTooMuch, remedy: remedySeal, step: "“Really secret” keeps any file whole"},
+	{cause: envelope.ErrRuinsInner, remedy: remedyExact, step: "choose “Exact”"},
 	{cause: imgio.ErrFrame, remedy: remedyFrame, step: "pick a page"},
 	{cause: imgio.ErrTooLarge, step: "the command takes more: scramble encrypt FILE, or scramble decrypt FILE"},
-	{cause: imgio.ErrUnsupported, remedy: remedySeal, step: "Seal, the mode Really secret, hides any file"},
+	{cause: imgio.ErrUnsupported, remedy: remedySeal, step: "“Really secret” hides any file"},
 	{cause: imgio.ErrMalformed, step: "get a whole copy of the file, or open it in an editor and save it again"},
 }
 
@@ -45,7 +45,7 @@ func explained(job Job) Job {
 	return func(ctx context.Context, f Form) (Reply, error) {
 		reply, err := job(ctx, f)
 		if refused, ok := errors.AsType[*envelope.OptionError](err); ok && refused.Option == envelope.OptionTours {
-			return Reply{}, refuse(remedySeed, "this mode cannot take a tour as its key; use a seed, or choose Exact")
+			return Reply{}, refuse(remedySeed, "this mode cannot take a tour as its key; use a seed, or choose “Exact”")
 		}
 		for _, next := range nextSteps {
 			if errors.Is(err, next.cause) {
@@ -85,10 +85,10 @@ func notesOn(result envelope.Result) []string {
 
 // modeNames has the page's own name for a mode, where it has one.
 var modeNames = map[string]string{
-	"seal":   "Really secret (Seal)",
+	"seal":   "Really secret",
 	"dct":    "Exact",
 	"region": "Exact",
-	"mosaic": "Send by chat (mosaic)",
+	"mosaic": "Send by chat",
 }
 
 // describeMode names the mode that a header stands for, as the page calls it.

@@ -71,7 +71,7 @@ export function send(job, form, signal, onProgress) {
       if (kind === "refusal") reject(new Refusal(value));
       else resolve({ value, bytes: new Blob([bytes]) });
     };
-    worker.postMessage({ job, ...form });
+    worker.postMessage({ job, ...form }, [form.file ?? [], form.tours ?? []].flat());
   });
 }
 

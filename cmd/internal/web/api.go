@@ -94,7 +94,8 @@ func readForm(w http.ResponseWriter, r *http.Request, maxFile int64) (page.Form,
 	}
 
 	form := page.Form{Fields: map[string]string{}}
-	for len(form.Fields) < maxFields {
+	given := map[string]bool{}
+	for range maxFields {
 		part, err := parts.NextPart()
 		if errors.Is(err, io.EOF) {
 			// Only once the body is read to its end does the server notice a client leaving.
@@ -104,6 +105,11 @@ func readForm(w http.ResponseWriter, r *http.Request, maxFile int64) (page.Form,
 		if err != nil {
 			return page.Form{}, err
 		}
+		// Keeping only one of two would leave something undone, and nobody would be told.
+		if name := part.FormName(); given[name] {
+			return page.Form{}, fmt.Errorf("the field %.40q is given twice; give it once, with semicolons between regions", name)
+		}
+		given[part.FormName()] = true
 		if err := readPart(&form, part, maxFile); err != nil {
 			return page.Form{}, err
 		}

@@ -56,26 +56,27 @@ func tourAsTheKey(p tab) {
 	tours := p.download(".log", "KnightsTour.txt")
 	p.click(".use")
 	p.useSample()
-	p.click("#study")
+	p.click("#show-stages")
 	p.untilSays("#studied .mode", "with a tour as the key")
 	scrambled := p.download("#studied .download", "sample.scrambled.png")
 	p.look("tour-key")
 
-	p.click("#use-seed")
-	p.uploadWhileTyping("by-tour.png", scrambled, func() { p.untilSays("#about-chosen", "with a tour as the key") })
+	p.click(inTask + ".use-seed")
+	p.uploadWhileTyping("by-tour.png", scrambled, func() { p.untilSays(inTask+".about", "with a tour as the key") })
 	p.pick("task", "hide")
-	p.upload("by-tour.png", scrambled)
-	p.until(`document.activeElement.id === "pick-tours"`)
+	p.upload("again.png", scrambled)
+	p.untilFocused(".pick-tours")
 
 	p.restore("by-tour.png", scrambled, "42")
 	p.refused("choose that tour's file")
-	p.uploadTo("#tours", "mine.txt", tours)
+	p.uploadTo(inTask+".tours", "mine.txt", tours)
 	p.click("#decrypt")
 	original := p.decode(p.sampleFile())
 	if !bytes.Equal(p.decode(p.restored("by-tour.restored.png")).Pix(), original.Pix()) {
 		p.Error("the tour file does not restore the picture")
 	}
-	p.click("[data-to=knight]")
+	p.evaluate(`location.hash = "knight?width=8&height=8"; true`)
+	p.untilShown(inKnight + ".film")
 }
 
 func longSearch(p tab) {
@@ -103,7 +104,7 @@ func longSearch(p tab) {
 func queensView(p tab) {
 	p.click("[data-to=queens]")
 	p.press(inQueens+"[name=seed]", "1"+kb.Enter)
-	p.untilSays(inQueens+".spoken", "Solved")
+	p.untilSays(inQueens+".summary", "Solved")
 	p.click(inQueens + ".next")
 	p.untilSays(inQueens+"output", "Move 1 of")
 

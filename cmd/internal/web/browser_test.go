@@ -57,6 +57,19 @@ func TestPage(t *testing.T) {
 				tourAsTheKey(p)
 				longSearch(p)
 				queensView(p)
+
+				eachTaskKeepsItsWork(p)
+				theTaskSurvivesAReloadAndBack(p)
+				aGrainyPhotoKeepsTheChosenMode(p)
+				seedsAreTypedAsMeant(p)
+				sharingIsOfferedWhereItWorks(p)
+				aChangedFileIsAskedForAgain(p)
+				readingCanBeCancelled(p)
+				aSmallRegionCanBeSeenAndMoved(p)
+				anEnlargedBoardFollowsTheKnight(p)
+				aSearchGoesOnInAnotherView(p)
+				aTourThatIsAKeyLeavesTheAddress(p)
+				adviceFitsTheCase(p)
 			})
 		}
 	}

@@ -22,9 +22,9 @@ document.querySelector("iframe").onload = async ({ target }) => {
     return target.contentDocument.querySelector(selector);
   };
   find(".error").then((error) => fetch("result", { method: "POST", body: error.textContent }));
-  (await find("#sample")).click();
-  await find("#canvas:not([hidden])");
-  (await find("#seed")).value = "42";
+  (await find(".sample")).click();
+  await find(".canvas:not([hidden])");
+  (await find(".seed")).value = "42";
   (await find("#encrypt")).click();
   (await find("#hidden .restore")).click();
   const restored = await fetch((await find("#restored .download")).href);

@@ -19,6 +19,11 @@ import (
 	"example.com/scramble/permute/envelope"
 )
 
+const (
+	inTask    = ".task:not([hidden]) "
+	seedField = inTask + ".seed"
+)
+
 func (p tab) decode(file []byte) *imgio.Image {
 	m, err := imgio.Decode(bytes.NewReader(file), nil)
 	check(p.T, err)
@@ -41,9 +46,9 @@ func (p tab) asJPEG(picture image.Image) []byte {
 func (p tab) pick(name, value string) { p.click(fmt.Sprintf("[name=%s][value=%s]", name, value)) }
 
 func (p tab) useSample() {
-	p.evaluate(element("#about-chosen") + `.textContent = ""; true`)
-	p.click("#sample")
-	p.untilSays("#about-chosen", "256×256")
+	p.evaluate(element(inTask+".about") + `.textContent = ""; true`)
+	p.click(inTask + ".sample")
+	p.untilSays(inTask+".about", "256×256")
 }
 
 // hide scrambles a file under the seed 42, and returns the result.
@@ -52,7 +57,8 @@ func (p tab) hide(name string, file []byte, mode, resultName string) []byte {
 	p.pick("task", "hide")
 	p.pick("mode", mode)
 	p.upload(name, file)
-	p.fill("#seed", "42")
+	p.untilSays(inTask+".chosen", name)
+	p.fill(seedField, "42")
 	p.click("#encrypt")
 	p.untilInSight("#hidden .download")
 	return p.download("#hidden .download", resultName)
@@ -61,20 +67,21 @@ func (p tab) hide(name string, file []byte, mode, resultName string) []byte {
 // restore relies on the file being recognised, so that Enter restores it.
 func (p tab) restore(name string, file []byte, seed string) {
 	p.Helper()
-	p.pick("task", "hide")
+	p.afresh("#scramble")
 	p.upload(name, file)
-	p.fill("#seed", seed)
-	p.press("#seed", kb.Enter)
+	p.untilShown("#decrypt")
+	p.fill(seedField, seed)
+	p.press(seedField, kb.Enter)
 }
 
 // uploadWhileTyping checks that the seed keeps the focus once the file is read.
 func (p tab) uploadWhileTyping(name string, file []byte, untilRead func()) {
 	p.Helper()
-	p.fill("#seed", "4")
+	p.fill(seedField, "4")
 	p.upload(name, file)
 	untilRead()
 	p.pressWith(kb.ModifierNone, "2")
-	p.until(element("#seed") + `.value === "42"`)
+	p.until(element(seedField) + `.value === "42"`)
 }
 
 func (p tab) restored(name string) []byte {
@@ -85,8 +92,8 @@ func (p tab) restored(name string) []byte {
 
 func (p tab) refused(words string) {
 	p.Helper()
-	p.untilSays("section:not([hidden]) .error", words)
-	p.untilInSight("section:not([hidden]) .error")
+	p.untilSays(inTask+".error", words)
+	p.untilInSight(inTask + ".error")
 }
 
 func exactBothWays(p tab) {
@@ -145,7 +152,7 @@ func dropAndPaste(p tab) {
 			files.items.add(new File(["x"], %q));
 			document.dispatchEvent(%s);
 		}`, name, event))
-		p.untilSays("#chosen", name)
+		p.untilSays(inTask+".chosen", name)
 	}
 }
 
@@ -153,11 +160,12 @@ func resultsGoWithTheirSettings(p tab) {
 	p.evaluate(`navigator.canShare = () => true;
 		navigator.share = async ({files}) => { window.shared = files[0] }; true`)
 	p.pick("task", "hide")
+	p.fill(seedField, "42")
 	for _, change := range []func(){
 		func() { p.pick("mode", "seal") },
-		func() { p.press("#seed", "7") },
-		func() { p.click("#strong-seed") },
-		func() { p.click("#sample") },
+		func() { p.press(seedField, "7") },
+		func() { p.click(inTask + ".strong-seed") },
+		func() { p.click(inTask + ".sample") },
 	} {
 		p.pick("mode", "exact")
 		p.useSample()
@@ -171,16 +179,16 @@ func resultsGoWithTheirSettings(p tab) {
 		p.look("hidden")
 
 		change()
-		p.until(count(".result") + " === 0")
+		p.until(count(inTask+".result") + " === 0")
 	}
-	p.until(element("#seed") + ".value.length === 26")
-	p.until(`!location.href.includes(` + element("#seed") + `.value) && !localStorage.length && !sessionStorage.length`)
+	p.until(element(seedField) + ".value.length === 26")
+	p.until(`!location.href.includes(` + element(seedField) + `.value) && !localStorage.length && !sessionStorage.length`)
 }
 
 func drawnRegions(p tab) {
 	original := p.sampleFile()
 	p.upload("face.png", original)
-	p.untilSays("#about-chosen", "256×256")
+	p.untilSays(inTask+".about", "256×256")
 	p.click("#only-parts")
 	p.drag("#regions", 0.125, 0.375)
 	p.click("#add-region")
@@ -188,7 +196,7 @@ func drawnRegions(p tab) {
 	p.pressWith(kb.ModifierShift, kb.ArrowDown)
 	p.untilSays("#region-list", "; 100,96,64x68")
 
-	p.fill("#seed", "42")
+	p.fill(seedField, "42")
 	p.click("#encrypt")
 	p.untilSays("#hidden .mode", "2 encrypted regions")
 	p.untilSays("#hidden .notes", "seed is weak")
@@ -210,7 +218,7 @@ func drawnRegions(p tab) {
 	}
 
 	p.press(".region:last-child", kb.Delete)
-	p.until(count(".region") + " === 1 && " + count(".result") + " === 0")
+	p.until(count(".region") + " === 1 && " + count(inTask+".result") + " === 0")
 	p.click("#only-parts")
 }
 
@@ -246,14 +254,14 @@ func lostHeaders(p tab) {
 	check(p.T, png.Encode(&stripped, p.decode(p.byCommand("encrypt", p.sampleFile())).Std(0)))
 	p.restore("bare.png", stripped.Bytes(), "41")
 	p.refused("seed is probably wrong")
-	p.until(count(".result") + " === 0")
-	p.click(".remedy")
+	p.until(count(inTask+".result") + " === 0")
+	p.click(inTask + ".remedy")
 	p.untilSays("#restored h2", "Not restored")
 
 	tiles := p.decode(p.byCommand("encrypt", p.asJPEG(p.sample(512)), "--scheme=tiles"))
 	p.pick("task", "restore")
 	p.upload("shrunk.jpg", p.asJPEG(imaging.Resize(tiles.Std(0), 400, 0, imaging.Linear)))
-	p.fill("#seed", "42")
+	p.fill(seedField, "42")
 	p.click("#decrypt")
 	p.refused("If it has lost its header")
 	p.look("lost-header")
@@ -273,16 +281,16 @@ func refusals(p tab) {
 	p.upload("letter.pdf", []byte("%PDF-1.4\n"))
 	p.refused("Really secret")
 	p.look("pdf")
-	p.click(".remedy")
+	p.click(inTask + ".remedy")
 	p.until(element("[value=seal]") + ".checked")
 
 	p.pick("mode", "exact")
 	p.uploadWhileTyping("pages.tif", twoPageTIFF(), func() { p.refused("pick a page") })
-	p.press("#seed", kb.Enter)
+	p.press(seedField, kb.Enter)
 	p.refused("pick a page")
-	p.until(`document.activeElement.id === "frame"`)
-	p.press("#frame", "2")
-	p.untilSays("#about-chosen", "2×1")
+	p.untilFocused(".frame input")
+	p.press(inTask+".frame input", "2")
+	p.untilSays(inTask+".about", "2×1")
 
 	p.evaluate(`{
 		const files = new DataTransfer();
@@ -312,8 +320,9 @@ func twoPageTIFF() []byte {
 
 func study(p tab) {
 	p.pick("task", "study")
+	p.fill(seedField, "42")
 	p.useSample()
-	p.click("#study")
+	p.click("#show-stages")
 	p.untilSays("#studied article:nth-child(2) .verdict", "much alike")
 	p.untilSays("#studied article:nth-child(3) .verdict", "as in noise")
 	p.look("classic")
@@ -326,7 +335,7 @@ func study(p tab) {
 		p.untilSays("#stage-list", stage.Name+stage.Summary)
 	}
 	p.fill("#scheme", "board,xor,per-channel")
-	p.click("#study")
+	p.click("#show-stages")
 	p.until(count("#studied article") + " === 3")
 	scrambled := p.download("#studied .download", "sample.scrambled.png")
 	if !bytes.Equal(scrambled, p.byCommand("encrypt", p.sampleFile(), "--scheme=board,xor,per-channel")) {

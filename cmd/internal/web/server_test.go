@@ -207,3 +207,18 @@ func TestTheEmbeddedSampleIsTheSample(t *testing.T) {
 		t.Error("copy testdata/sample.png to static/")
 	}
 }
+
+func TestAFieldThatIsGivenTwiceIsRefused(t *testing.T) {
+	var body bytes.Buffer
+	form := multipart.NewWriter(&body)
+	for _, region := range []string{"0,0,9x9", "20,20,9x9"} {
+		check(t, form.WriteField("regions", region))
+	}
+	check(t, form.Close())
+	r, err := http.NewRequestWithContext(t.Context(), http.MethodPost, start(t)+"/api/encrypt", &body)
+	check(t, err)
+	r.Header.Set("Content-Type", form.FormDataContentType())
+	if status, answer := send(r); status != http.StatusUnprocessableEntity || !strings.Contains(answer, "given twice") {
+		t.Errorf("got %d, %s", status, answer)
+	}
+}

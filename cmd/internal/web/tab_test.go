@@ -168,7 +168,7 @@ func (p tab) click(selector string) {
 // would miss if one of them pushed its target away.
 func (p tab) untilSettled() {
 	p.Helper()
-	p.until(element("#about-chosen") + `.textContent !== "Reading…"`)
+	p.until(`!` + element(inTask+".running") + `?.textContent.includes("Reading") || "realRead" in window`)
 	p.until("[...document.images].every((picture) => picture.complete)")
 }
 
@@ -237,11 +237,11 @@ func (p tab) write(name string, file []byte) (path string) {
 	return path
 }
 
-func (p tab) upload(name string, file []byte) { p.uploadTo("#file", name, file) }
+func (p tab) upload(name string, file []byte) { p.uploadTo(inTask+".file", name, file) }
 
 func (p tab) uploadTo(selector, name string, file []byte) {
 	p.Helper()
-	p.do(chromedp.SetUploadFiles(chromedp.CSS(selector), []string{p.write(name, file)}))
+	p.choose(selector, p.write(name, file))
 }
 
 // byCommand passes a file through scramble, under the seed 42.
@@ -296,7 +296,7 @@ func (p tab) until(condition string) {
 		chromedp.WithPollingInterval(pollInterval),
 		chromedp.WithPollingTimeout(time.Minute))
 	if _, err := chromedp.Run(p.ctx, poll); err != nil {
-		p.Fatalf("%s: %v; the page says %q", condition, err, p.text("section:not([hidden]) .status"))
+		p.Fatalf("%s: %v; the page says %q", condition, err, p.text(`section:not([hidden]) :is(.task:not([hidden]), section > .output) .status`))
 	}
 }
 

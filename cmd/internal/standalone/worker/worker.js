@@ -18,7 +18,9 @@ async function start(base64) {
   const text = atob(base64);
   const packed = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) packed[i] = text.charCodeAt(i);
-  const unpacked = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
+
+  // In WebKit, a worker of a page that was opened from disk can read no Blob, not even its own.
+  const unpacked = new Response(packed).body?.pipeThrough(new DecompressionStream("gzip"));
 
   const go = new Go();
   const { instance } = await WebAssembly.instantiate(await new Response(unpacked).arrayBuffer(), go.importObject);
@@ -31,20 +33,15 @@ function reportFailure() {
   postMessage({ kind: "failure" });
 }
 
-/** @param {Blob | undefined} file */
-async function bytesOf(file) {
-  return file && new Uint8Array(await file.arrayBuffer());
-}
-
-/** @param {{job: string, fields: Record<string, string>, file?: File, tours?: Blob}} form */
-async function run({ job, fields, file, tours }) {
+/** @param {{job: string, fields: Record<string, string>, fileName: string, file?: ArrayBuffer, tours?: ArrayBuffer}} form */
+async function run({ job, fields, fileName, file, tours }) {
   const memory = await started;
   const request = {
     job,
     fields: JSON.stringify(fields),
-    fileName: file?.name ?? "",
-    file: await bytesOf(file),
-    tours: await bytesOf(tours),
+    fileName,
+    file: file && new Uint8Array(file),
+    tours: tours && new Uint8Array(tours),
   };
   runJob(request, (kind, json, bytes) => {
     const message = { kind, value: JSON.parse(json), bytes, memory: memory?.buffer.byteLength };

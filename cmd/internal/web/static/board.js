@@ -1,19 +1,32 @@
-// The knight and queens views. A board's settings and step stand in the address, as in
-// #knight?width=8&seed=1&step=12, so that a reload and Back bring it back.
+// The knight and queens views. A board's settings, step and zoom stand in the address, as in
+// #knight?width=8&seed=1&step=12&zoom=1, so that a reload and Back bring it back. A search has its
+// address from its start, so that it is found again on return from another view.
 
-import { empty, find, onClick, part, Refusal } from "./common.js";
+import { empty, find, onClick, part, Refusal, remember, turnTo } from "./common.js";
 import { Runner } from "./jobs.js";
 import { Player } from "./player.js";
 
+/** @typedef {{step: number, zoom: number}} Place */
+
+/** Returns a seed of 13 letters and digits. */
+const pickSeed = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
+
 export class BoardView {
   #view;
-  #name;
   #form;
   #runner;
   #useTour;
 
+  /** The settings that were last searched for, whether or not that has ended. */
+  #wanted = "";
   /** @type {{settings: string, player: Player} | undefined} */
   #shown;
+
+  /**
+   * The settings of the tours that have become keys, by the names that stand for their seeds in the address.
+   * @type {Map<string, string>}
+   */
+  #keys = new Map();
 
   /**
    * @param {HTMLElement} view
@@ -21,100 +34,123 @@ export class BoardView {
    */
   constructor(view, useTour) {
     this.#view = view;
-    this.#name = view.dataset.view;
     this.#form = find(view, "form", HTMLFormElement);
-    this.#runner = new Runner(view);
     this.#useTour = useTour;
+    this.#runner = new Runner(view, () => {
+      this.#wanted = this.#shown?.settings ?? "";
+      this.#remember("replaceState");
+    });
     this.#form.addEventListener("submit", (event) => {
       event.preventDefault();
+      if (this.#runner.isRunning) return;
       const entries = [...new FormData(this.#form)].map(([name, value]) => [name, String(value)]);
-      this.#search(new URLSearchParams(entries.filter(([, value]) => value)), undefined);
+      const settings = new URLSearchParams(entries.filter(([, value]) => value));
+
+      // A seed that is picked here is kept apart, so that the form's field stays empty.
+      if (!settings.has("seed")) settings.set("picked", pickSeed());
+      this.#search(settings, undefined);
+      this.#remember("pushState");
     });
   }
 
   /**
-   * Shows the board that an address names, which takes a search unless it is there already.
-   * @param {URLSearchParams} settings
+   * Shows the board that an address names, which takes a search unless it is there or under way.
+   * @param {URLSearchParams} state
    */
-  visit(settings) {
-    const step = Number(settings.get("step")) || 0;
-    settings.delete("step");
-    if (String(settings) === this.#shown?.settings) return this.#showStep(step);
+  visit(state) {
+    const place = state.has("step") ? { step: Number(state.get("step")) || 0, zoom: Number(state.get("zoom")) || 0 } : undefined;
+    state.delete("step");
+    state.delete("zoom");
+    const settings = new URLSearchParams(this.#keys.get(state.get("key") ?? "") ?? state);
 
-    this.#runner.stop();
-    if (String(settings) === "") {
-      this.#shown = undefined;
-      empty(part(this.#view, ".made"));
-      return this.#remember("", "replaceState");
+    if (String(settings) !== this.#wanted) {
+      this.#runner.stop();
+      this.#fillForm(settings);
+      this.#wanted = String(settings);
+      // After a reload, the seed of a key is gone.
+      if (this.#wanted === "" || settings.has("key")) this.#clear();
+      else if (this.#wanted !== this.#shown?.settings) this.#search(settings, place);
     }
+    if (place && this.#wanted === this.#shown?.settings) this.#shown.player.goTo(place);
+    this.#remember("replaceState", place);
+  }
+
+  /** @param {URLSearchParams} settings */
+  #fillForm(settings) {
+    this.#form.reset();
     for (const control of this.#form.querySelectorAll("input, select")) {
       if (!(control instanceof HTMLInputElement || control instanceof HTMLSelectElement)) continue;
       if (control.type === "checkbox") Object.assign(control, { checked: settings.has(control.name) });
-      else control.value = settings.get(control.name) ?? "";
+      else control.value = settings.get(control.name) ?? control.value;
     }
-    this.#search(settings, step);
+  }
+
+  #clear() {
+    this.#shown = undefined;
+    empty(part(this.#view, ".made"));
   }
 
   /**
    * The earlier board stays until the search has found another.
    * @param {URLSearchParams} settings
-   * @param {number | undefined} step is given if the settings come from the address
+   * @param {Place | undefined} place
    */
-  #search(settings, step) {
-    // A seed that the job picked is kept apart, so that the form's field stays empty.
+  #search(settings, place) {
+    this.#wanted = String(settings);
     const fields = { ...Object.fromEntries(settings), seed: settings.get("seed") ?? settings.get("picked") ?? "" };
     this.#runner.run("Searching", async (ask) => {
-      this.#present((await ask(this.#form.dataset.job ?? "", { fields })).value, settings, step);
+      this.#present((await ask(this.#form.dataset.job ?? "", { fields })).value, settings, place);
     }, (error) => {
-      if (error instanceof Refusal && error.film) this.#present(error.film, settings, step);
+      if (error instanceof Refusal && error.film) this.#present(error.film, settings, place);
     });
   }
 
   /**
    * @param {import("./common.js").Film} film
    * @param {URLSearchParams} settings
-   * @param {number | undefined} step
+   * @param {Place | undefined} place
    */
-  #present(film, settings, step) {
-    if (!settings.has("seed")) settings.set("picked", film.seed);
-    const player = new Player(film, (at) => this.#showStep(at));
-    this.#shown = { settings: String(settings), player };
+  #present(film, settings, place) {
+    if (!settings.has("seed")) settings.set("picked", film.seed); // An address that was typed may have none.
+    const player = new Player(film, () => {
+      if (!this.#runner.isRunning) this.#wanted = String(settings);
+      this.#remember("replaceState");
+    });
+    this.#wanted = String(settings);
+    this.#clear();
+    this.#shown = { settings: this.#wanted, player };
+    part(this.#view, ".made").append(player.card);
 
-    part(player.card, ".use").hidden = !film.log || film.failed;
-    onClick(player.card, ".use", () => this.#useTour(new File([film.log ?? ""], "KnightsTour.txt")));
-    const holder = part(this.#view, ".made");
-    empty(holder);
-    holder.append(player.card);
-    part(this.#view, ".spoken").textContent = film.summary;
+    const use = part(player.card, ".use");
+    use.hidden = !film.log || film.failed;
+    if (film.fitsOnly) use.textContent += `, which fits only a picture of ${film.fitsOnly} pixels`;
+    onClick(player.card, ".use", () => {
+      this.#keys.set(pickSeed(), String(settings));
+      this.#remember("replaceState");
+      this.#useTour(new File([film.log ?? ""], "KnightsTour.txt"));
+    });
 
     // A tour is best seen whole, a search from its start, and a failure at its end.
-    const first = film.log || film.failed ? player.last : 0;
-    this.#showStep(step ?? first, step === undefined ? "pushState" : "replaceState");
-    player.card.scrollIntoView({ block: "nearest" });
+    player.goTo(place ?? { step: film.log || film.failed ? player.last : 0, zoom: 0 });
+    this.#remember("replaceState");
+    turnTo(player.card);
   }
 
   /**
-   * @param {number} step
    * @param {"pushState" | "replaceState"} how
+   * @param {Place} [place] that is to be shown once the search has ended
    */
-  #showStep(step, how = "replaceState") {
-    if (!this.#shown) return;
-    this.#shown.player.show(step);
-    this.#remember(`?${this.#shown.settings}&step=${this.#shown.player.step}`, how);
-  }
-
-  /**
-   * @param {string} query
-   * @param {"pushState" | "replaceState"} how
-   */
-  #remember(query, how) {
-    const address = `#${this.#name}${query}`;
-    part(document, `nav [data-to=${this.#name}]`).setAttribute("href", address);
-    if (this.#view.hidden) return;
-    try {
-      history[how](null, "", address);
-    } catch {
-      // Safari refuses an address that changes very often, as it does while the slider is dragged.
+  #remember(how, place) {
+    const state = new URLSearchParams(this.#wanted);
+    const [key] = [...this.#keys].find(([, settings]) => settings === this.#wanted) ?? [];
+    if (key) {
+      state.delete("seed");
+      state.delete("picked");
+      state.set("key", key);
     }
+    const { step, zoom } = (this.#wanted === this.#shown?.settings ? this.#shown.player : place) ?? {};
+    if (step !== undefined) state.set("step", String(step));
+    if (zoom) state.set("zoom", String(zoom));
+    remember(this.#view, state, how);
   }
 }

@@ -4,13 +4,19 @@
  * @typedef {object} Form What a job is given.
  * @property {Record<string, string>} fields
  * @property {File} [file]
- * @property {Blob} [tours] a file of tours, as the key
+ * @property {File} [tours] a file of tours, as the key
+ *
+ * @typedef {object} Sent A form whose files have been read.
+ * @property {Record<string, string>} fields
+ * @property {string} fileName
+ * @property {ArrayBuffer} [file]
+ * @property {ArrayBuffer} [tours]
  *
  * @typedef {object} Reply
  * @property {any} value the job's value; for a file, what there is to say of that
  * @property {Blob} bytes the file, if there is one
  *
- * @typedef {(job: string, form: Form, signal: AbortSignal, onProgress: (text: string) => void) => Promise<Reply>} Send
+ * @typedef {(job: string, form: Sent, signal: AbortSignal, onProgress: (text: string) => void) => Promise<Reply>} Send
  *
  * @typedef {object} Film A drawing with steps.
  * @property {string} svg
@@ -19,6 +25,9 @@
  * @property {string} seed
  * @property {boolean} failed
  * @property {string} [log]
+ * @property {{X: number, Y: number}[]} [places] of the knight in the drawing, one for each step
+ * @property {number} [square] the side of one in the drawing
+ * @property {string} [fitsOnly] the one size of picture that the tour can scramble
  */
 
 /** A job's error, with the control that may help, and what a search found before it gave up. */
@@ -50,8 +59,11 @@ export function find(parent, selector, type) {
  */
 export const part = (parent, selector) => find(parent, selector, HTMLElement);
 
-/** @param {string} selector */
-export const field = (selector) => find(document, selector, HTMLInputElement);
+/**
+ * @param {ParentNode} parent
+ * @param {string} selector
+ */
+export const field = (parent, selector) => find(parent, selector, HTMLInputElement);
 
 /**
  * @param {ParentNode} parent
@@ -70,6 +82,32 @@ export function isTyping() {
   // A field that has just been hidden holds the focus until the page is next drawn.
   const isShown = focused.offsetParent !== null;
   return isShown && ["text", "number"].includes(focused.type);
+}
+
+/**
+ * Brings what is new into sight, and puts the focus at its start. That does nothing in a hidden view.
+ * @param {HTMLElement} element
+ */
+export function turnTo(element) {
+  element.focus({ preventScroll: true });
+  element.scrollIntoView({ block: element.offsetHeight > innerHeight ? "start" : "nearest" });
+}
+
+/**
+ * Makes an address that of a view's link, and also the page's own while that view is shown.
+ * @param {HTMLElement} view
+ * @param {URLSearchParams} state
+ * @param {"pushState" | "replaceState"} how
+ */
+export function remember(view, state, how) {
+  const address = `#${view.dataset.view}?${state}`.replace(/\?$/, "");
+  part(document, `nav [data-to=${view.dataset.view}]`).setAttribute("href", address);
+  if (view.hidden || address === location.hash) return;
+  try {
+    history[how](null, "", address);
+  } catch {
+    // Safari refuses an address that changes very often, as it does while a slider is dragged.
+  }
 }
 
 /** @param {string} id */
@@ -113,13 +151,12 @@ export function empty(holder) {
 
 /**
  * Has the button open the dialog of a hidden file input.
- * @param {string} button
- * @param {string} selector
+ * @param {HTMLElement} button
+ * @param {HTMLInputElement} input
  * @param {(file: File) => void} choose
  */
-export function onFileChosen(button, selector, choose) {
-  const input = field(selector);
-  onClick(document, button, () => input.click());
+export function onFileChosen(button, input, choose) {
+  button.addEventListener("click", () => input.click());
   input.addEventListener("change", () => {
     const file = input.files?.[0];
     if (file) choose(file);

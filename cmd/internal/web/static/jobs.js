@@ -1,6 +1,6 @@
 // Runs jobs, and shows their progress and their errors.
 
-import { onClick, part, sentence } from "./common.js";
+import { fromTemplate, isTyping, onClick, part, Refusal, sentence, turnTo } from "./common.js";
 import { send } from "./transport.js";
 
 /**
@@ -15,7 +15,7 @@ import { send } from "./transport.js";
 let knownChoices;
 
 export function choices() {
-  knownChoices ??= send("choices", { fields: {} }, new AbortController().signal, () => {}).then(
+  knownChoices ??= send("choices", { fields: {}, fileName: "" }, new AbortController().signal, () => {}).then(
     (reply) => reply.value,
     (error) => {
       knownChoices = undefined;
@@ -25,34 +25,80 @@ export function choices() {
   return knownChoices;
 }
 
-/** @type {import("./common.js").Send} */
-export async function ask(job, form, signal, onProgress) {
-  const limit = (await choices()).limits[job];
-  if (form.file && form.file.size > limit.bytes) throw new Error(limit.refusal);
-  return send(job, form, signal, onProgress);
+/**
+ * Reads a file afresh for each job, so that a result is never made from what it no longer holds.
+ * @param {File | undefined} file
+ * @param {string} remedy for one that cannot be read
+ * @param {AbortSignal} signal
+ * @param {(text: string) => void} onProgress
+ * @returns {Promise<ArrayBuffer | undefined>}
+ */
+function read(file, remedy, signal, onProgress) {
+  return new Promise((resolve, reject) => {
+    if (!file) return resolve(undefined);
+    const reader = new FileReader();
+    const megabytes = (/** @type {number} */ bytes) => Math.round(bytes / 1e6);
+    reader.onprogress = ({ loaded }) => onProgress(`${megabytes(loaded)} of ${megabytes(file.size)} MB`);
+    reader.onloadend = () => {
+      onProgress("");
+      const { result } = reader;
+      if (result instanceof ArrayBuffer && result.byteLength === file.size) return resolve(result);
+      reject(new Refusal({ error: `the file ${file.name} has changed or moved since it was chosen; choose it again`, remedy }));
+    };
+    signal.addEventListener("abort", () => reader.abort());
+    reader.readAsArrayBuffer(file);
+  });
 }
 
-/** A Runner runs one task at a time in a view. */
+/**
+ * @param {string} job
+ * @param {import("./common.js").Form} form
+ * @param {AbortSignal} signal
+ * @param {(text: string) => void} onProgress
+ */
+async function ask(job, { fields, file, tours }, signal, onProgress) {
+  const limit = (await choices()).limits[job];
+  if (file && file.size > limit.bytes) throw new Error(limit.refusal);
+  const sent = {
+    fields,
+    fileName: file?.name ?? "",
+    file: await read(file, "file", signal, onProgress),
+    tours: await read(tours, "tours", signal, onProgress),
+  };
+  return send(job, sent, signal, onProgress);
+}
+
+/** A Runner runs one piece of work at a time, for a view or a task. It goes on while that is hidden. */
 export class Runner {
   /** @type {AbortController | undefined} */
   #running;
   #view;
-  #status;
+  #status = fromTemplate("#status");
 
-  /** @param {HTMLElement} view */
-  constructor(view) {
+  /**
+   * @param {HTMLElement} view
+   * @param {() => void} [onCancel]
+   */
+  constructor(view, onCancel) {
     this.#view = view;
-    this.#status = part(view, ".status");
-    onClick(view, ".cancel", () => this.stop());
+    part(view, ".output").prepend(this.#status);
+    onClick(this.#status, ".cancel", () => {
+      this.stop();
+      onCancel?.();
+    });
+  }
+
+  get isRunning() {
+    return Boolean(this.#running);
   }
 
   /**
-   * Does nothing while another task runs. Cancelling a task stops its job's work too.
+   * Does nothing while other work runs. Cancelling stops the job too.
    * @param {string} doing
-   * @param {(ask: Ask) => Promise<void>} task
+   * @param {(ask: Ask) => Promise<void>} work
    * @param {(error: unknown) => void} [onError] as for fail
    */
-  async run(doing, task, onError) {
+  async run(doing, work, onError) {
     if (this.#running) return;
     const mine = new AbortController();
     const startedFrom = document.activeElement;
@@ -65,20 +111,22 @@ export class Runner {
     this.#show("running", `${doing}…`);
 
     /** @type {Ask} */
-    const askInTask = async (job, form) => {
-      const reply = await ask(job, form, mine.signal, (text) => (part(this.#status, ".count").textContent = text));
+    const askInWork = async (job, form) => {
+      const reply = await ask(job, form, mine.signal, (text) => {
+        if (!mine.signal.aborted) part(this.#status, ".count").textContent = text;
+      });
       if (mine.signal.aborted) throw new Error("cancelled");
       return reply;
     };
     try {
-      await task(askInTask);
+      await work(askInWork);
       if (!mine.signal.aborted) this.stop();
     } catch (error) {
       if (!mine.signal.aborted) this.fail(error, onError);
     }
   }
 
-  /** Ends the task that runs, if any, and takes away any error. */
+  /** Ends the work that runs, if any, and takes away any error. */
   stop() {
     this.#running?.abort();
     this.#running = undefined;
@@ -92,8 +140,18 @@ export class Runner {
   fail(error, onError) {
     this.stop();
     this.#show("error", sentence(error instanceof Error ? error.message : String(error)));
+    if (!isTyping()) turnTo(this.#status);
     onError?.(error);
     this.#status.scrollIntoView({ block: "nearest" });
+  }
+
+  /**
+   * Puts a button beside the error.
+   * @param {string} label
+   * @param {() => void} action
+   */
+  offer(label, action) {
+    Object.assign(part(this.#status, ".remedy"), { textContent: label, hidden: false, onclick: action });
   }
 
   /**
@@ -104,7 +162,7 @@ export class Runner {
     this.#status.className = `status ${state}`;
     part(this.#status, "[role=status]").textContent = text;
     part(this.#status, ".count").textContent = "";
-    this.#status.querySelector(".remedy")?.setAttribute("hidden", "");
+    part(this.#status, ".remedy").hidden = true;
     // A button that was really disabled would lose the focus.
     for (const button of this.#view.querySelectorAll(".starts")) {
       button.setAttribute("aria-disabled", String(state === "running"));

@@ -1,60 +1,89 @@
-// The key of the scramble view: a seed, or a file of tours. Neither ever enters the address
-// or the browser's storage.
+// A task's key: a seed, or a file of tours. Neither ever enters the address or the browser's storage.
 
-import { field, find, offer, onClick, onFileChosen, part } from "./common.js";
+import { field, find, fromTemplate, offer, onClick, onFileChosen, part } from "./common.js";
 
 export class Key {
+  element = fromTemplate("#key");
   /** @type {File | undefined} */
   tours;
-  #seed = field("#seed");
+  #seed = field(this.element, ".seed");
+  #transpose = field(this.element, ".transpose");
   #onChange;
 
   /** @param {() => void} onChange */
   constructor(onChange) {
+    const { element } = this;
     this.#onChange = onChange;
-    onFileChosen("#pick-tours", "#tours", (file) => this.useTours(file));
-    onClick(document, "#use-seed", () => {
+    onFileChosen(part(element, ".pick-tours"), field(element, ".tours"), (file) => this.useTours(file));
+    onClick(element, ".use-seed", () => {
       this.useTours(undefined);
       this.focus();
     });
-    this.#seed.addEventListener("input", () => {
-      part(document, "#keep-seed").hidden = true;
-      onChange();
+    onClick(element, ".trim", () => {
+      this.#useSeed(this.#seed.value.trim());
+      this.focus();
     });
-    field("#transpose").addEventListener("change", onChange);
+    this.#seed.addEventListener("input", () => this.#seedChanged());
+    this.#transpose.addEventListener("change", onChange);
+  }
+
+  get isEmpty() {
+    return !this.tours && this.#seed.value === "";
+  }
+
+  /** @param {Key} other */
+  copy(other) {
+    this.#useSeed(other.#seed.value);
+    this.useTours(other.tours);
+    this.#transpose.checked = other.#transpose.checked;
   }
 
   /** @param {File | undefined} file */
   useTours(file) {
     this.tours = file;
-    part(document, "#seed-key").hidden = Boolean(file);
-    part(document, "#tour-key").hidden = !file;
-    field("#transpose").checked = false;
+    part(this.element, ".seed-key").hidden = Boolean(file);
+    part(this.element, ".tour-key").hidden = !file;
+    this.#transpose.checked = false;
     if (file) {
-      const link = find(document, "#save-tours", HTMLAnchorElement);
+      const link = find(this.element, ".save-tours", HTMLAnchorElement);
       offer(link, file);
-      link.download = part(document, "#tours-name").textContent = file.name;
+      link.download = part(this.element, ".tour-key b").textContent = file.name;
     }
     this.#onChange();
   }
 
   /** @param {string} seed */
   useMadeSeed(seed) {
-    this.#seed.value = seed;
-    part(document, "#keep-seed").hidden = false;
-    part(document, "#keep-seed code").textContent = seed; // A phone's field is too narrow to show it whole.
-    this.#onChange();
+    this.#useSeed(seed);
+    part(this.element, ".keep-seed").hidden = false;
+    part(this.element, ".keep-seed code").textContent = seed; // A phone's field is too narrow to show it whole.
     this.#seed.focus();
     this.#seed.select();
   }
 
+  /** @param {string} seed */
+  #useSeed(seed) {
+    this.#seed.value = seed;
+    this.#seedChanged();
+  }
+
+  /** A phone's keyboard adds a space after a word that it completes, and nobody sees it. */
+  #seedChanged() {
+    const seed = this.#seed.value;
+    const where = seed === seed.trimStart() ? "ends" : "begins";
+    part(this.element, ".spaces").hidden = seed === seed.trim();
+    part(this.element, ".spaces p").textContent = `The seed ${where} with a space, which counts.`;
+    part(this.element, ".keep-seed").hidden = true;
+    this.#onChange();
+  }
+
   focus() {
-    part(document, this.tours ? "#use-seed" : "#seed").focus({ preventScroll: true });
+    part(this.element, this.tours ? ".use-seed" : ".seed").focus({ preventScroll: true });
   }
 
   /** @returns {Record<string, string>} */
   fields() {
-    if (this.tours) return { transpose: field("#transpose").checked ? "yes" : "" };
+    if (this.tours) return { transpose: this.#transpose.checked ? "yes" : "" };
     return { seed: this.#seed.value };
   }
 }

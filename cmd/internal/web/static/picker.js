@@ -1,8 +1,7 @@
-// The chosen file: taken by drop, paste, dialog or as the sample, and then looked at.
+// A task's file: taken by drop, paste, dialog or as the sample.
 // It goes to the jobs as bytes: a canvas would premultiply its alpha and convert its colours.
 
-import { field, find, onClick, onFileChosen, part, Refusal } from "./common.js";
-import { ask } from "./jobs.js";
+import { field, find, fromTemplate, onClick, onFileChosen, part } from "./common.js";
 import { loadSample } from "./transport.js";
 
 /**
@@ -13,96 +12,61 @@ import { loadSample } from "./transport.js";
  * @property {boolean} scrambled
  * @property {string} mode
  * @property {boolean} tours
+ *
+ * @typedef {object} Choice
+ * @property {File} file
+ * @property {string} frame the page of a TIFF, or empty
+ * @property {Inspection} [found] is nothing for a file that is no picture
  */
 
 export class Picker {
-  /** @type {File | undefined} */
-  file;
-  /**
-   * What the file proves to be. It is nothing for one that is no picture.
-   * @type {Promise<Inspection | undefined>}
-   */
-  inspected = Promise.resolve(undefined);
+  element = fromTemplate("#picker");
+  /** @type {Choice | undefined} */
+  choice;
 
-  #inspecting = new AbortController();
-  #listener;
-
-  /**
-   * @param {HTMLElement} view
-   * @param {{changed(): void, inspected(found: Inspection): void, refused(error: unknown): void}} listener
-   */
-  constructor(view, listener) {
-    this.#listener = listener;
-    const drop = part(view, "#drop");
+  /** @param {(file: File, frame: string) => void} onOffer is given a file that is yet to be looked at */
+  constructor(onOffer) {
+    const { element } = this;
     /** @param {File | undefined} file */
-    const take = (file) => file && !view.hidden && this.choose(file);
+    const take = (file) => file && element.offsetParent !== null && onOffer(file, "");
 
-    onFileChosen("#pick", "#file", take);
-    onClick(view, "#sample", async () => take(new File([await loadSample()], "sample.png")));
-    field("#frame").addEventListener("input", () => this.#inspect());
+    onFileChosen(part(element, ".pick"), field(element, ".file"), take);
+    onClick(element, ".sample", async () => onOffer(new File([await loadSample()], "sample.png"), ""));
+    const frame = field(element, ".frame input");
+    frame.addEventListener("input", () => this.choice && onOffer(this.choice.file, frame.value));
     document.addEventListener("paste", (event) => take(event.clipboardData?.files[0]));
     document.addEventListener("dragover", (event) => {
       event.preventDefault();
-      drop.classList.add("over");
+      element.classList.add("over");
     });
-    document.addEventListener("dragleave", () => drop.classList.remove("over"));
+    document.addEventListener("dragleave", () => element.classList.remove("over"));
     document.addEventListener("drop", (event) => {
       event.preventDefault();
-      drop.classList.remove("over");
+      element.classList.remove("over");
       take(event.dataTransfer?.files[0]);
     });
   }
 
-  /** @param {File} file */
-  choose(file) {
-    this.file = file;
-    part(document, "#chosen").textContent = file.name;
-    part(document, "#frame-row").hidden = true;
-    field("#frame").value = "";
-    this.#inspect();
-  }
+  /** @param {Choice} choice */
+  show(choice) {
+    const { element } = this;
+    const { file, frame, found } = (this.choice = choice);
+    part(element, ".chosen").textContent = file.name;
+    part(element, ".about").textContent = found ? describe(found) : "";
+    part(element, ".frame").hidden = frame === "";
+    field(element, ".frame input").value = frame;
 
-  fields() {
-    return { frame: field("#frame").value };
-  }
-
-  #inspect() {
-    this.#inspecting.abort();
-    this.#inspecting = new AbortController();
-    const { signal } = this.#inspecting;
-    const about = part(document, "#about-chosen");
-    about.textContent = "Reading…";
-    part(document, "#canvas").hidden = true;
-    this.#listener.changed();
-
-    const asked = ask("inspect", { file: this.file, fields: this.fields() }, signal, () => {});
-    this.inspected = asked.then(
-      ({ value }) => {
-        if (signal.aborted) return undefined;
-        this.#show(value);
-        return value;
-      },
-      (error) => {
-        if (signal.aborted) return undefined;
-        about.textContent = "";
-        if (error instanceof Refusal && error.remedy === "frame") part(document, "#frame-row").hidden = false;
-        this.#listener.refused(error);
-        return undefined;
-      },
-    );
-  }
-
-  /** @param {Inspection} found */
-  #show(found) {
-    let about = `${found.width}×${found.height}`;
-    if (found.mode) about += `, scrambled. Its mode: ${found.mode}.`;
-    else if (found.scrambled) about += ". It looks scrambled, and has no header.";
-    part(document, "#about-chosen").textContent = about;
-
-    find(document, "#chosen-preview", HTMLImageElement).src = found.preview;
-    const canvas = part(document, "#canvas");
+    const canvas = part(element, ".canvas");
+    canvas.hidden = !found;
+    if (!found) return;
+    find(canvas, "img", HTMLImageElement).src = found.preview;
     canvas.style.setProperty("--shape", String(found.width / found.height));
-    canvas.hidden = false;
-    this.#listener.inspected(found);
   }
+}
+
+/** @param {Inspection} found */
+function describe({ width, height, mode, scrambled }) {
+  const size = `${width}×${height}`;
+  if (mode) return `${size}, scrambled. Its mode: ${mode}.`;
+  return scrambled ? `${size}. It may be scrambled, but has no header.` : size;
 }

@@ -114,13 +114,16 @@ export class Regions {
     else this.#place(element, { ...box, x: box.x + dx, y: box.y + dy });
   }
 
-  /** @param {PointerEvent} event */
+  /**
+   * A handle may lie beyond the picture, so the pixel may too.
+   * @param {PointerEvent} event
+   */
   #pixelAt(event) {
     const bounds = this.#layer.getBoundingClientRect();
     const { width, height } = this.#picture;
     return {
-      x: clamp(((event.clientX - bounds.left) / bounds.width) * width, 0, width),
-      y: clamp(((event.clientY - bounds.top) / bounds.height) * height, 0, height),
+      x: Math.round(((event.clientX - bounds.left) / bounds.width) * width),
+      y: Math.round(((event.clientY - bounds.top) / bounds.height) * height),
     };
   }
 
@@ -136,7 +139,6 @@ export class Regions {
     const box = element && this.#boxes.get(element);
     const moves = down.target === element;
     const start = this.#pixelAt(down);
-    const anchor = box ?? start;
 
     this.#layer.setPointerCapture(down.pointerId);
     this.#layer.onlostpointercapture = () => (this.#layer.onpointermove = null);
@@ -144,14 +146,18 @@ export class Regions {
       const isTap = Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) < leastDrag;
       if (event.pointerId !== down.pointerId || (!element && isTap)) return;
       const at = this.#pixelAt(event);
+      const end = { x: clamp(at.x, 0, this.#picture.width), y: clamp(at.y, 0, this.#picture.height) };
       const spanned = {
-        x: Math.min(anchor.x, at.x),
-        y: Math.min(anchor.y, at.y),
-        width: Math.abs(at.x - anchor.x),
-        height: Math.abs(at.y - anchor.y),
+        x: Math.min(start.x, end.x),
+        y: Math.min(start.y, end.y),
+        width: Math.abs(end.x - start.x),
+        height: Math.abs(end.y - start.y),
       };
       element ??= this.#add(spanned);
-      this.#place(element, box && moves ? { ...box, x: box.x + at.x - start.x, y: box.y + at.y - start.y } : spanned);
+      const [dx, dy] = [at.x - start.x, at.y - start.y];
+      if (!box) this.#place(element, spanned);
+      else if (moves) this.#place(element, { ...box, x: box.x + dx, y: box.y + dy });
+      else this.#place(element, { ...box, width: box.width + dx, height: box.height + dy });
     };
   }
 }

@@ -18,6 +18,7 @@ import { find, fromTemplate, offer, onClick, parseSVG, part, sentence, withText 
  * @type {Record<string, string | undefined>}
  */
 const types = { png: "image/png", jpg: "image/jpeg", jpeg: "image/jpeg", gif: "image/gif", webp: "image/webp" };
+const unknownType = "application/octet-stream";
 
 /**
  * @param {import("./common.js").Reply} reply
@@ -27,7 +28,7 @@ export function fileCard({ value, bytes }, { title, isReport, restore }) {
   /** @type {{name: string, mode: string, notes: string[] | null}} */
   const about = value;
   const pictureType = types[about.name.split(".").pop()?.toLowerCase() ?? ""];
-  const type = isReport ? "text/html" : pictureType ?? "application/octet-stream";
+  const type = isReport ? "text/html" : pictureType ?? unknownType;
   const file = new File([bytes], about.name, { type });
 
   const card = fromTemplate("#result");
@@ -46,11 +47,35 @@ export function fileCard({ value, bytes }, { title, isReport, restore }) {
   else picture.remove();
 
   Object.assign(part(card, ".open"), { href: download.href, hidden: !isReport });
-  part(card, ".share").hidden = !navigator.canShare?.({ files: [file] });
-  onClick(card, ".share", () => navigator.share({ files: [file] }).catch(() => {})); // The user may close the sheet.
+  part(card, ".share").hidden = !canShare(file);
+  onClick(card, ".share", () => share(file, part(card, ".unshared")));
   part(card, ".restore").hidden = !restore;
   onClick(card, ".restore", () => restore?.(file));
   return card;
+}
+
+/**
+ * Chromium says that it can share any file, and then refuses one that is large or of no known type.
+ * @param {File} file
+ */
+function canShare(file) {
+  const mostBytes = 50 << 20;
+  return file.size <= mostBytes && file.type !== unknownType && Boolean(navigator.canShare?.({ files: [file] }));
+}
+
+/**
+ * @param {File} file
+ * @param {HTMLElement} message
+ */
+async function share(file, message) {
+  message.hidden = true;
+  try {
+    await navigator.share({ files: [file] });
+  } catch (error) {
+    const wasClosed = error instanceof DOMException && error.name === "AbortError";
+    message.textContent = "The file could not be shared. Download it, and send it from there.";
+    message.hidden = wasClosed;
+  }
 }
 
 /**
