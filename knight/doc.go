@@ -19,9 +19,18 @@
 // compile without the others. It follows "Keyed tours" in docs/format.md draw
 // for draw.
 //
+// A file of tours is a key too, so whatever the files named read*.go accept as
+// tours must always be read as those tours.
+//
 // The other files are free, since no scrambled file depends on what they
 // compute. They take the board, its moves and the goal from the frozen files.
 // [MethodTiled] also lays a frozen tour, which Search.Mix then alters by way of
 // its links and a union-find forest. Every other step of a search is the free
 // files' own, so a search can be tuned without a change to the format.
+//
+// # Where to read
+//
+// The classic search is walker.walk in random.go, which bitboard.go makes fast.
+// The other methods are in warnsdorff.go, backtrack.go and keyed_tiled.go, and
+// mixing is in mix.go. Counting is plainCount in count_test.go, which count.go makes fast.
 package knight

@@ -14,4 +14,9 @@
 // They share only keyed_placement.go with Layout. [Swap] is the same method as
 // Layout's, and is written a second time on purpose, so that it can be tuned
 // without a change to the format.
+//
+// # Where to read
+//
+// Solver.trial in solver.go is the loop of every method. The steps are in
+// methods.go and swap.go.
 package queens

@@ -178,3 +178,11 @@ func TestAScriptOnATerminalIsNotAsked(t *testing.T) {
 	s.await("no seed: give --seed")
 	s.await("status 2")
 }
+
+// Windows' classic console would show them as they are.
+func TestProgressUsesNoEscapeSequences(t *testing.T) {
+	s := startSession(t, "scramble queens --runs 3 --seed 1")
+	if shown := s.await("status 0"); !strings.Contains(shown, "\r    ") || strings.Contains(shown, "\x1b") {
+		t.Errorf("the terminal shows %q", shown)
+	}
+}
