@@ -109,7 +109,11 @@ type reader struct {
 	given      Board // zero if boards are to be inferred
 	transposes bool  // The caller mirrors the result, so pairs are taken as they are written.
 	log        Log
+	words      int // that are held
 }
+
+// mostWords keeps a large file that was named by mistake from filling the memory.
+const mostWords = 16_000_000
 
 func newScanner(text io.Reader) *notation.Scanner {
 	s := notation.NewScanner(text)
@@ -148,6 +152,9 @@ func (r *reader) readLine(t notation.Token) (next notation.Token, more bool, err
 			return r.readLogLine(header, t)
 		}
 		r.Tokens = append(r.Tokens, t)
+		if r.words += count(t.Kind == notation.Word); r.words > mostWords {
+			return t, false, fmt.Errorf("line %d: a file of tours may have up to %d words", line, mostWords)
+		}
 	}
 	return t, more, nil
 }
@@ -177,7 +184,7 @@ func passages(text *notation.Text) []notation.Passage {
 
 // readPassages adds the walks of the tokens that are held.
 func (r *reader) readPassages() error {
-	if len(r.Tokens) == 0 {
+	if r.words = 0; len(r.Tokens) == 0 {
 		return nil
 	}
 	var all readings

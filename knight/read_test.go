@@ -261,3 +261,10 @@ func TestRulesOfTours(t *testing.T) {
 		t.Errorf("got %v, %v", log.Board, err)
 	}
 }
+
+func TestEndlessProseIsRefused(t *testing.T) {
+	r := &reader{Scanner: newScanner(strings.NewReader("one two three")), words: mostWords - 2}
+	if _, err := r.read(); err == nil || !strings.Contains(err.Error(), "up to 16000000 words") {
+		t.Error(err)
+	}
+}
