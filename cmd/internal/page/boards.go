@@ -215,7 +215,7 @@ func solveQueens(ctx context.Context, f Form) (Reply, error) {
 	steps := english.Count(result.Steps, "step")
 	placement := strings.ReplaceAll(result.Placement.String(), ",", ", ")
 	summary := fmt.Sprintf("%s after %s, with seed %s.", outcome, steps, seedText)
-	if moves := recording.Moves(); int64(moves) != int64(result.Steps) {
+	if moves := recording.Moves(); int64(moves) != result.Steps {
 		summary += fmt.Sprintf(" Only the %s that changed the board can be played.", english.Count(moves, "move"))
 	}
 	summary += fmt.Sprintf(" Placement: %s.", placement)
