@@ -21,6 +21,7 @@ import (
 const (
 	totalMemory   = 1 << 30
 	bytesPerPixel = 16      // two buffers of the widest pixels
+	keyMemory     = 1 << 25 // Argon2id, for the key of even the smallest picture
 	sealMemory    = 1 << 28 // age's key derivation
 )
 
@@ -41,7 +42,7 @@ type Runner struct {
 func (r Runner) Run(found *Listing) error {
 	tasks := found.Tasks
 	jobs := cmp.Or(r.Options.Jobs, runtime.GOMAXPROCS(0))
-	workers := min(jobs, len(tasks))
+	workers := min(jobs, len(tasks), totalMemory/keyMemory)
 	if r.MeetsSeals {
 		workers = min(workers, totalMemory/sealMemory)
 	}
