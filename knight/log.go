@@ -41,25 +41,25 @@ func (r *reader) logHeader(tokens []notation.Token) (header logHeader, ok bool) 
 }
 
 // readLogLine streams the squares from t on, and returns the first token of the next line.
-func (r *reader) readLogLine(header logHeader, t notation.Token) (next notation.Token, more bool, err error) {
+func (r *reader) readLogLine(header logHeader, t notation.Token) (next notation.Token, err error) {
 	r.log.Reading = asLog
 	v := verifier{board: r.given}
-	for more = true; more && t.Line == header.line; t, more = r.Next() {
+	for ; t.Line == header.line; t = r.Next() {
 		if t.Kind == notation.Symbol {
 			continue
 		}
 		if t.Kind != notation.Square {
-			return t, false, r.Stray(t, "a square")
+			return t, r.Stray(t, "a square")
 		}
 		to := Square{X: int(t.X), Y: int(t.Y)}
 		if err := v.visit(to); err != nil {
-			return t, false, fmt.Errorf("line %d: %w", header.line, v.wrongMove(err, r.log.Board, to))
+			return t, fmt.Errorf("line %d: %w", header.line, v.wrongMove(err, r.log.Board, to))
 		}
 	}
 	if listed := len(v.squares); listed == 0 || listed != header.moves {
-		return t, false, fmt.Errorf("line %d: the line says %d moves and lists %d squares", header.line, header.moves, listed)
+		return t, fmt.Errorf("line %d: the line says %d moves and lists %d squares", header.line, header.moves, listed)
 	}
 	walk := v.walk(Board{})
 	walk.Iteration = header.iteration
-	return t, more, r.log.add(walk)
+	return t, r.log.add(walk)
 }

@@ -143,6 +143,9 @@ var notations = map[string]style{
 		first: 1, cell: "%3d", betweenCells: " ", row: "RANK %s RANK", betweenRows: "\n", heading: fileLetter,
 	}.print,
 	"pandas": matrixStyle{cell: "%d", betweenCells: ",", row: "Y,%s", betweenRows: "\n", heading: strconv.Itoa}.print,
+	"spreadsheet": matrixStyle{
+		first: 1, cell: "%d", betweenCells: ",", row: ",%s,,", betweenRows: "\r\n", opening: ",My tour,,,,,,,\r\n",
+	}.print,
 	"NumPy": matrixStyle{
 		cell: "%#3.0f", betweenCells: ",", row: "[%s]", betweenRows: ",\n",
 		opening: "array([", closing: "], dtype=int32)",

@@ -122,9 +122,9 @@ func newScanner(text io.Reader) *notation.Scanner {
 }
 
 func (r *reader) read() (Log, error) {
-	for t, more := r.Next(); more && r.Err == nil; {
+	for t := r.Next(); !t.IsZero() && r.Err == nil; {
 		var err error
-		if t, more, err = r.readLine(t); err != nil {
+		if t, err = r.readLine(t); err != nil {
 			return Log{}, cmp.Or(r.Err, err)
 		}
 	}
@@ -141,22 +141,22 @@ func (r *reader) read() (Log, error) {
 }
 
 // readLine takes a line's first token, and returns that of the next line.
-func (r *reader) readLine(t notation.Token) (next notation.Token, more bool, err error) {
+func (r *reader) readLine(t notation.Token) (next notation.Token, err error) {
 	start, line := len(r.Tokens), t.Line
-	for more = true; more && t.Line == line; t, more = r.Next() {
+	for ; t.Line == line; t = r.Next() {
 		if header, ok := r.logHeader(r.Tokens[start:]); ok {
 			r.Tokens = r.Tokens[:start]
 			if err := r.readPassages(); err != nil {
-				return t, false, err
+				return t, err
 			}
 			return r.readLogLine(header, t)
 		}
 		r.Tokens = append(r.Tokens, t)
 		if r.words += count(t.Kind == notation.Word); r.words > mostWords {
-			return t, false, fmt.Errorf("line %d: a file of tours may have up to %d words", line, mostWords)
+			return t, fmt.Errorf("line %d: a file of tours may have up to %d words", line, mostWords)
 		}
 	}
-	return t, more, nil
+	return t, nil
 }
 
 // passages consumes the tokens that are held. A tour checks itself, so the symbols and single
@@ -213,7 +213,7 @@ func (r *reader) checkIsWhole(earlier, best readings, p notation.Passage) error 
 		return nil
 	}
 	previous := earlier[len(earlier)-1]
-	if n := len(previous.walks); n > 0 && previous.end.Line != 0 && !previous.walks[n-1].crosses(first[0]) {
+	if n := len(previous.walks); n > 0 && !previous.end.IsZero() && !previous.walks[n-1].crosses(first[0]) {
 		return r.Stray(previous.end, "a square")
 	}
 	return nil
@@ -233,14 +233,14 @@ func (w Walk) crosses(other Walk) bool {
 // addOnce counts a walk once that a program shows twice, say as moves and as a board.
 func (r *reader) addOnce(all readings) error {
 	// The caller mirrors all that is read, but beside pairs nothing else is meant to be mirrored.
-	hasPairs := slices.ContainsFunc(all, reading.isPairs)
+	mirrorsPairs := r.transposes && slices.ContainsFunc(all, reading.isRowFirst)
 	var kept []Walk
 	shown := map[string]int{}
 	for _, one := range all {
-		if r.transposes && hasPairs && !one.isPairs() {
+		if mirrorsPairs && !one.isRowFirst() {
 			one.walks = transposeAll(one.walks)
 		}
-		if one.walks != nil && (r.log.Reading == "" || r.transposes && one.isPairs()) {
+		if one.walks != nil && (r.log.Reading == "" || mirrorsPairs && one.isRowFirst()) {
 			r.log.Reading = one.name + one.details
 		}
 		for _, walk := range one.walks {

@@ -16,7 +16,7 @@ import (
 // PossibleKeys returns the few lists of tours that a text could stand for, the likelier first.
 func (lr LogReader) PossibleKeys(text []byte) (keys [][]Walk) {
 	scanner := newScanner(bytes.NewReader(text))
-	for t, more := scanner.Next(); more; t, more = scanner.Next() {
+	for t := scanner.Next(); !t.IsZero(); t = scanner.Next() {
 		scanner.Tokens = append(scanner.Tokens, t)
 	}
 	tokens := slices.Clone(scanner.Tokens)

@@ -24,7 +24,7 @@ func (r *reader) readMatrices(values []notation.Token) reading {
 			// That is no walk, but the more it is like a matrix, the likelier this is the fault to name.
 			result.moves += len(order) / 2
 			result.fail(err)
-		case len(order) > 1 || len(values) == 1: // An empty board may have the knight on it.
+		case len(order) > 1: // An empty board may have the knight on it.
 			r.follow(&result, route{length: len(order), board: board, at: func(i int) (point, int32) {
 				return board.point(order[i]), cells[order[i]].Line
 			}})
@@ -68,7 +68,7 @@ func withoutHeadings(values []notation.Token) []notation.Token {
 			headings++
 			continue
 		}
-		if rows++; len(above) > 1 && len(row) > 1 {
+		if rows++; len(above) > 1 {
 			leftSteps += count(differByOne(above[0], row[0]))
 			rightSteps += count(differByOne(above[len(above)-1], row[len(row)-1]))
 		}
@@ -100,14 +100,9 @@ func boardsOf(numbers []notation.Token) (boards [][]notation.Token) {
 			start, lowest, highest = end, 1, 0
 		}
 		for _, number := range line {
-			if number.Kind == notation.Number && number.X >= 0 {
-				lowest, highest = min(lowest, number.X), max(highest, number.X)
-			}
+			lowest, highest = min(lowest, number.X), max(highest, number.X)
 		}
 		end += len(line)
-	}
-	if start == len(numbers) {
-		return boards
 	}
 	return append(boards, numbers[start:])
 }

@@ -10,8 +10,7 @@ type route struct {
 	length int
 	at     func(i int) (square point, line int32)
 
-	// If the board is known, the route is one walk. Otherwise it may be several, and may name each
-	// move by both its squares.
+	// If the board is known, the route is one walk. Otherwise it may be several.
 	board Board
 }
 
@@ -53,7 +52,7 @@ func (r *reader) follow(result *reading, p route) {
 	for i := 1; i < p.length; i++ {
 		result.moves += count(p.square(i - 1).attacks(p.square(i)))
 	}
-	isFromTo := p.board == Board{} && p.isFromTo()
+	isFromTo := p.isFromTo()
 	if isFromTo {
 		result.details += ", as from-to moves"
 	}
@@ -63,7 +62,7 @@ func (r *reader) follow(result *reading, p route) {
 		to, isUnderWay := p.square(i), len(v.squares) > 0
 		isFrom := isUnderWay && isFromTo && i%2 == 0
 		switch {
-		case isFrom && to == v.last(), isUnderWay && p.returnsHome(&v, i):
+		case isFrom && to == v.last(), p.returnsHome(&v, i):
 			continue
 		case isUnderWay && p.board == Board{} && p.beginsWalk(&v, i, isFromTo):
 			result.walks = append(result.walks, v.walk(p.board))
@@ -77,7 +76,7 @@ func (r *reader) follow(result *reading, p route) {
 			result.fail(fmt.Errorf("line %d: %w", p.line(i), v.wrongMove(err, p.extent(), to)))
 		}
 	}
-	if result.fault == nil && len(v.squares) > 0 {
+	if len(v.squares) > 0 {
 		result.walks = append(result.walks, v.walk(p.board))
 	}
 }
@@ -104,8 +103,7 @@ func (p route) beginsWalk(v *verifier, i int, isFromTo bool) bool {
 	}
 	inLine, visited := 0, 0
 	for ; i+inLine < p.length && p.line(i+inLine) == p.line(i); inLine++ {
-		s := p.square(i + inLine)
-		visited += count(s.X >= 0 && s.Y >= 0 && v.visited(s))
+		visited += count(v.visited(p.square(i + inLine)))
 	}
 	return !isFromTo && inLine > 1 && 2*visited >= min(inLine, len(v.squares))
 }

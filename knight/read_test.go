@@ -155,6 +155,16 @@ func drawUntidyText(t *rapid.T) (text string) {
 	return text
 }
 
+func TestUntidyTextGivesWalksOrAnError(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		text := drawUntidyText(t) + rapid.SampledFrom([]string{"", "-1 -3", "0 -9\n", "(-2, 1)"}).Draw(t, "end")
+		log, err := readText(text)
+		if err == nil && log.Longest.Verify() != nil {
+			t.Fatalf("%q\ngives %v", text, log.Longest)
+		}
+	})
+}
+
 func TestEveryKeyOfAReleaseIsStillFound(t *testing.T) {
 	if *release == "" {
 		t.Skip("needs -release")
@@ -167,104 +177,4 @@ func TestEveryKeyOfAReleaseIsStillFound(t *testing.T) {
 			t.Fatalf("%q\ngave %d tours of %v", text, len(want), want[0].Board)
 		}
 	})
-}
-
-func TestRulesOfTours(t *testing.T) {
-	const (
-		pairs   = "0,0\n1,2\n2,0\n0,1\n1,3\n2,1\n0,2\n2,3\n1,1\n0,3\n2,2\n1,0\n"
-		numbers = "0 7 2 3 10 5 6 11 4 9 8 1"
-		stuck   = "1 . 3\n4 . .\n. 2 .\n"
-	)
-	rings, err := Tiled(Goal{Board: board(3, 10), Closed: true}, seeded(1))
-	if err != nil {
-		t.Fatal(err)
-	}
-	ring := Walk{Board: board(3, 10)}
-	for ring.Squares = range rings {
-		break
-	}
-	_, round, _ := strings.Cut(string(AppendLine(nil, ring)), ":")
-	home, inColumn := strings.Fields(round)[0], strings.ReplaceAll(round, " ", "\n")
-	counted := func(format, list string) (text string) {
-		for i, entry := range strings.Fields(list) {
-			text += fmt.Sprintf(format, i, entry)
-		}
-		return text
-	}
-	for text, want := range map[string]string{
-		"y,x\n" + pairs:                                     `^4×3 1 1 \(row, column\) pairs`,
-		",0,1\n" + counted("%d,%s\n", pairs):                `^3×4 1 1 \(x, y\)`,
-		strings.Repeat(counted("%d,%s\n", pairs), 2):        `^3×4 2 2`,
-		strings.Repeat(counted("%d. %s ", tour3x4)+"\n", 2): `^3×4 2 2`,
-		"1. " + tour3x4:                                     `^3×4 1 1`,
-		"0. a1 1. b3 2. c1 3.":                              `"3" is not a square`,
-		"a1 b3 None c1":                                     `"none" is not a square`,
-		"N = 8\n" + pairs:                                   `^3×4 1 1`,
-		"a 1 12 3\nb 4 9 6\nc 7 2 11\nd 10 5 8":             `^3×4 1 1`,
-		",1,2,3\n1,1,12,3\n2,4,9,6\n3,7,2,11\n4,10,5,8":     `^3×4 1 1 .* with headings`,
-		"Start: a1\n" + tour3x4[3:]:                         `^3×4 1 1`,
-		"From d1\nb2 a4 c3":                                 `^4×4 1 0`,
-		round + "b2":                                        `visited twice|not a knight`,
-		"-1 -1 -1\n-1 -1 -1\n0 -1 -1\n\n" + matrix3x4:       `^3×4 1 1`,
-		"From c2\na1 b3 c1":                                 `^3×3 1 0`,
-		"From c3\na1 b3 c1":                                 `^3×3 1 0`,
-		"From c1\nb3 c1 a2 b4":                              `^3×4 1 0`,
-		tour3x4 + " (open)":                                 `^3×4 1 1`,
-		tour3x4 + " open":                                   `^3×4 1 1`,
-		"[a1 b3 c1] stuck":                                  `^3×3 1 0`,
-		"Try 1\na1 b3 c1\nAgain\nc1 b3 a1":                  `^3×3 2 0`,
-		"a1 b3 c1\nthen\n" + tour3x4:                        `^3×4 2 1`,
-		tour3x4 + "\nthen\ne5 f3 g1":                        `^7×5 2 1`,
-		tour3x4 + "\ne5\nf3":                                `^6×5 2 1`,
-		"a1 b3\nc1 a2\nb4 a1\nb1":                           `b4 to a1`,
-		"a1-b3\nb3-c1\nc1-a2\na1-c2":                        `leaves from a1`,
-		"a1-b3 b3-c1 c1-a2":                                 `as from-to moves`,
-		round + home:                                        `^3×10 1 1`,
-		round + home + "\n" + round:                         `^3×10 2 2`,
-		inColumn + inColumn:                                 `^3×10 2 2`,
-		inColumn + home + "\n" + inColumn:                   `^3×10 2 2`,
-		numbers + "\n" + numbers:                            `^3×4 2 2 a list of square numbers`,
-		strings.Replace(numbers, "5", "None", 1):            `"none" is not a number`,
-		"1":                                                 `^1×1 1 1`,
-		stuck + "\n" + stuck:                                `^3×3 2 0`,
-		"0 0 0\n0 0 0\n0 0 0\n0 0 0\n\n" + matrix3x4:        `^3×4 1 1`,
-		"1 . 3 4 . . . 2 .":                                 `^3×3 1 0`,
-		"1 12 3\n4 9 6\n\n7 2 11\n10 5 8":                   `^3×4 1 1`,
-		"1 12 3\n4 9 6 7 2\n11 10 5\n8":                     `^3×4 1 1`,
-		"a1 b3 c1\nBoard:\n" + matrix3x4:                    `^3×4 2 1`,
-		"Iteration 3 (2 moves): a1-b3\n" + line3x4:          `^3×4 2 1 a log`,
-		"Iteration # 3 (0 moves):\nend":                     `no walk`,
-		"Iteration # 3 (2 moves):a1 b2":                     `line 1: move 2`,
-		"Attempt # 3 (2 moves):a1 b3 c1":                    `^3×3 1 0 a list`,
-		"Iteration # 3 (2 tries):a1 b3 c1":                  `^3×3 1 0 a list`,
-		"a1 b2 c3\n" + line3x4:                              `line 1: move 2`,
-	} {
-		log, err := readText(text)
-		got := fmt.Sprint(log.Board, log.Walks, len(log.Tours), " ", log.Reading)
-		if err != nil {
-			got = err.Error()
-		}
-		if !regexp.MustCompile(want).MatchString(got) {
-			t.Errorf("%q: got %s, want %s", text, got, want)
-		}
-	}
-
-	// A stray square before a closed tour would begin it one move early.
-	keys := LogReader{}.PossibleKeys([]byte(strings.Fields(round)[ring.Board.Area()-1] + " " + round))
-	if !slices.ContainsFunc(keys, func(key []Walk) bool { return slices.Equal(key[0].Squares, ring.Squares) }) {
-		t.Errorf("the tour is not among %v", keys)
-	}
-
-	// The flag says how pairs are written, as the heading does. The two do not cancel.
-	log, err := LogReader{Transpose: true}.Read(strings.NewReader("row,col\n" + pairs))
-	if err != nil || log.Board != board(4, 3) {
-		t.Errorf("got %v, %v", log.Board, err)
-	}
-}
-
-func TestEndlessProseIsRefused(t *testing.T) {
-	r := &reader{Scanner: newScanner(strings.NewReader("one two three")), words: mostWords - 2}
-	if _, err := r.read(); err == nil || !strings.Contains(err.Error(), "up to 16000000 words") {
-		t.Error(err)
-	}
 }

@@ -32,7 +32,7 @@ type reading struct {
 	end     notation.Token // the word that follows it
 }
 
-func (r reading) isPairs() bool { return r.name == asPairs || r.name == asRowFirstPairs }
+func (r reading) isRowFirst() bool { return r.name == asRowFirstPairs }
 
 // fail keeps the first fault.
 func (r *reading) fail(err error) {
@@ -87,7 +87,7 @@ func (r *reader) readPassage(p notation.Passage) (best readings) {
 			return next
 		}
 		isOneWalk := next.fault() == nil && len(next[0].walks) == 1
-		if best == nil || isOneWalk && next.beats(best) {
+		if best == nil || isOneWalk && next.moves() > best.moves() {
 			best = next
 		}
 	}

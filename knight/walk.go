@@ -85,11 +85,12 @@ type point struct{ x, y int32 }
 
 func (p point) square() Square { return Square{X: int(p.x), Y: int(p.y)} }
 
-// patchOf returns where a verifier keeps the mark of a square.
+// patchOf returns where a verifier keeps the mark of a square. Unlike division, shifts and masks
+// also suit a square with a negative coordinate.
 func patchOf(s Square) (patch point, bit uint64) {
-	const side = 8
-	patch = point{x: int32(s.X / side), y: int32(s.Y / side)}
-	inPatch := s.Y%side*side + s.X%side
+	const bits, mask = 3, 7
+	patch = point{x: int32(s.X >> bits), y: int32(s.Y >> bits)}
+	inPatch := s.Y&mask<<bits | s.X&mask
 	return patch, 1 << inPatch
 }
 

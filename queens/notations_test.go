@@ -39,6 +39,14 @@ func gridRow(empty, queen string) func(row, column, n int) string {
 	}
 }
 
+func cellsBetween(separator, empty, queen string) func(row, column, n int) string {
+	return func(_, column, n int) string {
+		cells := slices.Repeat([]string{empty}, n)
+		cells[column] = queen
+		return strings.Join(cells, separator)
+	}
+}
+
 func squareName(row, column, _ int) string { return knight.Square{X: column, Y: row}.String() }
 
 // headed numbers the rows and columns of a grid.
@@ -53,25 +61,27 @@ func headed(empty, queen string) func(Placement) string {
 }
 
 var notations = map[string]func(Placement) string{
-	"list":         Placement.String,
-	"list from 1":  eachQueen("q = [", ", ", "]", columnFrom(1)),
-	"digits":       eachQueen("", "", "", columnFrom(0)),
-	"pairs":        eachQueen("[", ", ", "]", pairFrom(0, "(%d, %d)")),
-	"pairs from 1": eachQueen("", "\n", "", pairFrom(1, "Queen: (%d, %d)")),
-	"CSV":          eachQueen("row,column\r\n", "\r\n", "", pairFrom(1, "%d,%d")),
-	"squares":      eachQueen("", " ", "", squareName),
-	"piece":        eachQueen("Q", ", Q", "", squareName),
-	"grid":         eachQueen("", "\n", "", gridRow(". ", "Q ")),
-	"Q and 0":      eachQueen("", "\n", "", gridRow("0 ", "Q ")),
-	"X and dots":   eachQueen("", "\n", "", gridRow(". ", "X ")),
-	"floats":       eachQueen("[[", "]\n [", "]]", gridRow("0. ", "1. ")),
-	"numbered":     eachQueen("1. [", ", ", "]", columnFrom(0)),
-	"strings":      eachQueen(`["`, `","`, `"]`, gridRow(".", "Q")),
-	"ruled":        eachQueen("+---+---+\n|", "\n+---+---+\n|", "", gridRow("   |", " ♛ |")),
-	"headed":       headed(" -", " Q"),
-	"0 and 1":      eachQueen("[[", "]\n [", "]]", gridRow("0 ", "1 ")),
-	"bits":         eachQueen("", "\n", "", gridRow("0", "1")),
-	"headed bits":  headed(" 0", " 1"),
+	"list":          Placement.String,
+	"list from 1":   eachQueen("q = [", ", ", "]", columnFrom(1)),
+	"digits":        eachQueen("", "", "", columnFrom(0)),
+	"pairs":         eachQueen("[", ", ", "]", pairFrom(0, "(%d, %d)")),
+	"pairs from 1":  eachQueen("", "\n", "", pairFrom(1, "Queen: (%d, %d)")),
+	"CSV":           eachQueen("row,column\r\n", "\r\n", "", pairFrom(1, "%d,%d")),
+	"squares":       eachQueen("", " ", "", squareName),
+	"piece":         eachQueen("Q", ", Q", "", squareName),
+	"grid":          eachQueen("", "\n", "", gridRow(". ", "Q ")),
+	"Q and 0":       eachQueen("", "\n", "", gridRow("0 ", "Q ")),
+	"X and dots":    eachQueen("", "\n", "", gridRow(". ", "X ")),
+	"floats":        eachQueen("[[", "]\n [", "]]", gridRow("0. ", "1. ")),
+	"numbered":      eachQueen("1. [", ", ", "]", columnFrom(0)),
+	"spreadsheet":   eachQueen("", "\n", "", cellsBetween(",", "", "Q")),
+	"blank strings": eachQueen("[[", "], [", "]]", cellsBetween(", ", "' '", "'Q'")),
+	"strings":       eachQueen(`["`, `","`, `"]`, gridRow(".", "Q")),
+	"ruled":         eachQueen("+---+---+\n|", "\n+---+---+\n|", "", gridRow("   |", " ♛ |")),
+	"headed":        headed(" -", " Q"),
+	"0 and 1":       eachQueen("[[", "]\n [", "]]", gridRow("0 ", "1 ")),
+	"bits":          eachQueen("", "\n", "", gridRow("0", "1")),
+	"headed bits":   headed(" 0", " 1"),
 	"our JSON": func(p Placement) string {
 		return fmt.Sprintf(`{"conflicts":1,"pairs":[[5,6]],"placement":[%v],"solved":false}`, p)
 	},

@@ -46,13 +46,17 @@ func Read(r io.Reader) (Boards, error) {
 	if r == nil {
 		return Boards{}, errors.New("there is nothing to read: the reader is nil")
 	}
-	limited := &io.LimitedReader{R: r, N: maxText + 1}
+	return read(r, maxText)
+}
+
+func read(r io.Reader, limit int64) (Boards, error) {
+	limited := &io.LimitedReader{R: r, N: limit + 1}
 	scanner := notation.NewScanner(limited)
-	for t, more := scanner.Next(); more && scanner.Err == nil; t, more = scanner.Next() {
+	for t := scanner.Next(); !t.IsZero() && scanner.Err == nil; t = scanner.Next() {
 		scanner.Tokens = append(scanner.Tokens, t)
 	}
 	if limited.N == 0 {
-		return Boards{}, fmt.Errorf("the text is over the limit of %d bytes", maxText)
+		return Boards{}, fmt.Errorf("the text is over the limit of %d bytes", limit)
 	}
 	if scanner.Err != nil {
 		return Boards{}, scanner.Err

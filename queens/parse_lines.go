@@ -72,7 +72,7 @@ func (r reader) gridRow(line []notation.Token) (row, inner []notation.Token) {
 	isWords := len(line) >= leastQueens && !slices.ContainsFunc(line, notation.Token.IsValue)
 	for _, t := range line {
 		switch spelling := r.Spelling(t); {
-		case t.Kind == notation.Number && (len(spelling) == 1 || t == line[0] || t == line[len(line)-1]):
+		case t.Kind == notation.Number && (t == line[0] || t == line[len(line)-1]):
 			row = append(row, t)
 		case isWords || spelling == "":
 			row = append(row, r.Spelt(t, notation.Symbol, spelling))
@@ -133,8 +133,8 @@ func (r reader) isRemark(line, above []notation.Token) bool {
 				return true
 			}
 		}
-		namesPlace := t.Kind == notation.Square || t.Has(notation.Bracket|notation.RowKey|notation.ColumnKey) ||
-			t.Kind == notation.Word && strings.HasPrefix(r.Spelling(t), "q")
+		namesQueen := t.Kind == notation.Word && strings.HasPrefix(r.Spelling(t), "q")
+		namesPlace := namesQueen || t.Kind == notation.Square || t.Has(notation.Bracket|notation.RowKey|notation.ColumnKey)
 		repeats = repeats && !namesPlace && inARow < leastQueens && t.Y < leastQueens
 	}
 	return repeats
@@ -155,7 +155,7 @@ func (r reader) withoutSymbols(line []notation.Token) []notation.Token {
 func (r reader) withDigitsApart(line []notation.Token) []notation.Token {
 	label, rest := afterLabel(line)
 	namesBoard := func(t notation.Token) bool {
-		return t.Kind == notation.Word && slices.Contains([]string{"solution", "board", "placement"}, r.Spelling(t))
+		return slices.Contains([]string{"solution", "board", "placement"}, r.Spelling(t))
 	}
 	if notation.Find(label, notation.Word) >= 0 && !slices.ContainsFunc(label, namesBoard) {
 		return line

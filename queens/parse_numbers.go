@@ -86,7 +86,7 @@ func (r reader) readNumbers(numbers []notation.Token, heading notation.Lead) ([]
 // notAColumn names the row, if what is missing is the column of a pair.
 func (r reader) notAColumn(values []notation.Token, missing int) error {
 	for _, group := range groupsOf(values) {
-		if len(group) == 2 && group[0].Kind == notation.Number && group[1] == values[missing] {
+		if len(group) == 2 && group[1] == values[missing] {
 			return fmt.Errorf("row %d has no queen: %w", group[0].X, r.Stray(group[1], "a column"))
 		}
 	}

@@ -55,9 +55,12 @@ func TestASpoiltEntryIsNeverClean(t *testing.T) {
 
 		// An index or a count does no harm, and a grid may have any symbol for its queens. A list
 		// that has lost a corner's queen with no trace is a true solution of the next smaller size.
-		got, err := Parse(spoilt)
-		isSmaller := spoil == "" && len(got) == len(solution)-1 && !strings.Contains(spoilt, ",,")
-		if err != nil || !slices.Equal(got, solution) && !isSmaller {
+		found, _ := Read(strings.NewReader(spoilt))
+		isOther := func(got Placement) bool {
+			isSmaller := spoil == "" && len(got) == len(solution)-1 && !strings.Contains(spoilt, ",,")
+			return !slices.Equal(got, solution) && !isSmaller
+		}
+		if slices.ContainsFunc(found.Placements, isOther) {
 			t.Fatalf("%s\nis clean, as %v", spoilt, verdict(spoilt))
 		}
 	})
@@ -151,6 +154,52 @@ func TestWhatIsReadOrRefused(t *testing.T) {
 		".Q..\n...Q\n....\n..Q.":                                                   "line 3: row 2 has 0 queens",
 		"b1 d2 a3 c4 7":                                                            `"7" is not a square`,
 		"1 3 0 2\n1 0":                                                             "too few",
+
+		"⬜\ufe0f♛⬜\ufe0f⬜\ufe0f\n⬜⬜⬜♛\n♛⬜⬜⬜\n⬜⬜♛⬜":               one,
+		"Board,,,,,\n,1,3,0,2,\n,2,0,3,1,":                       two,
+		",Q,,\n,,,\nQ,,,\n,,Q,":                                  "row 1 has 0 queens",
+		"a1 b2 c3 d4\n.Q..\n...Q\nQ...\n..Q.":                    `^\[0,1,2,3 1,3,0,2\]`,
+		"0 2 4 6\n.Q..\n...Q\nQ...\n..Q.":                        "column 4",
+		"col 1\ncol 3\ncol 0\ncol 2":                             one,
+		"0 0 0 0\n0 0 0 0\n0 0 0 0\n0 0 0 0\n\n1 3 0 2":          one,
+		"2 0\n0 1\n3 2\n1 3\n\n2031":                             two,
+		"Size 4\n0 1\n1 3\n2 0\n3 2":                             one,
+		"0 0 0 0 0 0 0 0 0 0 0 0\n[1 3 0 2]":                     `^\[0(,0){11} 1,3,0,2\]`,
+		"0 0 1 0 0\n1 0 0 0 1\n? 1 0 0 0\n3 0 0 1 0":             "more than two symbols",
+		"0100\n0001\n1000\n0010\n0000":                           "1 rows",
+		`[".Q..","...Q","Q...","..Q..."]`:                        "no board",
+		"001000\n000001000001000010100000\n000100":               "no board",
+		"4 . Q . . 4\n3 . . . Q 3\n2 Q . . . 2\n1 .. Q . 1":      one,
+		".Q.. 10\n...Q 11\nQ... 12\n..Q. 13":                     one,
+		"x 0 0 0\n0 0 0 x\n0 x 0 0\n0 0 x 0":                     `^\[0,3,1,2\]`,
+		"11111\n1302":                                            `^\[1,1,1,1,1 1,3,0,2\]`,
+		"- Q - -\n- - - -\nQ - - -\n- - Q -":                     "row 1 has 0 queens",
+		"Put b1\nPut\nPut a3\nPut c4":                            "row 1 has no queen",
+		"0,1\nn/a,3\n2,0\n3,2":                                   `"n" is not`,
+		"10":                                                     "column 10",
+		"Solved, finally, 1 3 0 2":                               one,
+		"[1,3,0,2]\nSolution 2:\n2 0 3 1":                        two,
+		"Columns 1,3,0,2":                                        one,
+		"x,1,3,0,2":                                              one,
+		"[1; 3 0 2]":                                             "neither",
+		"0 0\n\n0":                                               "neither",
+		"0,0,1,1,1,1,2,2,2":                                      `^\[0,0,1,1,1,1,2,2,2\]`,
+		"1 0 3\n2 5 8\n3 7 4":                                    `^\[1,0,3,2,5,8,3,7,4\]`,
+		"(3,1,0) (1) (2,0)":                                      "neither",
+		"(3,1) (1,3) (2) (0)":                                    "neither",
+		"[0 0 0 0]":                                              `^\[0,0,0,0\]`,
+		"0 3\n1 5\n2 4":                                          `^\[0,3,1,5,2,4\]`,
+		"1\n0":                                                   `^\[1,0\]`,
+		"(0,1) (1,3) (2,0) (9,2)":                                "row 3 has no queen",
+		"2 0\n0 1\n3 2\n1 1":                                     `^\[1,1,0,2\]`,
+		"None\n0\n2\n1":                                          `^line 1, column 1: "none"`,
+		"(None,None) (1,3) (2,0) (3,2)":                          `^line 1, column 2: "none"`,
+		"1,0,\n2,1,3\n3,2,0\n4,3,2":                              "neither",
+		"Pair 0 1\n1 3\n2 0\n3 2\n4 queens":                      one,
+		`[".Q..","...Q","Q..","..Q..."]`:                         "no board",
+		"Queen 0 in 1\nQueen 1 in 3\nQueen 2 in 0\nQueen 3 in 2": one,
+		"q = x 1 3 0 2":                                          `"x" is not`,
+		"a1 b2 c3 d4\n0 1 0 0\n0 0 0 1\n1 0 0 0\n0 0 1 0":        `^\[0,1,2,3 1,3,0,2\]`,
 	} {
 		pattern := want
 		if want == one || want == two {
@@ -188,5 +237,22 @@ func TestRulesOfALongList(t *testing.T) {
 	}
 	if got, err := Parse(strings.ReplaceAll(want.String(), ",", "\n")); err != nil || !slices.Equal(got, want) {
 		t.Errorf("a column of four digits is taken for a board: %v", err)
+	}
+}
+
+func TestRulesOfReading(t *testing.T) {
+	found, err := Read(strings.NewReader("x,y\n1,0\n3,1\n0,2\n2,3"))
+	if err != nil || found.Reading != "(column, row) pairs from 0" {
+		t.Errorf("got %v, %v", found, err)
+	}
+	if _, err := Read(nil); err == nil {
+		t.Error("a nil reader was not refused")
+	}
+	if _, err := read(strings.NewReader("1,3,0,2"), 6); err == nil || !strings.Contains(err.Error(), "limit of 6") {
+		t.Errorf("a text over the limit gives %v", err)
+	}
+	binary := strings.NewReader(strings.Repeat("\x01 1\n", 100_000))
+	if _, err := Read(binary); err == nil || binary.Len() == 0 {
+		t.Errorf("what is no text was read to its end: %v", err)
 	}
 }

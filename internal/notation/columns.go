@@ -21,7 +21,7 @@ func (text *Text) JoinColumns() {
 			isHeading[line[0].Line] = true
 		case parts == 1:
 			firstPart = append(firstPart, line[0].Line)
-		case parts > 1 && row < len(firstPart):
+		case row < len(firstPart):
 			for i := range line {
 				line[i].Line, line[i].Lead = firstPart[row], 0
 			}

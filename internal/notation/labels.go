@@ -1,12 +1,11 @@
 package notation
 
-import "slices"
-
 // DropLabels drops the words that keep coming back, as in "step 1: c3" or "x": 2. A title may
 // come back too, but only after more values than least.
 func (text *Text) DropLabels(least int) {
 	text.nameLoneSquares()
-	text.mendSpreadsheet()
+	text.markMissingFields()
+	text.dropPadding()
 
 	const leastRepeats = 3
 	type streak struct{ length, weightBefore int }
@@ -35,28 +34,6 @@ func (text *Text) DropLabels(least int) {
 		}
 	}
 	text.Tokens = Keep(text.Tokens, func(t Token) bool { return t.Kind != Word || !isLabel[t.X] && !isEntry[t.Line] })
-}
-
-// mendSpreadsheet drops the rows that have only blanks, and takes "n/a,4" for a row that lacks a number.
-func (text *Text) mendSpreadsheet() {
-	isBlank := map[int32]bool{}
-	for line := range Lines(text.Tokens) {
-		if !slices.ContainsFunc(line, func(t Token) bool { return t.Kind != Missing || text.Spelling(t) != "" }) {
-			isBlank[line[0].Line] = true
-		}
-		last := len(line) - 1
-		if last == 0 || weigh(line) != 1 {
-			continue
-		}
-		isFirstField := line[0].Kind == Number && line[1].Has(Comma)
-		isLastField := line[last].Kind == Number && line[last].Has(Comma)
-		for i, t := range line {
-			if t.Kind == Word && (isFirstField || isLastField) {
-				line[i].Kind = Missing
-			}
-		}
-	}
-	text.Tokens = Keep(text.Tokens, func(t Token) bool { return !isBlank[t.Line] })
 }
 
 // nameLoneSquares makes a word of a name such as board1 or int32. It is a square only among others.

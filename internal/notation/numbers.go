@@ -65,7 +65,7 @@ func FirstAxis(pair []Token, heading, usual Lead) Lead {
 	const either = RowKey | ColumnKey
 	first, second := pair[0].Lead&either, pair[1].Lead&either
 	switch {
-	case first != 0 && first^second == either:
+	case first^second == either:
 		return first
 	case heading != 0:
 		return heading
@@ -80,10 +80,13 @@ func (text *Text) Squares(values []Token, pieces ...string) (squares []Token, pi
 	squares = values
 	if slices.ContainsFunc(values, func(t Token) bool { return t.Kind != Square }) {
 		squares = nil
-		for _, t := range values {
-			if t.Kind == Square {
+		for i, t := range values {
+			switch {
+			case t.Kind == Square:
 				squares = append(squares, t)
-			} else {
+			case i > 0 && values[i-1].Kind != Square: // One of the two counts no square.
+				return nil, "", &values[i-1]
+			default:
 				counters = append(counters, t)
 			}
 		}

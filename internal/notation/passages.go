@@ -55,6 +55,9 @@ func (text *Text) Passages(rules Rules) []Passage {
 	}
 	cutter.addLine(line, nil)
 	text.Tokens = nil
+	for i, p := range cutter.passages {
+		cutter.passages[i].Values = text.withoutMargins(p.Values)
+	}
 	return cutter.passages
 }
 
@@ -139,12 +142,12 @@ func (c *cutter) addLine(line, next []Token) {
 	c.isOpen = c.lastWeight > 0
 }
 
-// nearestValues returns those of a title that could be an entry of the passage beside it: any at
-// its very edge, or else a square or a pair.
+// nearestValues returns those of a title that could be an entry of the passage beside it: a number
+// at its very edge, or else a square or a pair.
 func nearestValues(fields iter.Seq2[int, []Token]) []Token {
 	atEdge := true
 	for _, field := range fields {
-		if weigh(field) > 1 || atEdge && field[0].IsValue() {
+		if weigh(field) > 1 || atEdge && field[0].Kind == Number {
 			return slices.Clone(field)
 		}
 		atEdge = false
@@ -157,7 +160,7 @@ func (c *cutter) fieldsThatCount(fields [][]Token) []bool {
 	counts := make([]bool, len(fields))
 	for i, field := range fields {
 		counts[i] = weigh(field) >= c.Least
-		if i > 0 && fields[i-1][0].Kind == Word && field[0].IsValue() {
+		if i > 0 && field[0].IsValue() {
 			if always, isKey := c.Keys[c.Spelling(fields[i-1][0])]; isKey {
 				counts[i] = always
 			}
@@ -185,11 +188,11 @@ func (c *cutter) last() *Passage { return &c.passages[len(c.passages)-1] }
 
 // addWord takes two axes with no values of their own, as in "row,col", for a heading.
 func (c *cutter) addWord(word Token, rest [][]Token) {
-	if c.passages != nil && c.last().End == (Token{}) {
+	if c.passages != nil && c.last().End.IsZero() {
 		c.last().End = word
 	}
 	axis := axes[c.Spelling(word)]
-	if len(rest) > 0 && rest[0][0].Kind == Word && axis|axes[c.Spelling(rest[0][0])] == RowKey|ColumnKey {
+	if len(rest) > 0 && axis|axes[c.Spelling(rest[0][0])] == RowKey|ColumnKey {
 		c.axis = axis
 	}
 }

@@ -33,6 +33,7 @@ type Scanner struct {
 	opener    rune  // the comma, bar or bracket that was read last, if only spaces have followed it
 	inLine    bool  // The line has more than spaces.
 	inComment bool
+	hasBlank  bool // The line has an empty field.
 	queued    []Token
 }
 
@@ -41,23 +42,23 @@ func NewScanner(r io.Reader) *Scanner {
 	highBytes := runes.Remove(runes.Predicate(func(c rune) bool { return c == 0 })) // of UTF-16 with no mark
 	decoded := transform.NewReader(r, transform.Chain(encodings.BOMOverride(transform.Nop), highBytes))
 	return &Scanner{
-		input:  bufio.NewReaderSize(decoded, 1<<16),
+		input:  bufio.NewReaderSize(io.MultiReader(decoded, strings.NewReader("\n")), 1<<16),
 		next:   Token{Line: 1, Column: 1, Lead: Break},
 		before: ' ',
 		opener: '\n',
 	}
 }
 
-// Next returns false at the end of the text. A caller that is to refuse what is no text checks Err.
-func (s *Scanner) Next() (Token, bool) {
+// Next returns the zero Token at the end of the text. A caller that is to refuse what is no text checks Err.
+func (s *Scanner) Next() Token {
 	const longestToken = 4096
 	for len(s.queued) == 0 {
 		ahead, err := s.input.Peek(longestToken)
-		if err != nil && !errors.Is(err, io.EOF) {
+		if !errors.Is(err, io.EOF) {
 			s.Err = cmp.Or(s.Err, err)
 		}
 		if len(ahead) == 0 {
-			return Token{}, false
+			return Token{}
 		}
 		line := s.next.Line
 		length := s.scan(ahead)
@@ -68,7 +69,7 @@ func (s *Scanner) Next() (Token, bool) {
 	}
 	t := s.queued[0]
 	s.queued = append(s.queued[:0], s.queued[1:]...)
-	return t, true
+	return t
 }
 
 func (s *Scanner) emit(kind Kind, x, y int32) {
@@ -101,7 +102,14 @@ var (
 	latexCommand = regexp.MustCompile(`^\\(?:\\|[a-zA-Z]*)`)
 	clockTime    = regexp.MustCompile(`^\d\d?:\d\d:\d\d\b`)
 	jsonKey      = regexp.MustCompile(`^"(\w+)":`)
+	blankString  = regexp.MustCompile(`^(' ?'|" ?")`)
 )
+
+// separators part the fields of a line.
+const separators = ",;&"
+
+// invisible are a byte-order mark, a space of no width, what makes a symbol an emoji, and DOS's end of file.
+const invisible = "\ufeff\u200b\ufe0f\x1a"
 
 // scan emits what the text ahead begins with, if that is a token, and returns its length.
 func (s *Scanner) scan(ahead []byte) int {
@@ -113,8 +121,8 @@ func (s *Scanner) scan(ahead []byte) int {
 	case c == '\n', c == '\r':
 		s.endLine()
 		return size
-	case s.inComment, c == ' ', unicode.IsSpace(c), strings.ContainsRune("\ufeff\u200b\x1a", c):
-		return size // The last is DOS's end of file.
+	case s.inComment, c == ' ', unicode.IsSpace(c), strings.ContainsRune(invisible, c):
+		return size
 	case c == '\x1b' && colourEscape.Match(ahead):
 		return len(colourEscape.Find(ahead))
 	case unicode.IsControl(c):
@@ -145,12 +153,19 @@ func (s *Scanner) scan(ahead []byte) int {
 		return len(command)
 	case c == '"' && jsonKey.Match(ahead):
 		return s.emitSpelt(Word, jsonKey.FindSubmatch(ahead)[1]) + len(`""`)
+	case strings.IndexByte(" ,[", s.before) >= 0 && blankString.Match(ahead):
+		s.emitSpelt(Missing, nil)
+		return len(blankString.Find(ahead))
 	}
 	s.scanMark(c, ahead[:size], at(ahead, size))
 	return size
 }
 
 func (s *Scanner) endLine() {
+	// A list may end with a comma, but a row of a spreadsheet that does has one more blank.
+	if s.hasBlank && strings.ContainsRune(separators, s.opener) {
+		s.emitSpelt(Missing, nil)
+	}
 	if !s.inLine {
 		s.next.Lead |= EmptyLine
 	}
@@ -161,7 +176,7 @@ func (s *Scanner) endLine() {
 	s.next.Lead &^= RowKey | ColumnKey
 	s.next.Line++
 	s.next.Column = 1
-	s.inLine, s.inComment = false, false
+	s.inLine, s.inComment, s.hasBlank = false, false, false
 }
 
 func (s *Scanner) scanStartOfLine(c rune, ahead []byte) int {
@@ -182,9 +197,10 @@ func (s *Scanner) scanStartOfLine(c rune, ahead []byte) int {
 // scanMark takes punctuation as the lead of the next token, and any other character as a symbol.
 func (s *Scanner) scanMark(c rune, written []byte, after byte) {
 	const bars = "|│┃║"
-	isSeparator, isBar := strings.ContainsRune(",;&", c), strings.ContainsRune(bars, c)
+	isSeparator, isBar := strings.ContainsRune(separators, c), strings.ContainsRune(bars, c)
 	afterSpace := s.before == ' ' || s.before == '\t'
-	isEmptyField := isSeparator && strings.ContainsRune(",;&([:\n", s.opener)
+	isEmptyField := isSeparator && strings.ContainsRune(separators+"([:\n", s.opener)
+	s.hasBlank = s.hasBlank || isEmptyField
 	isEmptyCell := afterSpace && (isBar && strings.ContainsRune(bars, s.opener) || c == ']' && s.opener == '[')
 	if isEmptyField || isEmptyCell {
 		s.emitSpelt(Missing, nil)

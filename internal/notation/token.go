@@ -51,6 +51,9 @@ type Token struct {
 	X, Y   int32
 }
 
+// IsZero reports whether t stands for no token.
+func (t Token) IsZero() bool { return t.Line == 0 }
+
 // IsValue reports whether t is anything but a word.
 func (t Token) IsValue() bool { return t.Kind != Word }
 
