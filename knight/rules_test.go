@@ -100,6 +100,7 @@ func TestRulesOfTours(t *testing.T) {
 		"Start:\n" + empty + "End:\n" + matrix3x4:                       `^3×4 1 1 a matrix of visit numbers,`,
 		"a1 b3 c1\nStuck\n" + empty + "\n" + matrix3x4:                  `^3×4 2 1`,
 		matrix3x4 + "\n" + empty:                                        `^3×4 1 1`,
+		matrix3x4 + "\n0 0 0 0 0 0 0 0 0 again":                         `^3×4 1 1`,
 		"Start:\n" + empty + "End:\n" + stuck:                           `^3×3 1 0`,
 		"Start:\n" + empty + "Moves:\n" + tour3x4:                       `^3×4 1 1 a list of squares`,
 		"e5 f3 g1\nthen\n" + tour3x4:                                    `^7×5 2 1`,
@@ -189,6 +190,13 @@ func TestRulesOfWalksThatAreNoTours(t *testing.T) {
 	}
 	if _, err := log.Key(); err == nil || !strings.Contains(err.Error(), "no complete tour") {
 		t.Errorf("as a key: %v", err)
+	}
+}
+
+func TestRulesOfASquareInTwoTitles(t *testing.T) {
+	log, err := readText("From a1\nb3 d4 c2\nback to a1")
+	if err != nil || len(log.Longest.Squares) != 4 || log.Longest.Squares[0] != 0 {
+		t.Errorf("the walk begins on a1, and does not end there: got %v, %v", log.Longest, err)
 	}
 }
 

@@ -31,9 +31,9 @@ func groupingOf(numbers []notation.Token) grouping {
 
 func (g grouping) isLow() bool { return 2*g.highest <= len(g.numbers) }
 
-// hasBrackets reports whether brackets part the groups, other than as in a column vector.
+// hasBrackets reports whether brackets part several groups, other than as in a column vector.
 func (g grouping) hasBrackets() bool {
-	return len(g.groups) > 1 && g.groups[1][0].Has(notation.Bracket) && g.longest > 1
+	return g.groups[1][0].Has(notation.Bracket) && g.longest > 1
 }
 
 func (g grouping) isSeveralLists() bool {

@@ -66,6 +66,7 @@ func (s *session) listen() {
 // await returns what the terminal shows up to and including text.
 func (s *session) await(text string) string {
 	s.Helper()
+	deadline := time.After(time.Minute) // for the whole wait, since a script may print without end
 	for !strings.Contains(s.unread, text) {
 		select {
 		case more, open := <-s.output:
@@ -73,7 +74,7 @@ func (s *session) await(text string) string {
 				s.Fatalf("the session ended with %q, and not with %q", s.unread, text)
 			}
 			s.unread += more
-		case <-time.After(time.Minute):
+		case <-deadline:
 			s.Fatalf("the terminal shows %q, and not %q", s.unread, text)
 		}
 	}

@@ -37,6 +37,6 @@ func (text *Text) JoinColumns() {
 // namesColumns knows "Columns 1 through 13", "Columns 14 and 15" and "Column 14".
 func (text *Text) namesColumns(line []Token) bool {
 	isRange := len(line) == 4 && text.Spelling(line[0]) == "columns"
-	isSingle := len(line) == 2 && line[0].Kind == Word && text.Spelling(line[0]) == "column"
+	isSingle := len(line) == 2 && text.Spelling(line[0]) == "column"
 	return (isRange || isSingle) && line[1].Kind == Number
 }
