@@ -100,7 +100,7 @@ func TestRulesOfTours(t *testing.T) {
 		"Start:\n" + empty + "End:\n" + matrix3x4:                       `^3×4 1 1 a matrix of visit numbers,`,
 		"a1 b3 c1\nStuck\n" + empty + "\n" + matrix3x4:                  `^3×4 2 1`,
 		matrix3x4 + "\n" + empty:                                        `^3×4 1 1`,
-		matrix3x4 + "\n0 0 0 0 0 0 0 0 0 again":                         `^3×4 1 1`,
+		stuck + "\n0 0 0 0 0 0\n0 0 0 0 0 0 again":                      `^3×3 1 0`,
 		"Start:\n" + empty + "End:\n" + stuck:                           `^3×3 1 0`,
 		"Start:\n" + empty + "Moves:\n" + tour3x4:                       `^3×4 1 1 a list of squares`,
 		"e5 f3 g1\nthen\n" + tour3x4:                                    `^7×5 2 1`,
