@@ -24,7 +24,8 @@ var refused = map[string]string{
 }
 
 func needImageMagick(t *testing.T) {
-	if _, err := exec.LookPath("convert"); err != nil {
+	// Other programs have its name, as one of Windows does.
+	if exec.Command("convert", "-version").Run() != nil {
 		t.Skip("needs ImageMagick")
 	}
 }
