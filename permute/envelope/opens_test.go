@@ -74,7 +74,8 @@ func TestWhatEncryptWritesDecryptRestores(t *testing.T) {
 					t.Fatalf("%s came back with other colours: %s", m.Type(), notes)
 				}
 			})
-			if written == 0 {
+			// A short run draws so few images that none need be grey, as PGM demands.
+			if written == 0 && !testing.Short() {
 				t.Error("every image was refused")
 			}
 		})
