@@ -118,6 +118,9 @@ func TestMosaicTakesTheFormatOfItsSource(t *testing.T) {
 
 func TestMosaicSurvivesSending(t *testing.T) {
 	t.Parallel()
+	if testing.Short() {
+		t.Skip("takes seconds")
+	}
 	for _, original := range []*imgio.Image{photo(t, 1200, 900), photo(t, 700, 1100)} {
 		file := encrypted(t, fixture.PNG(t, original), mosaicOptions(t))
 		once := send(t, file, 50, fitIn(640))
@@ -184,6 +187,9 @@ func TestMosaicLabelSurvivesBeingPartlyCovered(t *testing.T) {
 
 func TestACroppedMosaicIsNamed(t *testing.T) {
 	t.Parallel()
+	if testing.Short() {
+		t.Skip("takes seconds")
+	}
 	original := photo(t, 1200, 900)
 	file := encrypted(t, fixture.PNG(t, original), mosaicOptions(t))
 	size := fixture.Decode(t, file).Size()
@@ -225,6 +231,9 @@ func TestNoLabelIsFoundInTheCorpus(t *testing.T) {
 
 func TestAMosaicHasItsPicturesShapeAndSurvivesATrim(t *testing.T) {
 	t.Parallel()
+	if testing.Short() {
+		t.Skip("takes seconds")
+	}
 	sizes := []image.Point{{600, 800}, {800, 1000}, {955, 500}, {450, 800}, {500, 500}, {1200, 400}, {900, 90}}
 	for _, size := range sizes {
 		original := photo(t, size.X, size.Y)
@@ -292,6 +301,9 @@ func TestAStrippedMosaicComesBackInTheColoursThatWereSeen(t *testing.T) {
 
 func TestAMosaicWithABandCutOutIsNamed(t *testing.T) {
 	t.Parallel()
+	if testing.Short() {
+		t.Skip("takes seconds")
+	}
 	original := photo(t, 800, 600)
 	file := encrypted(t, fixture.PNG(t, original), mosaicOptions(t))
 	size := fixture.Decode(t, file).Size()
@@ -322,6 +334,9 @@ func TestAMosaicWithABandCutOutIsNamed(t *testing.T) {
 
 func TestAMosaicStaysSmall(t *testing.T) {
 	t.Parallel()
+	if testing.Short() {
+		t.Skip("takes seconds")
+	}
 	thin := fixture.Decode(t, encrypted(t, fixture.PNG(t, randomImage(40_000, 1, 1, "gray8")), mosaicOptions(t)))
 	if thin.Width*thin.Height > 20*40_000 {
 		t.Errorf("a picture of one row has a mosaic of %v", thin.Size())
