@@ -54,7 +54,12 @@ func TestWhatEncryptWritesDecryptRestores(t *testing.T) {
 				if rapid.IntRange(0, 4).Draw(t, "has a scheme") > 0 {
 					o.Scheme = drawScheme(t)
 				}
-				m := imitating(t, drawImage(t), o.Scheme, rapid.SampledFrom(imitations).Draw(t, "imitation"))
+				m := drawImage(t)
+				// PGM holds only one grey frame, which few drawn images are.
+				if format == imgio.PGM && rapid.Bool().Draw(t, "is grey") {
+					m = randomImage(m.Width, m.Height, 1, "gray8")
+				}
+				m = imitating(t, m, o.Scheme, rapid.SampledFrom(imitations).Draw(t, "imitation"))
 				if rapid.IntRange(0, 7).Draw(t, "is a mosaic") == 7 {
 					o.Scheme = scheme(t, "mosaic")
 				}
@@ -74,8 +79,7 @@ func TestWhatEncryptWritesDecryptRestores(t *testing.T) {
 					t.Fatalf("%s came back with other colours: %s", m.Type(), notes)
 				}
 			})
-			// A short run draws so few images that none need be grey, as PGM demands.
-			if written == 0 && !testing.Short() {
+			if written == 0 {
 				t.Error("every image was refused")
 			}
 		})
