@@ -16,6 +16,7 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
@@ -73,8 +74,12 @@ func openTab(t *testing.T, program, home string, d device) tab {
 	return p
 }
 
+// reload has the page reload itself. The browser learns of a new address a little later than the page,
+// so chromedp.Reload may load the one before. It also takes that late news for the end of the reload.
 func (p tab) reload() {
-	p.do(chromedp.Reload())
+	p.Helper()
+	reload := chromedp.Evaluate[bool]("location.reload(); true")
+	p.check(chromedp.Run(p.ctx, chromedp.WaitEvent(page.LoadEventFired, nil, reload)))
 	p.evaluate(spies)
 }
 
