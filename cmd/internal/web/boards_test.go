@@ -44,7 +44,7 @@ func knightView(p tab) {
 	p.click(inKnight + ".enlarge")
 	p.until(element(inKnight+"text[fill='#ffffff']") + ".getBoundingClientRect().height >= 14")
 	p.look("enlarged")
-	p.evaluate("history.back(); true")
+	p.back()
 	p.untilSays(inKnight+"output", counter)
 	p.until(element("[name=width]") + `.value === "8"`)
 
