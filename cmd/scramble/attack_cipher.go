@@ -9,11 +9,11 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"example.com/scramble/cmd/internal/console"
-	"example.com/scramble/cmd/internal/english"
 	"example.com/scramble/cmd/internal/failure"
 	"example.com/scramble/cmd/internal/flags"
 	"example.com/scramble/cmd/internal/program"
 	"example.com/scramble/imgio"
+	"example.com/scramble/internal/english"
 	"example.com/scramble/permute/attack"
 )
 

@@ -7,10 +7,10 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"example.com/scramble/cmd/internal/english"
 	"example.com/scramble/cmd/internal/failure"
 	"example.com/scramble/cmd/internal/files"
 	"example.com/scramble/cmd/internal/flags"
+	"example.com/scramble/internal/english"
 	"example.com/scramble/knight"
 	"example.com/scramble/permute/attack"
 )

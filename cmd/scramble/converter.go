@@ -7,8 +7,8 @@ import (
 
 	"example.com/scramble/cmd/internal/batch"
 	"example.com/scramble/cmd/internal/console"
-	"example.com/scramble/cmd/internal/english"
 	"example.com/scramble/cmd/internal/files"
+	"example.com/scramble/internal/english"
 	"example.com/scramble/permute"
 	"example.com/scramble/permute/envelope"
 )

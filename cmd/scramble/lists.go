@@ -2,8 +2,8 @@ package main
 
 import (
 	"example.com/scramble/cmd/internal/console"
-	"example.com/scramble/cmd/internal/english"
 	"example.com/scramble/imgio"
+	"example.com/scramble/internal/english"
 	"example.com/scramble/permute"
 )
 

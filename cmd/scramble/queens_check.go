@@ -14,10 +14,10 @@ import (
 
 	"example.com/scramble/cmd/internal/console"
 	"example.com/scramble/cmd/internal/draw"
-	"example.com/scramble/cmd/internal/english"
 	"example.com/scramble/cmd/internal/failure"
 	"example.com/scramble/cmd/internal/files"
 	"example.com/scramble/cmd/internal/flags"
+	"example.com/scramble/internal/english"
 	"example.com/scramble/queens"
 )
 

@@ -11,9 +11,9 @@ import (
 
 	"example.com/scramble/cmd/internal/console"
 	"example.com/scramble/cmd/internal/draw"
-	"example.com/scramble/cmd/internal/english"
 	"example.com/scramble/cmd/internal/failure"
 	"example.com/scramble/cmd/internal/files"
+	"example.com/scramble/internal/english"
 	"example.com/scramble/queens"
 )
 

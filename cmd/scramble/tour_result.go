@@ -9,8 +9,8 @@ import (
 	"strconv"
 
 	"example.com/scramble/cmd/internal/console"
-	"example.com/scramble/cmd/internal/english"
 	"example.com/scramble/cmd/internal/files"
+	"example.com/scramble/internal/english"
 	"example.com/scramble/knight"
 )
 

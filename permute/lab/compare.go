@@ -2,9 +2,9 @@ package lab
 
 import (
 	"fmt"
-	"strings"
 
 	"example.com/scramble/imgio"
+	"example.com/scramble/internal/english"
 	"example.com/scramble/permute/analysis"
 )
 
@@ -89,7 +89,7 @@ func verdict(channels []ComparedChannel) string {
 	case equal:
 		return "identical: the images have the same pixels"
 	case len(failed) > 0:
-		return "fail: the images do not differ as independent noise would, in " + strings.Join(failed, ", ")
+		return "fail: the images do not differ as independent noise would, in " + english.List(failed, "and")
 	default:
 		return "pass: the images differ as independent noise would"
 	}

@@ -35,8 +35,8 @@ func TestCompareVerdicts(t *testing.T) {
 	}{
 		{equalChannels: nil, want: pass},
 		{equalChannels: []int{3}, want: pass},
-		{equalChannels: []int{0, 2}, want: fail + "red, blue"},
-		{equalChannels: []int{0, 1, 2}, want: fail + "red, green, blue"},
+		{equalChannels: []int{0, 2}, want: fail + "red and blue"},
+		{equalChannels: []int{0, 1, 2}, want: fail + "red, green and blue"},
 		{equalChannels: []int{0, 1, 2, 3}, want: "identical: the images have the same pixels"},
 	} {
 		a, b := allPairs(imgio.RGBA)

@@ -10,9 +10,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"example.com/scramble/cmd/internal/console"
-	"example.com/scramble/cmd/internal/english"
 	"example.com/scramble/cmd/internal/failure"
 	"example.com/scramble/imgio"
+	"example.com/scramble/internal/english"
 	"example.com/scramble/permute/envelope"
 )
 

@@ -1,6 +1,6 @@
 package batch
 
-import "example.com/scramble/cmd/internal/english"
+import "example.com/scramble/internal/english"
 
 // A reason is why a batch leaves something out.
 type reason int

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
-	"example.com/scramble/cmd/internal/english"
+	"example.com/scramble/internal/english"
 	"example.com/scramble/queens"
 )
 

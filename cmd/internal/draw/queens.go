@@ -5,7 +5,7 @@ import (
 	"math"
 	"strconv"
 
-	"example.com/scramble/cmd/internal/english"
+	"example.com/scramble/internal/english"
 	"example.com/scramble/queens"
 )
 

@@ -9,7 +9,7 @@ import (
 	"math"
 	"unicode/utf8"
 
-	"example.com/scramble/cmd/internal/english"
+	"example.com/scramble/internal/english"
 )
 
 // A kind says what a shape is, and so what its points and its size mean.

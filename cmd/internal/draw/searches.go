@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"example.com/scramble/cmd/internal/english"
+	"example.com/scramble/internal/english"
 	"example.com/scramble/knight"
 	"example.com/scramble/queens"
 )

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/scramble/cmd/internal/english"
+	"example.com/scramble/internal/english"
 	"example.com/scramble/knight"
 )
 

@@ -126,7 +126,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		"work --size 4294967296":     "--size 4294967296 is over the limit of 100 in all",
 		"work --share NaN":           `--share takes a number above 0 and at most 1, not "NaN"`,
 		"work --timeout 0":           `--timeout takes a time such as 30s or 5m, not "0"`,
-		"work --method %d":           `--method is one of fast, slow, not "%d"`,
+		"work --method %d":           `--method is fast or slow, not "%d"`,
 		"work --timeout 1 --share 1": "--share and --timeout cannot be used together",
 	}
 	for line, want := range tests {

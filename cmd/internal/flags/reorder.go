@@ -10,6 +10,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"example.com/scramble/cmd/internal/failure"
+	"example.com/scramble/internal/english"
 )
 
 // Commands yields an app and all its commands, each with its path, such as
@@ -176,7 +177,7 @@ func (l *commandLine) checkNotFlag(spelling, value string) error {
 // checkSubcommand catches a subcommand that is missing or misspelt.
 func (l *commandLine) checkSubcommand() error {
 	if l.command.Action == nil && len(l.flags) == 0 {
-		return failure.Usagef("a command is needed: %s", strings.Join(SubcommandNames(l.command), ", "))
+		return failure.Usagef("a command is needed: %s", english.List(SubcommandNames(l.command), "or"))
 	}
 	if len(l.command.Subcommands) > 0 && len(l.operands) > 0 {
 		stray := l.operands[0]

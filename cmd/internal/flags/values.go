@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"example.com/scramble/cmd/internal/failure"
+	"example.com/scramble/internal/english"
 	"example.com/scramble/knight"
 )
 
@@ -82,7 +83,7 @@ func OneOf[T ~string](f *Flag, field *T, choices ...T) {
 			}
 			words = append(words, string(choice))
 		}
-		return "", f.refuse(text, "is one of %s", strings.Join(words, ", "))
+		return "", f.refuse(text, "is %s", english.List(words, "or"))
 	})
 }
 

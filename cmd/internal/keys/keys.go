@@ -8,10 +8,10 @@ import (
 	"os"
 	"slices"
 
-	"example.com/scramble/cmd/internal/english"
 	"example.com/scramble/cmd/internal/failure"
 	"example.com/scramble/cmd/internal/files"
 	"example.com/scramble/cmd/internal/tourfile"
+	"example.com/scramble/internal/english"
 	"example.com/scramble/knight"
 	"example.com/scramble/permute"
 )

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"example.com/scramble/cmd/internal/draw"
-	"example.com/scramble/cmd/internal/english"
 	"example.com/scramble/cmd/internal/seed"
+	"example.com/scramble/internal/english"
 	"example.com/scramble/knight"
 	"example.com/scramble/queens"
 )

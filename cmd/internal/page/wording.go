@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strings"
 
-	"example.com/scramble/cmd/internal/english"
 	"example.com/scramble/imgio"
+	"example.com/scramble/internal/english"
 	"example.com/scramble/permute/envelope"
 )
 

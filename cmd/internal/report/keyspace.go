@@ -6,7 +6,7 @@ import (
 	"context"
 	"math"
 
-	"example.com/scramble/cmd/internal/english"
+	"example.com/scramble/internal/english"
 	"example.com/scramble/permute/analysis"
 	"example.com/scramble/permute/attack"
 )

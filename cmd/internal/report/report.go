@@ -17,9 +17,9 @@ import (
 	"github.com/disintegration/imaging"
 	"golang.org/x/sync/errgroup"
 
-	"example.com/scramble/cmd/internal/english"
 	"example.com/scramble/cmd/internal/version"
 	"example.com/scramble/imgio"
+	"example.com/scramble/internal/english"
 )
 
 const (

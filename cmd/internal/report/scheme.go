@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"example.com/scramble/cmd/internal/draw"
-	"example.com/scramble/cmd/internal/english"
 	"example.com/scramble/imgio"
+	"example.com/scramble/internal/english"
 	"example.com/scramble/knight"
 	"example.com/scramble/permute"
 	"example.com/scramble/permute/analysis"

@@ -8,10 +8,10 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"example.com/scramble/cmd/internal/draw"
 	"example.com/scramble/imgio"
+	"example.com/scramble/internal/english"
 	"example.com/scramble/permute/analysis"
 )
 
@@ -19,7 +19,7 @@ func list(names []string) string {
 	if len(names) == 0 {
 		return "none"
 	}
-	return strings.Join(names, ", ")
+	return english.List(names, "and")
 }
 
 func picturesSection(_ context.Context, st *study, s *section) error {

@@ -3,7 +3,6 @@ package english
 
 import (
 	"fmt"
-	"math"
 	"strings"
 )
 
@@ -22,22 +21,4 @@ func List(words []string, conjunction string) string {
 	}
 	last := len(words) - 1
 	return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
-}
-
-// Bytes writes a file's size in decimal units, as in "512 bytes", "4.4 MB" and "61 MB".
-func Bytes(n int64) string {
-	const step = 1000
-	if n < step {
-		return Count(n, "byte")
-	}
-	units := []string{"kB", "MB", "GB"}
-	size := float64(n) / step
-	for math.Round(size) >= step && len(units) > 1 {
-		size /= step
-		units = units[1:]
-	}
-	if size < 10 {
-		return fmt.Sprintf("%.1f %s", size, units[0])
-	}
-	return fmt.Sprintf("%.0f %s", size, units[0])
 }
