@@ -13,6 +13,7 @@ import (
 	"golang.org/x/crypto/argon2"
 	"golang.org/x/text/unicode/norm"
 
+	"example.com/scramble/internal/keycost"
 	"example.com/scramble/knight"
 )
 
@@ -121,7 +122,8 @@ func (k Key) Subkey(purpose string) [32]byte { return k.derive(purpose, 0, 0) }
 // the seed then costs 19 MiB and some tens of milliseconds. That cost is part of
 // the format, so that no file can ask for more.
 func (k Key) Stretched(salt []byte) Key {
-	const passes, kibibytes, lanes = 2, 19 * 1024, 4
+	const passes, lanes = 2, 4
+	kibibytes := keycost.Of[uint32](19*1024, 32)
 	secret := k.held()
 	secret.sum = [sha256.Size]byte(argon2.IDKey(secret.sum[:], salt, passes, kibibytes, lanes, sha256.Size))
 	return k.with(secret)

@@ -132,7 +132,7 @@ func TestSealedImageUnderAttack(t *testing.T) {
 		_, _, err := decrypt(t, fixture.PNG(t, forgedSeal(payload)), key, Options{})
 		return err
 	}
-	costly := bytes.Replace(payload, []byte(" 18\n"), []byte(" 30\n"), 1)
+	costly := bytes.Replace(payload, []byte(" 1\n"), []byte(" 30\n"), 1)
 	if err := forged(costly); err == nil || !strings.Contains(err.Error(), "work factor") {
 		t.Errorf("a huge work factor: %v", err)
 	}

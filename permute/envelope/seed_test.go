@@ -5,10 +5,13 @@ import (
 	"flag"
 	"log"
 	"os"
+
+	"example.com/scramble/internal/keycost"
 )
 
 // Property tests are seeded; -rapid.seed=0 draws fresh cases.
 func init() {
+	keycost.Lower()
 	if err := flag.Set("rapid.seed", "1"); err != nil {
 		log.Fatal(err)
 	}

@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"example.com/scramble/imgio"
+	"example.com/scramble/internal/keycost"
 	"example.com/scramble/knight"
 	"example.com/scramble/permute"
 	"example.com/scramble/permute/internal/fixture"
@@ -114,6 +115,7 @@ func (v vector) runRetired(t *testing.T, key permute.Key) (outcome, checksum str
 }
 
 func TestVectors(t *testing.T) {
+	keycost.Real(t)
 	name := filepath.Join(vectorsDir, "vectors.jsonl")
 	var completed []byte
 	covered := map[string]bool{}

@@ -12,13 +12,15 @@ import (
 	"filippo.io/age"
 
 	"example.com/scramble/imgio"
+	"example.com/scramble/internal/keycost"
 	"example.com/scramble/permute/internal/header"
 	"example.com/scramble/permute/internal/mode"
 )
 
-// maxWorkFactor caps what a file can demand of its reader at 1 GiB and a few
-// seconds. age writes 18.
-const maxWorkFactor = 20
+const (
+	workFactor    = 18 // of scrypt, as age itself has it: 256 MiB and about a second
+	maxWorkFactor = 20 // caps what a file can demand of its reader at 1 GiB and a few seconds
+)
 
 // Mode is the row for the table of modes. No scheme names it, since it takes any file.
 var Mode = mode.Mode{
@@ -49,6 +51,7 @@ func seal(_ context.Context, c *mode.Call, dst io.Writer, src io.Reader) (header
 	if err != nil {
 		return header.Header{}, err
 	}
+	recipient.SetWorkFactor(keycost.Of(workFactor, 1))
 	errTooLarge := fmt.Errorf("the file is %w to seal within the limit of %d pixels", imgio.ErrTooLarge, c.MaxPixels)
 	room := sealCapacity(c.MaxPixels)
 	size := mode.Remaining(src)
