@@ -87,7 +87,8 @@ var notations = map[string]func(Placement) string{
 	},
 	"our text": func(p Placement) string {
 		grid := eachQueen("", "\n", "\n", gridRow(". ", "Q "))(p)
-		return grid + fmt.Sprintf("placement: %v\n(0, 1) and (2, 3) share a diagonal\nconflicts: 1\nsteps: 1302", p)
+		attacks := strings.Repeat("(0, 1) and (2, 3) share a diagonal\n", 3)
+		return fmt.Sprintf("%splacement: %v\n%sconflicts: 3\nsteps: 1302", grid, p, attacks)
 	},
 }
 

@@ -35,10 +35,10 @@ func (r reader) passages() []notation.Passage {
 		// A line of one symbol is a rule, unless it could be a grid's empty row.
 		if row, inner := r.gridRow(line); row != nil && inGrids[shape{symbolOf(inner[0]), len(inner)}] {
 			tokens = append(tokens, row...)
-		} else if r.isRemark(line, above) {
+		} else if plain := r.withoutSymbols(slices.Clone(line)); isAboutTwoQueens(plain) || r.isProgress(line, above) {
 			tokens = append(tokens, r.Spelt(line[0], notation.Word, ""))
 		} else if row == nil {
-			tokens = append(tokens, r.withDigitsApart(r.withoutSymbols(slices.Clone(line)))...)
+			tokens = append(tokens, r.withDigitsApart(r.withCommasForAnd(plain))...)
 		}
 		above = line
 	}
@@ -121,23 +121,66 @@ func (r reader) characters(t notation.Token) (tokens []notation.Token) {
 	return tokens
 }
 
-// isRemark reports whether a line tells of a board and is none: two queens that share a line, or a search's
-// progress. That is one of several lines that begin alike, and name no queen, axis, pair or square.
-func (r reader) isRemark(line, above []notation.Token) bool {
+// isAboutTwoQueens reports whether a line is a sentence about two places, as a checker prints for each
+// conflict: "(0, 1) and (2, 3) share a diagonal". In a list, the second place would end the line, or
+// the first would follow a comma.
+func isAboutTwoQueens(line []notation.Token) bool {
+	places := 0
+	for run := range notation.Cut(line, func(before, t notation.Token) bool { return before.IsValue() != t.IsValue() }) {
+		if !run[0].IsValue() {
+			continue
+		}
+		if !isPlace(run) {
+			return false
+		}
+		places++
+	}
+	return places == 2 && !line[0].Has(notation.Comma) && !line[len(line)-1].IsValue()
+}
+
+// isPlace reports whether some values are one square, or one pair of numbers.
+func isPlace(values []notation.Token) bool {
+	isSquare := len(values) == 1 && values[0].Kind == notation.Square
+	isPair := len(values) == 2 && !slices.ContainsFunc(values, isNoNumber)
+	return isSquare || isPair
+}
+
+// isProgress reports whether a line tells how a search is going. That is one of several lines that
+// begin alike, and name no queen, axis, pair or square.
+func (r reader) isProgress(line, above []notation.Token) bool {
 	repeats := above != nil && len(line) > 1 && line[0].Kind == notation.Word && symbolOf(line[0]) == symbolOf(above[0])
 	inARow := 0
 	for _, t := range line {
 		if inARow++; t.Kind == notation.Word {
 			inARow = 0
-			if r.Spelling(t) == "share" {
-				return true
-			}
 		}
 		namesQueen := t.Kind == notation.Word && strings.HasPrefix(r.Spelling(t), "q")
 		namesPlace := namesQueen || t.Kind == notation.Square || t.Has(notation.Bracket|notation.RowKey|notation.ColumnKey)
 		repeats = repeats && !namesPlace && inARow < leastQueens && t.Y < leastQueens
 	}
 	return repeats
+}
+
+// withCommasForAnd reads "and" as a comma where it brings one more entry of a list, as in "a3 and c4".
+func (r reader) withCommasForAnd(line []notation.Token) []notation.Token {
+	listed := line[:0] // in place, since a line may have millions of tokens
+	isAnd := func(t notation.Token) bool { return t.Kind == notation.Word && r.Spelling(t) == "and" }
+	for clause := range notation.Cut(line, func(_, t notation.Token) bool { return isAnd(t) }) {
+		if and, rest := clause[0], clause[1:]; isAnd(and) && beginsWithOneEntry(rest) {
+			rest[0].Lead |= and.Lead | notation.Comma
+			clause = rest
+		}
+		listed = append(listed, clause...)
+	}
+	return listed
+}
+
+// beginsWithOneEntry tells an entry from another board, and from a count such as "0 conflicts".
+func beginsWithOneEntry(clause []notation.Token) bool {
+	if word := notation.Find(clause, notation.Word); word >= 0 {
+		return isPlace(clause[:word])
+	}
+	return len(clause) == 1 || isPlace(clause)
 }
 
 // withoutSymbols keeps a symbol that fills a field between commas, as something missing.

@@ -157,7 +157,8 @@ func readBoards(guard *files.Guard, text string) (queens.Boards, error) {
 	read := func(r io.Reader) (queens.Boards, error) {
 		found, err := queens.Read(r)
 		if err != nil {
-			return found, failure.Usagef("%v", err)
+			const hint = "a board can be one line with the column of each row's queen, such as: 1 3 0 2"
+			return found, failure.Error{Cause: err, Hint: hint, Status: failure.StatusUsage}
 		}
 		return found, nil
 	}
