@@ -12,6 +12,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"example.com/scramble/cmd/internal/page"
@@ -143,29 +144,55 @@ func TestWorkIsLimitedAndStopsWhenTheClientLeaves(t *testing.T) {
 	}
 }
 
-// The job never looks at its context, as a decoder in the middle of a file does not.
-func TestASlotIsFreedWhenItsClientLeaves(t *testing.T) {
-	started, finish := make(chan struct{}), make(chan struct{})
-	s := httptest.NewServer(routes(map[string]page.Job{
-		"deaf": func(context.Context, page.Form) (page.Reply, error) {
-			started <- struct{}{}
-			<-finish
-			return page.Reply{}, nil
-		},
-		"choices": page.Jobs()["choices"],
-	}))
-	defer s.Close()
-	defer close(finish)
+// withDeafJobs runs a test against jobs that never look at their context, as a decoder in the middle
+// of a file does not. abandon starts one such job, and has its client leave. status tries another job.
+func withDeafJobs(t *testing.T, test func(t *testing.T, abandon func(), status func() int)) {
+	synctest.Test(t, func(t *testing.T) {
+		finish := make(chan struct{})
+		defer close(finish)
+		handler := routes(map[string]page.Job{
+			"deaf": func(context.Context, page.Form) (page.Reply, error) {
+				<-finish
+				return page.Reply{}, nil
+			},
+			"choices": page.Jobs()["choices"],
+		})
+		abandon := func() {
+			ctx, leave := context.WithCancel(t.Context())
+			go handler.ServeHTTP(httptest.NewRecorder(), request(t, "/api/deaf", nil).WithContext(ctx))
+			synctest.Wait()
+			leave()
+			synctest.Wait()
+		}
+		status := func() int {
+			w := httptest.NewRecorder()
+			handler.ServeHTTP(w, request(t, "/api/choices", nil))
+			return w.Code
+		}
+		test(t, abandon, status)
+	})
+}
 
-	ctx, leave := context.WithCancel(t.Context())
-	for range maxJobsAtOnce {
-		go send(request(t, s.URL+"/api/deaf", nil).WithContext(ctx))
-		<-started
-	}
-	leave()
-	for status := 0; status != http.StatusOK; time.Sleep(time.Millisecond) { // Without a slot, this never ends.
-		status, _ = send(request(t, s.URL+"/api/choices", nil))
-	}
+func TestASlotIsFreedWhenItsClientLeaves(t *testing.T) {
+	withDeafJobs(t, func(t *testing.T, abandon func(), status func() int) {
+		for range maxJobsAtOnce {
+			abandon()
+		}
+		if got := status(); got != http.StatusOK {
+			t.Errorf("with every client gone, a job gets the status %d", got)
+		}
+	})
+}
+
+func TestAbandonedJobsAreLimited(t *testing.T) {
+	withDeafJobs(t, func(t *testing.T, abandon func(), status func() int) {
+		for range maxJobsWithLeavers {
+			abandon()
+		}
+		if got := status(); got != http.StatusTooManyRequests {
+			t.Errorf("one job too many gets the status %d", got)
+		}
+	})
 }
 
 func TestAStalledUploadIsEnded(t *testing.T) {
