@@ -12,6 +12,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"example.com/scramble/internal/slow"
 )
 
 // A style prints a list of squares as some program or book would.
@@ -181,7 +183,7 @@ type drawnTour struct {
 
 func drawTour(t *rapid.T, write style) drawnTour {
 	lengths := []int{3, 4, 5, 6, 7, 8, 10, 16, 30}
-	if testing.Short() {
+	if !slow.On() {
 		lengths = lengths[:4]
 	}
 	sides := rapid.SampledFrom(lengths)

@@ -3,6 +3,8 @@ package queens
 import (
 	"math"
 	"testing"
+
+	"example.com/scramble/internal/slow"
 )
 
 // plainCount is backtracking with bit sets as a textbook writes it. all has a bit
@@ -21,7 +23,7 @@ func plainCount(all, columns, downRight, downLeft uint32) int64 {
 
 func TestCountsAreThePublishedOnes(t *testing.T) {
 	published := []int64{1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14200, 73712, 365596, 2279184, 14772512}
-	if testing.Short() {
+	if !slow.On() {
 		published = published[:13]
 	}
 	for i, want := range published {

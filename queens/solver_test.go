@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"example.com/scramble/internal/slow"
 )
 
 var allMethods = []Method{MinConflicts, Anneal, Random, Swap}
@@ -126,7 +128,7 @@ func wantSolved(t *testing.T, solver Solver, rng Rand) Placement {
 
 func TestDefaultsSolve(t *testing.T) {
 	for method, largest := range map[Method]int{"": 300, Swap: 300, Anneal: 24} {
-		if testing.Short() {
+		if !slow.On() {
 			largest = min(largest, 40)
 		}
 		for n := 4; n <= largest; n++ {

@@ -19,9 +19,6 @@ type classroom struct {
 
 // inBothLanguages runs a test for each row of a table, by its function's name.
 func inBothLanguages[Row any](t *testing.T, rows map[string]Row, test func(c classroom, function string, row Row)) {
-	if os.Getenv("SCRAMBLE_CORPUS") == "" {
-		t.Skip("slow, so it runs only with SCRAMBLE_CORPUS")
-	}
 	for file, probe := range map[string]string{"ciphers.py": needsNumPy, "ciphers.m": "octave-cli --version"} {
 		source := readFile(t, "testdata/ciphers/"+file)
 		for name, row := range rows {

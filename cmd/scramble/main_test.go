@@ -14,12 +14,17 @@ import (
 
 	"example.com/scramble/cmd/internal/flags"
 	"example.com/scramble/imgio"
+	"example.com/scramble/internal/keycost"
+	"example.com/scramble/internal/slow"
 	"example.com/scramble/permute"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden text in the scripts")
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"scramble": main}) }
+func TestMain(m *testing.M) {
+	keycost.Lower() // also in the commands that the tests start, which are this program
+	testscript.Main(m, map[string]func(){"scramble": main})
+}
 
 // hearInterrupts lets the programs that tests start be interrupted. If the tests run in
 // a script's background, those programs would inherit that interrupts are ignored.
@@ -55,11 +60,12 @@ func TestScripts(t *testing.T) {
 		t.Fatal(err)
 	}
 	corpus := os.Getenv("SCRAMBLE_CORPUS")
+	conditions := map[string]bool{"cases": corpus != "", "slow": slow.On()}
 	testscript.Run(t, testscript.Params{
 		Dir:           "testdata",
 		UpdateScripts: *update,
 		Cmds:          scriptCommands,
-		Condition:     func(name string) (bool, error) { return name == "cases" && corpus != "", nil },
+		Condition:     func(name string) (bool, error) { return conditions[name], nil },
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("CASES", filepath.Join(corpus, "..", "cases"))
 			env.Setenv("ROOT", root)

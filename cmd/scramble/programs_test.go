@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"example.com/scramble/imgio"
+	"example.com/scramble/internal/slow"
 )
 
 var everyCipher = flag.Bool("every-cipher", false, "attack all 27 ciphers of each language, and not only three")
@@ -23,9 +24,10 @@ type bench struct {
 	folder string
 }
 
-// newBench skips the test unless the probe, a shell command, succeeds.
+// newBench skips the test unless slow tests are wanted and the probe, a shell command, succeeds.
 func newBench(t *testing.T, probe string) bench {
-	if testing.Short() || exec.Command("sh", "-c", probe).Run() != nil {
+	slow.Test(t)
+	if exec.Command("sh", "-c", probe).Run() != nil {
 		t.Skip("needs ", probe)
 	}
 	b := bench{T: t, folder: t.TempDir()}
@@ -76,9 +78,6 @@ func (b bench) attack(command string) (broken bool, kind string) {
 const needsNumPy = "/usr/bin/python3 -c 'import numpy, PIL'"
 
 func TestStudentsCiphersAreBroken(t *testing.T) {
-	if os.Getenv("SCRAMBLE_CORPUS") == "" {
-		t.Skip("slow, so it runs only with SCRAMBLE_CORPUS")
-	}
 	kinds := []string{"pixels none none", "samples add xor", "bits xor add"}
 	if *everyCipher {
 		kinds = nil

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"example.com/scramble/imgio"
+	"example.com/scramble/internal/slow"
 	"example.com/scramble/permute"
 	"example.com/scramble/permute/envelope"
 	"example.com/scramble/permute/internal/fixture"
@@ -149,9 +150,7 @@ func TestUndefinedIsNeverNaN(t *testing.T) {
 
 // With -v this prints the figures in docs/lab.md.
 func TestDifferentialPassRates(t *testing.T) {
-	if testing.Short() {
-		t.Skip("200 trials at each place")
-	}
+	slow.Test(t)
 	const (
 		pixels  = 256 * 256
 		samples = 3 * pixels

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"example.com/scramble/imgio"
+	"example.com/scramble/internal/slow"
 	"example.com/scramble/permute/internal/fixture"
 )
 
@@ -125,7 +126,8 @@ func checkAgainstOracle(t *testing.T, a, b *imgio.Image) {
 }
 
 func TestAgreesWithSciPy(t *testing.T) {
-	if testing.Short() || exec.Command(python, "-c", "import scipy, skimage, PIL").Run() != nil {
+	slow.Test(t)
+	if exec.Command(python, "-c", "import scipy, skimage, PIL").Run() != nil {
 		t.Skip("needs SciPy, scikit-image and Pillow")
 	}
 	for _, name := range fixture.Photos {

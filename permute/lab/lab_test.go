@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"example.com/scramble/imgio"
+	"example.com/scramble/internal/slow"
 	"example.com/scramble/permute"
 	"example.com/scramble/permute/analysis"
 	"example.com/scramble/permute/internal/fixture"
@@ -218,7 +219,7 @@ func TestJigsawOfAPhoto(t *testing.T) {
 		if score < test.least {
 			t.Errorf("block %d: want at least %v%%", test.block, test.least)
 		}
-		if testing.Short() {
+		if !slow.On() {
 			break
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/scramble/internal/slow"
 	"example.com/scramble/knight"
 	"example.com/scramble/queens"
 )
@@ -46,7 +47,7 @@ func TestTextStaysText(t *testing.T) {
 
 func TestToursOfEverySizeAreDrawn(t *testing.T) {
 	boards := []knight.Board{{Width: 1, Height: 1}, {Width: 3, Height: 70}, {Width: 5000, Height: 3}}
-	if testing.Short() {
+	if !slow.On() {
 		boards = boards[:1]
 	}
 	for _, b := range boards {

@@ -12,8 +12,13 @@ import (
 
 	"example.com/scramble/cmd/internal/seed"
 	"example.com/scramble/imgio"
+	"example.com/scramble/internal/keycost"
 	"example.com/scramble/permute"
 )
+
+func init() {
+	keycost.Lower()
+}
 
 type fields = map[string]string
 
@@ -83,9 +88,6 @@ func TestAJPEGComesBackAsTheSameFile(t *testing.T) {
 }
 
 func TestASealedFileComesBack(t *testing.T) {
-	if testing.Short() {
-		t.Skip("sealing is slow by design")
-	}
 	form := Form{FileName: "a.txt", File: []byte("hello"), Fields: fields{"seed": "42", "seal": "yes"}}
 	sealed := do(t, "encrypt", form)
 	if !slices.Contains(sealed.Notes, seed.WeakWarning) {

@@ -100,10 +100,10 @@ func TestNumbersOfARamp(t *testing.T) {
 		"neighbour correlation goes from 1.0000 to 0.0",
 		"histogram is identical to the original",
 		"r stays within ±0.0625",
-		"over all channels: default &#43; xor, default &#43; diffuse.",
+		"over all channels: default &#43; xor and default &#43; diffuse.",
 		"NPCR ≥ 99.4491%;  UACI from 32.7389% to 34.1882%",
 		"NPCR is 1/N: blocks, board, default, default &#43; xor, "+
-			"Arnold&#39;s cat map, baker&#39;s map, zigzag, logistic sort, uniform shuffle.",
+			"Arnold&#39;s cat map, baker&#39;s map, zigzag, logistic sort and uniform shuffle.",
 	)
 }
 

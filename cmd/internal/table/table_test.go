@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"example.com/scramble/internal/slow"
 )
 
 func TestCSVHoldsNoFormula(t *testing.T) {
@@ -15,19 +17,23 @@ func TestCSVHoldsNoFormula(t *testing.T) {
 	}
 }
 
+var awkwardRows = [][]string{{"image", "χ²"}, {"a_b&%.png", "1"}, {`[*\input{x}$#~^<>|"é`, "写\n"}}
+
 func TestLaTeXStaysText(t *testing.T) {
-	rows := [][]string{{"image", "χ²"}, {"a_b&%.png", "1"}, {`[*\input{x}$#~^<>|"é`, "写\n"}}
-	text := string(LaTeX(rows))
+	text := string(LaTeX(awkwardRows))
 	if !strings.Contains(text, `a\_b\&\%.png & 1 \\`) || strings.Contains(text, `\input`) {
 		t.Error(text)
 	}
+}
 
+func TestLaTeXCompiles(t *testing.T) {
+	slow.Test(t)
 	if _, err := exec.LookPath("pdflatex"); err != nil {
 		t.Skip("compiling needs pdflatex")
 	}
 	compile := exec.Command("pdflatex", "-halt-on-error", "table.tex")
 	compile.Dir = t.TempDir()
-	document := `\documentclass{article}\begin{document}` + text + `\end{document}`
+	document := `\documentclass{article}\begin{document}` + string(LaTeX(awkwardRows)) + `\end{document}`
 	if err := os.WriteFile(filepath.Join(compile.Dir, "table.tex"), []byte(document), 0o600); err != nil {
 		t.Fatal(err)
 	}

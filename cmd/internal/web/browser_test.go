@@ -32,46 +32,50 @@ func buildOneFile(t *testing.T) string {
 	return goBuild(t, "scramble.html", []string{"run", "../standalone"})
 }
 
-// TestPage runs the same scenes against the server and against the one file, opened from disk,
-// on a desk and on a phone. Each of the four has one browser, which is slow to start.
+// TestPage runs the scenes against the server on a desk, and against the one file, opened from disk, on
+// a phone. The two homes differ only in how a job travels, and the two devices only in layout and
+// pointer, so the other two pairings would show nothing more.
 func TestPage(t *testing.T) {
 	browser := findBrowser(t, "chromium", "chromium-browser", "google-chrome")
 	command := goBuild(t, "scramble", []string{"build"}, "../../scramble")
-	homes := map[string]string{"serve": start(t), "file": "file://" + filepath.ToSlash(buildOneFile(t))}
-	for name, home := range homes {
-		for _, device := range []device{desk, phone} {
-			t.Run(name+"-"+device.name, func(t *testing.T) {
-				p := openTab(t, browser, home, device)
-				p.command = command
-				p.look("empty")
-				exactBothWays(p)
-				otherModesBothWays(p)
-				dropAndPaste(p)
-				resultsGoWithTheirSettings(p)
-				drawnRegions(p)
-				throughAChatApp(p)
-				lostHeaders(p)
-				refusals(p)
-				study(p)
-				knightView(p)
-				tourAsTheKey(p)
-				longSearch(p)
-				queensView(p)
+	for _, setting := range []struct {
+		name, home string
+		device
+	}{
+		{name: "serve-desk", home: start(t), device: desk},
+		{name: "file-phone", home: "file://" + filepath.ToSlash(buildOneFile(t)), device: phone},
+	} {
+		t.Run(setting.name, func(t *testing.T) {
+			p := openTab(t, browser, setting.home, setting.device)
+			p.command = command
+			p.look("empty")
+			exactBothWays(p)
+			otherModesBothWays(p)
+			dropAndPaste(p)
+			resultsGoWithTheirSettings(p)
+			drawnRegions(p)
+			throughAChatApp(p)
+			lostHeaders(p)
+			refusals(p)
+			study(p)
+			knightView(p)
+			tourAsTheKey(p)
+			longSearch(p)
+			queensView(p)
 
-				eachTaskKeepsItsWork(p)
-				theTaskSurvivesAReloadAndBack(p)
-				aGrainyPhotoKeepsTheChosenMode(p)
-				seedsAreTypedAsMeant(p)
-				sharingIsOfferedWhereItWorks(p)
-				aChangedFileIsAskedForAgain(p)
-				readingCanBeCancelled(p)
-				aSmallRegionCanBeSeenAndMoved(p)
-				anEnlargedBoardFollowsTheKnight(p)
-				aSearchGoesOnInAnotherView(p)
-				aTourThatIsAKeyLeavesTheAddress(p)
-				adviceFitsTheCase(p)
-			})
-		}
+			eachTaskKeepsItsWork(p)
+			theTaskSurvivesAReloadAndBack(p)
+			aGrainyPhotoKeepsTheChosenMode(p)
+			seedsAreTypedAsMeant(p)
+			sharingIsOfferedWhereItWorks(p)
+			aChangedFileIsAskedForAgain(p)
+			readingCanBeCancelled(p)
+			aSmallRegionCanBeSeenAndMoved(p)
+			anEnlargedBoardFollowsTheKnight(p)
+			aSearchGoesOnInAnotherView(p)
+			aTourThatIsAKeyLeavesTheAddress(p)
+			adviceFitsTheCase(p)
+		})
 	}
 }
 

@@ -21,6 +21,8 @@ import (
 	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
+
+	"example.com/scramble/internal/slow"
 )
 
 const pollInterval = 20 * time.Millisecond
@@ -84,9 +86,7 @@ func (p tab) reload() {
 }
 
 func findBrowser(t *testing.T, names ...string) string {
-	if testing.Short() {
-		t.Skip("starts a browser")
-	}
+	slow.Test(t)
 	for _, name := range names {
 		if path, err := exec.LookPath(name); err == nil {
 			return path
