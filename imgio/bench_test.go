@@ -1,27 +1,11 @@
 package imgio
 
 import (
-	"hash/adler32"
 	"io"
 	"testing"
-)
 
-// BenchmarkAdler sets our checksum beside the standard library's, on one band.
-func BenchmarkAdler(b *testing.B) {
-	data := pattern(1024, 512, gray8, noise).Pix()
-	b.Run("ours", func(b *testing.B) {
-		b.SetBytes(int64(len(data)))
-		for b.Loop() {
-			adlerStart.update(data)
-		}
-	})
-	b.Run("standard", func(b *testing.B) {
-		b.SetBytes(int64(len(data)))
-		for b.Loop() {
-			adler32.Checksum(data)
-		}
-	})
-}
+	"example.com/scramble/imgio/raster"
+)
 
 // BenchmarkPNG writes and reads 24 megapixels: noise, which is stored as a
 // scrambled photo is, and a ramp, which is filtered and coded as a plain one is.
@@ -31,7 +15,7 @@ func BenchmarkPNG(b *testing.B) {
 }
 
 func benchmarkPNG(b *testing.B, name string, texture int) {
-	m := pattern(6000, 4000, rgb8, texture)
+	m := pattern(6000, 4000, raster.RGB8, texture)
 	file := encoded(b, m, nil)
 	b.Run(name+"/encode", func(b *testing.B) {
 		for b.Loop() {

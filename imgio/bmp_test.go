@@ -27,6 +27,9 @@ func littleEndian(values ...uint32) []byte {
 	return out
 }
 
+// rgbaMasks are the usual ones of a 32-bit pixel with alpha.
+var rgbaMasks = []uint32{0xff0000, 0x00ff00, 0x0000ff, 0xff000000}
+
 // sixteenBlacks is a palette for tests that look only at indexes.
 var sixteenBlacks = make([]byte, 16*4)
 
@@ -96,7 +99,7 @@ func TestBMPMasks(t *testing.T) {
 			wantType: "rgb8", want: []byte{1, 2, 3},
 		},
 		"a fourth byte that is alpha": {
-			depth: 32, compression: bmpAlphaBitFields, masks: bmpMasks32.inOrder(), pixel: 0x04010203,
+			depth: 32, compression: bmpAlphaBitFields, masks: rgbaMasks, pixel: 0x04010203,
 			wantType: "rgba8", want: []byte{1, 2, 3, 4},
 		},
 	}
@@ -162,7 +165,7 @@ func TestBMPPaddingIsNotAlpha(t *testing.T) {
 }
 
 func TestBMPAlphaMaskWithoutBitFields(t *testing.T) {
-	info := slices.Concat(commonInfo(1, 1, 32, bmpPlain), littleEndian(bmpMasks32.inOrder()...))
+	info := slices.Concat(commonInfo(1, 1, 32, bmpPlain), littleEndian(rgbaMasks...))
 	le.PutUint32(info, bmpV3Size)
 	checkPixels(t, decoded(t, bmpFile(info, nil, littleEndian(0x04010203))), "rgba8", []byte{1, 2, 3, 4})
 	checkPixels(t, decoded(t, bmpFile(info, nil, littleEndian(0x00010203))), "rgb8", []byte{1, 2, 3})

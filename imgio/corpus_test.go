@@ -10,6 +10,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"example.com/scramble/imgio/raster"
+	"example.com/scramble/internal/slow"
 )
 
 // refused lists the corpus's files that are not read, with the name that the error gives.
@@ -48,7 +51,7 @@ func distance(ours *Image, theirs []byte) (mean, most float64) {
 	if len(theirs) != pixels*rgba16.PixelSize() {
 		return math.Inf(1), math.Inf(1)
 	}
-	unit := float64(units[max(ours.Depth, 8)])
+	unit := float64(raster.Opaque / (int(1)<<max(ours.Depth, 8) - 1))
 	var total float64
 	compare := func(a, b uint16) {
 		levels := math.Round(math.Abs(float64(a)-float64(b)) / unit)
@@ -56,8 +59,8 @@ func distance(ours *Image, theirs []byte) (mean, most float64) {
 		most = max(most, levels)
 	}
 	for i := range pixels {
-		a := ours.at(ours.Frames[i/area].Pix, i%area)
-		b := rgba16.at(theirs, i)
+		a := ours.ColorAt(ours.Frames[i/area].Pix, i%area)
+		b := rgba16.ColorAt(theirs, i)
 		if a.A == 0 && b.A == 0 {
 			continue
 		}
@@ -70,6 +73,7 @@ func distance(ours *Image, theirs []byte) (mean, most float64) {
 }
 
 func TestCorpusAgreesWithImageMagick(t *testing.T) {
+	slow.Test(t)
 	needImageMagick(t)
 	corpus := os.Getenv("SCRAMBLE_CORPUS")
 	if corpus == "" {
@@ -122,7 +126,7 @@ func compareWithImageMagick(t *testing.T, name string) {
 	case extension == ".gif", extension == ".webp" && len(m.Frames) > 1:
 		options = []string{"-coalesce"}
 	case extension == ".png":
-		m = m.still(0) // all that ImageMagick reads of an animated PNG
+		m = m.Still(0) // all that ImageMagick reads of an animated PNG
 	case extension == ".webp" && strings.Contains(name, "orientation"):
 		code := strings.TrimSuffix(name[strings.LastIndex(name, "_")+1:], extension)
 		options = []string{"-orient", magickOrientations[code]}
@@ -149,6 +153,7 @@ func saved(t *testing.T, name string, file []byte) string {
 }
 
 func TestImageMagickReadsWhatWeWrite(t *testing.T) {
+	slow.Test(t)
 	needImageMagick(t)
 	for i, l := range allLayouts {
 		m := pattern(37, 21, l, 2*i)
@@ -170,6 +175,7 @@ func TestImageMagickReadsWhatWeWrite(t *testing.T) {
 }
 
 func TestWeReadWhatImageMagickWrites(t *testing.T) {
+	slow.Test(t)
 	needImageMagick(t)
 	for i, l := range allLayouts {
 		ways := []string{

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"example.com/scramble/imgio/internal/meta"
 )
 
 // checkLost demands the names of an image's extras.
@@ -24,18 +26,18 @@ type extrasFile struct {
 	parts  []string // what the restored file must have, in this order
 }
 
-func geoTIFF(order byteOrder, changes tags) []byte {
+func geoTIFF(order meta.ByteOrder, changes tags) []byte {
 	page := tiffPage(2, 1, changes)
-	if order == byteOrder(be) {
-		page.order = be
-		for _, f := range page.fields {
-			slices.Reverse(f.value) // each is one long
+	if order == meta.ByteOrder(be) {
+		page.Order = be
+		for _, f := range page.Fields {
+			slices.Reverse(f.Value) // each is one long
 		}
 	}
-	page.setBytes(33550, typeDouble, []byte("scale..."))
-	page.set(34735, typeShort, 1, 2, 3)
-	page.setBytes(tagPhotoshopLayers, typeUndefined, []byte("layers"))
-	page.setBytes(42113, typeASCII, []byte("-999\x00"))
+	page.SetBytes(33550, meta.TypeDouble, []byte("scale..."))
+	page.Set(34735, meta.TypeShort, 1, 2, 3)
+	page.SetBytes(meta.TagPhotoshopLayers, meta.TypeUndefined, []byte("layers"))
+	page.SetBytes(42113, meta.TypeASCII, []byte("-999\x00"))
 	return tiffFile(page, []byte{1, 2})
 }
 
@@ -143,16 +145,17 @@ func TestWhatCannotComeBackIsOnlyNamed(t *testing.T) {
 	pngWith := func(chunks ...Chunk) []byte {
 		return pngFile(slices.Concat([]Chunk{ihdr(1, 1, Gray, interlaceNone)}, chunks, []Chunk{idat(filterNone, 0)})...)
 	}
+	turned := exifChunk(be, meta.RightTop)
 	tooLarge := make([]byte, MaxMetadata+1)
 	for want, file := range map[string][]byte{
-		credentialsName("caBX"):              pngWith(Chunk{Type: "caBX", Data: []byte(big)}, Chunk{Type: "iDOT"}),
-		"the PNG chunk gdAT":                 pngWith(exifChunk(be, rightTop), Chunk{Type: "gdAT", Data: []byte(big)}),
+		meta.CredentialsName("caBX"):         pngWith(Chunk{Type: "caBX", Data: []byte(big)}, Chunk{Type: "iDOT"}),
+		"the PNG chunk gdAT":                 pngWith(turned, Chunk{Type: "gdAT", Data: []byte(big)}),
 		"the PNG chunk huGE":                 pngWith(Chunk{Type: "huGE", Data: tooLarge}),
 		"the PNG chunk neAR":                 pngWith(Chunk{Type: "neAR", Data: tooLarge[:MaxMetadata-1]}),
-		trailerName(MaxMetadata + 1):         append(pngWith(), tooLarge...),
-		"the TIFF tag 330":                   tiffFile(tiffPage(1, 1, tags{tagSubDirectories: {8}}), []byte{0}),
-		"the TIFF tags 33550 and 37724":      geoTIFF(le, tags{tagOrientation: {bottomRight}}),
-		"the TIFF tags 42113 and 37724":      geoTIFF(le, tags{tagPhotometric: {whiteIsZero}}),
+		meta.TrailerName(MaxMetadata + 1):    append(pngWith(), tooLarge...),
+		"the TIFF tag 330":                   tiffFile(tiffPage(1, 1, tags{meta.TagSubDirectories: {8}}), []byte{0}),
+		"the TIFF tags 33550 and 37724":      geoTIFF(le, tags{meta.TagOrientation: {meta.BottomRight}}),
+		"the TIFF tags 42113 and 37724":      geoTIFF(le, tags{meta.TagPhotometric: {whiteIsZero}}),
 		"the JPEG segment APP5":              withSegment(flatJPEG(1), markerJFIF+5, big),
 		"the gain map":                       withSegment(flatJPEG(1), markerProfile, gainMapPrefix),
 		"the video after the picture (3 kB)": append(flatJPEG(1), "....ftyp"+big...),
@@ -165,20 +168,10 @@ func TestWhatCannotComeBackIsOnlyNamed(t *testing.T) {
 			format = PNG
 		}
 		kept, lost, err := format.Keep(m)
-		if err != nil || !slices.Equal(lost, []string{want}) || kept.find(lostExtra) != nil || m.Meta.size() > 300 {
-			t.Errorf("%s: %d bytes of metadata, lost %q, %v", want, m.Meta.size(), lost, err)
+		onlyNamed := slices.Equal(lost, []string{want}) && kept.Find(meta.LostExtra) == nil
+		if err != nil || !onlyNamed || m.Meta.Size() > 300 {
+			t.Errorf("%s: %d bytes of metadata, lost %q, %v", want, m.Meta.Size(), lost, err)
 		}
-	}
-}
-
-func TestALongFamilyIsCutShort(t *testing.T) {
-	var names []string
-	for tag := range uint16(40) {
-		names = append(names, tiffTagName(tag/2))
-	}
-	want := []string{"the TIFF tags 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11 and 8 more"}
-	if got := summarise(names); !slices.Equal(got, want) {
-		t.Errorf("got %q", got)
 	}
 }
 
@@ -192,13 +185,13 @@ const (
 )
 
 func TestXMPDoesNotClaimWhatIsLost(t *testing.T) {
-	m := decoded(t, append(withSegment(flatJPEG(1), markerExif, xmpPrefix+claimingXMP), "....ftypmp42"...))
-	if kept, _ := m.Meta.WithoutExtras(); kept.text(xmpKeyword) != modestXMP {
-		t.Errorf("without extras, the XMP is %s", kept.text(xmpKeyword))
+	m := decoded(t, append(withSegment(flatJPEG(1), meta.MarkerExif, xmpPrefix+claimingXMP), "....ftypmp42"...))
+	if kept, _ := m.Meta.WithoutExtras(); kept.Text(meta.XMPKeyword) != modestXMP {
+		t.Errorf("without extras, the XMP is %s", kept.Text(meta.XMPKeyword))
 	}
 	for _, format := range []Format{PNG, TIFF, JPEG} {
-		if again, _ := through(t, m, format); again.Meta.text(xmpKeyword) != modestXMP {
-			t.Errorf("in %s, the XMP is %s", format, again.Meta.text(xmpKeyword))
+		if again, _ := through(t, m, format); again.Meta.Text(meta.XMPKeyword) != modestXMP {
+			t.Errorf("in %s, the XMP is %s", format, again.Meta.Text(meta.XMPKeyword))
 		}
 	}
 }
@@ -206,11 +199,11 @@ func TestXMPDoesNotClaimWhatIsLost(t *testing.T) {
 func TestXMPStillClaimsWhatIsKept(t *testing.T) {
 	const provenance = `<dcterms:provenance>self#jumbf=c2pa</dcterms:provenance>`
 	m := decoded(t, pngFile(
-		ihdr(1, 1, Gray, interlaceNone), TextChunk(xmpKeyword, claimingXMP+provenance),
-		Chunk{Type: gainMapChunk}, Chunk{Type: credentialsChunk}, idat(filterNone, 0),
+		ihdr(1, 1, Gray, interlaceNone), TextChunk(meta.XMPKeyword, claimingXMP+provenance),
+		Chunk{Type: meta.GainMapChunk}, Chunk{Type: "caBX"}, idat(filterNone, 0),
 	))
-	if again, _ := through(t, m, PNG); again.Meta.text(xmpKeyword) != claimingXMP {
-		t.Errorf("the XMP is %s", again.Meta.text(xmpKeyword))
+	if again, _ := through(t, m, PNG); again.Meta.Text(meta.XMPKeyword) != claimingXMP {
+		t.Errorf("the XMP is %s", again.Meta.Text(meta.XMPKeyword))
 	}
 }
 

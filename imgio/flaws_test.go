@@ -2,9 +2,9 @@ package imgio
 
 import (
 	"bytes"
-	"fmt"
-	"slices"
 	"testing"
+
+	"example.com/scramble/imgio/raster"
 )
 
 // A flawedFile breaks its format's rules, and lacks no pixel.
@@ -39,9 +39,9 @@ func checkFlawed(t *testing.T, tests []flawedFile) {
 }
 
 func TestACutFileIsRefusedOrWhole(t *testing.T) {
-	still := pattern(9, 7, gray8, noise)
+	still := pattern(9, 7, raster.Gray8, noise)
 	animation := still.Clone()
-	animation.Frames = append(animation.Frames, pattern(9, 7, gray8, ramp).Frames...)
+	animation.Frames = append(animation.Frames, pattern(9, 7, raster.Gray8, ramp).Frames...)
 	files := map[string][]byte{
 		"PNG":           encoded(t, still, nil),
 		"animated PNG":  encoded(t, animation, nil),
@@ -58,15 +58,5 @@ func TestACutFileIsRefusedOrWhole(t *testing.T) {
 				t.Errorf("%s cut to %d bytes: other pixels, or no note (%q)", name, size, notes)
 			}
 		}
-	}
-}
-
-func TestFlawsAreListedOnceAndNotWithoutEnd(t *testing.T) {
-	var list flaws
-	for i := range 1000 {
-		list.add("flaw %d", i/2)
-	}
-	if len(list) != maxFlaws+1 || list[1] != "flaw 1" || slices.Contains(list, fmt.Sprint("flaw ", maxFlaws)) {
-		t.Errorf("got %q", list)
 	}
 }

@@ -8,6 +8,16 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/scramble/imgio/internal/bmp"
+	"example.com/scramble/imgio/internal/codec"
+	"example.com/scramble/imgio/internal/gif"
+	"example.com/scramble/imgio/internal/jpeg"
+	"example.com/scramble/imgio/internal/png"
+	"example.com/scramble/imgio/internal/pnm"
+	"example.com/scramble/imgio/internal/raw"
+	"example.com/scramble/imgio/internal/tiff"
+	"example.com/scramble/imgio/internal/webp"
+	"example.com/scramble/internal/english"
 	"example.com/scramble/internal/fault"
 )
 
@@ -26,8 +36,8 @@ const (
 	GIF  Format = "gif"
 )
 
-// A codec is one row of the table of formats.
-type codec struct {
+// A formatRow is one row of the table of formats.
+type formatRow struct {
 	name       string
 	extensions []string // in lower case and without the dot, the usual one first
 
@@ -36,36 +46,36 @@ type codec struct {
 	signatures []string
 	recognise  func(head []byte) bool
 
-	decode     func(*decoder) (*Image, error) // nil for a format that is refused
-	refusedAs  string                         // what the refusal calls it, if not by its name
-	isDocument bool                           // it has no pixels until a program draws it
+	decode     func(*codec.Decoder) (*Image, error) // nil for a format that is refused
+	refusedAs  string                               // what the refusal calls it, if not by its name
+	isDocument bool                                 // it has no pixels until a program draws it
 
-	metadata func(*decoder) (Metadata, error) // nil if that is no quicker than decoding
+	metadata func(*codec.Decoder) (Metadata, error) // nil if that is no quicker than decoding
 
-	encode  func(*encoder, *Image) (writeFunc, error) // nil for a format that is not written
+	encode  func(*codec.Encoder, *Image) (codec.WriteFunc, error) // nil for a format that is not written
 	writes  []Format
 	aliases []string // other extensions that ParseFormat takes for the first of writes
 
 	// These traits say what a written file can hold.
 	animates bool
 	lossy    bool
-	chunks   bool           // any metadata, just as it is
-	maxSide  int            // in pixels; 0 if the format sets no limit that matters
-	keeps    []metadataKind // if it does not hold chunks
+	chunks   bool         // any metadata, just as it is
+	maxSide  int          // in pixels; 0 if the format sets no limit that matters
+	keeps    []codec.Kind // if it does not hold chunks
 }
 
 // maxJPEGSide is where libjpeg stops, and with it nearly every program that reads
 // JPEG. The format itself has room for 65,535.
 const maxJPEGSide = 65_500
 
-// codecs is the table of formats. Decode takes the first row that recognises a file.
-var codecs = []codec{
+// table is the table of formats. Decode takes the first row that recognises a file.
+var table = []formatRow{
 	{
 		name:       "PNG",
 		extensions: []string{"png", "apng"},
-		signatures: []string{pngSignature},
-		decode:     (*decoder).png,
-		encode:     (*encoder).png,
+		signatures: []string{png.Signature},
+		decode:     png.Decode,
+		encode:     png.Encode,
 		writes:     []Format{PNG},
 		aliases:    []string{"apng"},
 		animates:   true,
@@ -75,59 +85,61 @@ var codecs = []codec{
 		name:       "JPEG",
 		extensions: []string{"jpg", "jpeg", "jpe", "mpo"},
 		signatures: []string{"\xff\xd8\xff"},
-		decode:     (*decoder).jpeg,
-		metadata:   (*decoder).jpegMetadata,
-		encode:     (*encoder).jpeg,
+		decode:     jpeg.Decode,
+		metadata:   jpeg.DecodeMetadata,
+		encode:     jpeg.Encode,
 		writes:     []Format{JPEG},
 		aliases:    []string{"jpeg", "jpe"},
 		lossy:      true,
 		maxSide:    maxJPEGSide,
-		keeps:      []metadataKind{kindResolution, kindProfile, kindComment},
+		keeps:      []codec.Kind{codec.KindResolution, codec.KindProfile, codec.KindComment},
 	},
 	{
 		name:       "GIF",
 		extensions: []string{"gif"},
 		signatures: []string{"GIF8?a"},
-		decode:     inMemory((*decoder).gif),
-		encode:     (*encoder).gif,
+		decode:     gif.Decode,
+		encode:     gif.Encode,
 		writes:     []Format{GIF},
 		animates:   true,
 		maxSide:    math.MaxUint16,
-		keeps:      []metadataKind{kindComment},
+		keeps:      []codec.Kind{codec.KindComment},
 	},
 	{
 		name:       "BMP",
 		extensions: []string{"bmp"},
 		signatures: []string{"BM"},
-		decode:     (*decoder).bmp,
-		encode:     (*encoder).bmp,
+		decode:     bmp.Decode,
+		encode:     bmp.Encode,
 		writes:     []Format{BMP},
-		keeps:      []metadataKind{kindResolution, kindProfile},
+		keeps:      []codec.Kind{codec.KindResolution, codec.KindProfile},
 	},
 	{
 		name:       "TIFF",
 		extensions: []string{"tiff", "tif"},
 		signatures: []string{"II*\x00", "MM\x00*"},
-		decode:     (*decoder).tiff,
-		encode:     (*encoder).tiff,
+		decode:     tiff.Decode,
+		encode:     tiff.Encode,
 		writes:     []Format{TIFF},
 		aliases:    []string{"tif"},
-		keeps:      []metadataKind{kindResolution, kindProfile, kindComment, kindEXIF, kindXMP},
+		keeps: []codec.Kind{
+			codec.KindResolution, codec.KindProfile, codec.KindComment, codec.KindEXIF, codec.KindXMP,
+		},
 	},
 	{
 		name:       "WebP",
 		extensions: []string{"webp"},
 		signatures: []string{"RIFF????WEBP"},
-		decode:     inMemory((*decoder).webp),
+		decode:     webp.Decode,
 	},
 	{
 		name:       "PGM/PPM",
 		extensions: []string{"pgm", "ppm", "pnm", "pbm"},
-		recognise:  isPNM,
-		decode:     (*decoder).pnm,
-		encode:     (*encoder).pnm,
+		recognise:  pnm.Recognise,
+		decode:     pnm.Decode,
+		encode:     pnm.Encode,
 		writes:     []Format{PGM, PPM, PNM},
-		keeps:      []metadataKind{kindComment},
+		keeps:      []codec.Kind{codec.KindComment},
 	},
 
 	// People bring these pictures, and they are refused by name. AVIF comes
@@ -164,8 +176,8 @@ type FormatInfo struct {
 // Formats lists the formats that [Decode] recognises, first those that it reads
 // and then those that it refuses. The caller may change the result.
 func Formats() []FormatInfo {
-	list := make([]FormatInfo, len(codecs))
-	for i, c := range codecs {
+	list := make([]FormatInfo, len(table))
+	for i, c := range table {
 		list[i] = FormatInfo{
 			Name:       c.name,
 			Extensions: slices.Clone(c.extensions),
@@ -183,11 +195,11 @@ func ParseFormat(extension string) (Format, error) {
 }
 
 // writerFor returns the codec that writes files with an extension, and their format.
-func writerFor(extension string) (codec, Format, error) {
+func writerFor(extension string) (formatRow, Format, error) {
 	name := strings.ToLower(strings.TrimPrefix(extension, "."))
 	var written []string
-	for _, c := range codecs {
-		if slices.Contains(c.writes, Format(name)) {
+	for _, c := range table {
+		if c.writesFormat(name) {
 			return c, Format(name), nil
 		}
 		if slices.Contains(c.aliases, name) {
@@ -197,45 +209,45 @@ func writerFor(extension string) (codec, Format, error) {
 			written = append(written, string(format))
 		}
 	}
-	text := fmt.Sprintf("cannot write %q files: the formats are %s", extension, listOf(written, "and"))
-	return codec{}, "", fault.New(ErrInexact, "%s", text)
+	text := fmt.Sprintf("cannot write %q files: the formats are %s", extension, english.List(written, "and"))
+	return formatRow{}, "", fault.New(ErrInexact, "%s", text)
 }
 
-// HeadSize is how many of a file's first bytes tell its format.
-const HeadSize = 64
-
 // readerFor returns the codec that reads a file with these first bytes.
-func readerFor(head []byte) (codec, error) {
+func readerFor(head []byte) (formatRow, error) {
 	if len(head) == 0 {
-		return codec{}, fault.New(ErrMalformed, "the file is empty")
+		return formatRow{}, fault.New(ErrMalformed, "the file is empty")
 	}
-	for _, c := range codecs {
+	for _, c := range table {
 		switch {
 		case !c.recognises(head):
 			continue
 		case c.decode != nil:
 			return c, nil
 		case c.isDocument:
-			return codec{}, fault.New(ErrDocument, "%s is not supported", c.name)
+			return formatRow{}, fault.New(ErrDocument, "%s is not supported", c.name)
 		default:
-			return codec{}, unsupported("%s", cmp.Or(c.refusedAs, c.name))
+			return formatRow{}, codec.Unsupported("%s", cmp.Or(c.refusedAs, c.name))
 		}
 	}
-	if matches(head, "?PNG") {
-		return codec{}, malformed("its PNG signature is cut short or was altered, as by a transfer in text mode")
+	if raw.Matches(head, "?PNG") {
+		const text = "its PNG signature is cut short or was altered, as by a transfer in text mode"
+		return formatRow{}, codec.Malformed(text)
 	}
 	var read []string
-	for _, c := range codecs {
+	for _, c := range table {
 		if c.decode != nil {
 			read = append(read, c.name)
 		}
 	}
-	return codec{}, fault.New(ErrUnsupported, "this is not a %s image", listOf(read, "or"))
+	return formatRow{}, fault.New(ErrUnsupported, "this is not a %s image", english.List(read, "or"))
 }
 
-func (c codec) recognises(head []byte) bool {
+func (c formatRow) writesFormat(name string) bool { return slices.Contains(c.writes, Format(name)) }
+
+func (c formatRow) recognises(head []byte) bool {
 	for _, signature := range c.signatures {
-		if matches(head, signature) {
+		if raw.Matches(head, signature) {
 			return true
 		}
 	}
@@ -244,24 +256,5 @@ func (c codec) recognises(head []byte) bool {
 
 // isAVIF looks for the brand "avif" or "avis" anywhere in the file type box.
 func isAVIF(head []byte) bool {
-	return matches(head, "????ftyp") && bytes.Contains(head, []byte("avi"))
-}
-
-// matches reports whether data begins with pattern, in which ? is any byte.
-func matches(data []byte, pattern string) bool {
-	if len(data) < len(pattern) {
-		return false
-	}
-	for i := range len(pattern) {
-		if pattern[i] != '?' && pattern[i] != data[i] {
-			return false
-		}
-	}
-	return true
-}
-
-// listOf joins two or more words as a sentence does: "a, b and c".
-func listOf(words []string, conjunction string) string {
-	last := len(words) - 1
-	return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
+	return raw.Matches(head, "????ftyp") && bytes.Contains(head, []byte("avi"))
 }

@@ -9,6 +9,9 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"example.com/scramble/imgio/internal/meta"
+	"example.com/scramble/imgio/raster"
 )
 
 func TestParseFormat(t *testing.T) {
@@ -105,16 +108,16 @@ func TestAFormatIsExactOrSaysSo(t *testing.T) {
 }
 
 func TestEncodeHeedsTheTraits(t *testing.T) {
-	wide := New(65536, 1, gray8)
-	animation := New(1, 1, gray8)
+	wide := New(65536, 1, raster.Gray8)
+	animation := New(1, 1, raster.Gray8)
 	animation.Frames = slices.Repeat(animation.Frames, 2)
 	tests := []struct {
 		image  *Image
 		format Format
 		want   string
 	}{
-		{image: New(65501, 1, gray8), format: JPEG, want: "JPEG cannot hold a side of more than 65500 pixels"},
-		{image: New(1, 65501, gray8), format: JPEG, want: "JPEG cannot hold a side of more than 65500 pixels"},
+		{image: New(65501, 1, raster.Gray8), format: JPEG, want: "JPEG cannot hold a side of more than 65500 pixels"},
+		{image: New(1, 65501, raster.Gray8), format: JPEG, want: "JPEG cannot hold a side of more than 65500 pixels"},
 		{image: wide, format: GIF, want: "GIF cannot hold a side of more than 65535 pixels"},
 		{image: animation, format: TIFF, want: "TIFF cannot hold the 2 frames of an animation"},
 		{image: animation, format: PPM, want: "PPM cannot hold the 2 frames of an animation"},
@@ -128,7 +131,7 @@ func TestEncodeHeedsTheTraits(t *testing.T) {
 }
 
 func TestEveryTruncationThatLosesPixelsIsAnError(t *testing.T) {
-	m := pattern(9, 7, gray8, noise)
+	m := pattern(9, 7, raster.Gray8, noise)
 	for _, format := range allFormats {
 		file := encoded(t, m, &EncodeOptions{Format: format, Lossy: true})
 		whole := decoded(t, file)
@@ -149,11 +152,11 @@ func TestEveryTruncationThatLosesPixelsIsAnError(t *testing.T) {
 // imitations returns bytes that mean something elsewhere in a file.
 func imitations() []string {
 	list := []string{
-		"CR", "CR\x02\x00\x10\x00\x00\x00", "\x00\x02RC", "RC\x00\x02", exifPrefix, "ftypavif",
+		"CR", "CR\x02\x00\x10\x00\x00\x00", "\x00\x02RC", "RC\x00\x02", meta.EXIFPrefix, "ftypavif",
 		" ", "\t", "\n", "\r", "\r\n", "# comment\n", "#", "255", "\ufeff", "\x00", "\x1a",
 		"P5 1 1 255\n", "P6\n", "P1 1 1 0",
 	}
-	for _, c := range codecs {
+	for _, c := range table {
 		list = append(list, c.signatures...)
 	}
 	return list
@@ -163,13 +166,13 @@ func TestNoPixelsChangeHowAFileIsRead(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		m := anyImage(t)
 		sequel := rapid.SampledFrom(imitations()).Draw(t, "sequel")
-		usedBits := byte(m.maxSample())
+		usedBits := byte(m.MaxSample())
 		for _, imitation := range imitations() {
 			text := []byte(imitation + sequel)
 			for i := range text {
 				text[i] &= usedBits
 			}
-			copy(m.row(m.Height-1), text) // a BMP begins with the last row
+			copy(m.Row(m.Height-1), text) // a BMP begins with the last row
 			copy(m.Pix(), text)
 			for _, format := range []Format{TIFF, BMP, PGM, PPM} {
 				checkExactOrRefused(t, m, format)
@@ -192,6 +195,6 @@ func checkExactOrRefused(t *rapid.T, m *Image, format Format) {
 		t.Fatal(err)
 	}
 	if !sameColours(decoded(t, file.Bytes()), m) {
-		t.Fatalf("%s changed pixels that begin with %q", format, m.row(0))
+		t.Fatalf("%s changed pixels that begin with %q", format, m.Row(0))
 	}
 }

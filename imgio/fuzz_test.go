@@ -4,6 +4,10 @@ import (
 	"bytes"
 	"slices"
 	"testing"
+
+	"example.com/scramble/imgio/internal/meta"
+	"example.com/scramble/imgio/internal/raw"
+	"example.com/scramble/imgio/raster"
 )
 
 // checkDecode demands an error or an image that survives being written.
@@ -32,7 +36,7 @@ func withRightCRCs(file []byte) []byte {
 	for start+chunkOverhead <= size {
 		endOfData := start + chunkHeadSize + int64(be.Uint32(file[start:]))
 		if endOfData+chunkCRCSize <= size {
-			endChunk(file[:endOfData], int(start)) // it appends in place
+			mendCRC(file[start : endOfData+chunkCRCSize])
 		}
 		start = endOfData + chunkCRCSize
 	}
@@ -43,7 +47,7 @@ func withRightCRCs(file []byte) []byte {
 func FuzzPNG(f *testing.F) {
 	for i, l := range allLayouts {
 		m := pattern(5, 4, l, i)
-		m.Meta = Metadata{TextChunk("a", "b"), exifChunk(be, rightTop)}
+		m.Meta = Metadata{TextChunk("a", "b"), exifChunk(be, meta.RightTop)}
 		if i%3 == 0 {
 			m.Frames = append(m.Frames, m.Frames[0])
 			m.Poster = i%2 == 0
@@ -51,7 +55,7 @@ func FuzzPNG(f *testing.F) {
 		file := encoded(f, m, nil)
 		f.Add(file, false)
 
-		oneBand := appendChunk(nil, bandChunk, uint32s(4))
+		oneBand := appendPNGChunk(nil, bandChunk, raw.Uint32s(4))
 		f.Add(slices.Concat(file[:afterIHDR], oneBand, file[afterIHDR:]), true)
 	}
 	for _, test := range flawedPNGs() {
@@ -63,13 +67,13 @@ func FuzzPNG(f *testing.F) {
 }
 
 func FuzzEXIF(f *testing.F) {
-	f.Add(exifChunk(le, rightTop).Data)
-	f.Add(exifChunk(be, bottomRight).Data)
+	f.Add(exifChunk(le, meta.RightTop).Data)
+	f.Add(exifChunk(be, meta.BottomRight).Data)
 	f.Fuzz(func(t *testing.T, exif []byte) {
-		m := New(3, 2, gray8)
-		m.Meta.add("eXIf", exif)
-		m = m.upright(1)
-		if m.Meta.Orientation() != topLeft {
+		m := New(3, 2, raster.Gray8)
+		m.Meta.Add("eXIf", exif)
+		m = m.Upright(1)
+		if m.Meta.Orientation() != meta.TopLeft {
 			t.Fatal("the orientation was not reset")
 		}
 		var file bytes.Buffer
@@ -102,7 +106,7 @@ func FuzzJPEG(f *testing.F) {
 func FuzzOtherFormats(f *testing.F) {
 	for i, l := range allLayouts {
 		m := pattern(5, 4, l, i)
-		m.Meta = Metadata{TextChunk(commentKeyword, "b"), exifChunk(be, rightTop)}
+		m.Meta = Metadata{TextChunk(meta.CommentKeyword, "b"), exifChunk(be, meta.RightTop)}
 		for _, format := range []Format{TIFF, BMP, PNM, GIF, JPEG} {
 			f.Add(encoded(f, m, &EncodeOptions{Format: format, Lossy: true}))
 		}

@@ -11,6 +11,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"example.com/scramble/imgio/raster"
 )
 
 const (
@@ -182,14 +184,14 @@ func TestAnyGIFOfFewColoursCanBeWrittenAgain(t *testing.T) {
 
 func TestGIFHoldsAnyAnimationOf256ColoursAFrame(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		m := &Image{Width: 16, Height: 16, Layout: rgba8}
+		m := &Image{Width: 16, Height: 16, Layout: raster.RGBA8}
 		for range rapid.IntRange(1, 3).Draw(t, "frames") {
 			colours := rapid.IntRange(1, 256).Draw(t, "colours")
 			transparent := rapid.IntRange(0, colours).Draw(t, "transparent")
 			blue := rapid.Byte().Draw(t, "blue")
 			var pix []byte
 			for i := range m.Width * m.Height {
-				c := color.NRGBA{R: uint8(i % colours), B: blue, A: opaque8}
+				c := color.NRGBA{R: uint8(i % colours), B: blue, A: raster.Opaque8}
 				if i%colours == transparent {
 					c.A = 0
 				}
@@ -204,7 +206,7 @@ func TestGIFHoldsAnyAnimationOf256ColoursAFrame(t *testing.T) {
 }
 
 func TestGIFMergesInvisibleColoursAndKeepsTheOthers(t *testing.T) {
-	m := New(3, 1, rgba8)
+	m := New(3, 1, raster.RGBA8)
 	copy(m.Pix(), []byte{1, 2, 3, 0, 4, 5, 6, 0, 7, 8, 9, 255})
 	if err := Encode(&bytes.Buffer{}, m, &EncodeOptions{Format: GIF}); !errors.Is(err, ErrInexact) {
 		t.Errorf("got %v", err)

@@ -2,6 +2,7 @@ package imgio
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"image/color"
 	"math/rand/v2"
@@ -10,6 +11,13 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"example.com/scramble/imgio/raster"
+)
+
+var (
+	be = binary.BigEndian
+	le = binary.LittleEndian
 )
 
 var (
@@ -32,7 +40,7 @@ func legalLayouts() []Layout {
 	for _, c := range []Color{Gray, GrayAlpha, RGB, RGBA, Paletted} {
 		for _, depth := range []int{1, 2, 4, 8, 16} {
 			l := Layout{Color: c, Depth: depth}
-			if l.legal() {
+			if l.Legal() {
 				list = append(list, l)
 			}
 		}
@@ -54,7 +62,7 @@ const (
 func pattern(width, height int, l Layout, seed int) *Image {
 	if l.Color == Paletted {
 		for i := range 1 << l.Depth {
-			c := color.NRGBA{R: uint8(i), G: uint8(7 * i), B: 9, A: opaque8}
+			c := color.NRGBA{R: uint8(i), G: uint8(7 * i), B: 9, A: raster.Opaque8}
 			if seed%2 == 1 {
 				c.A -= uint8(i)
 			}
@@ -63,9 +71,9 @@ func pattern(width, height int, l Layout, seed int) *Image {
 	}
 	rng := rand.New(rand.NewPCG(uint64(seed), 0))
 	m := New(width, height, l)
-	usedBits := byte(l.maxSample())
+	usedBits := byte(l.MaxSample())
 	for y := range height {
-		row := m.row(y)
+		row := m.Row(y)
 		for x := range row {
 			row[x] = byte(textureAt(seed%textures, x, y, rng)) & usedBits
 		}
@@ -94,7 +102,7 @@ func anyImage(t *rapid.T) *Image {
 	mayHaveKey := m.Color == Gray || m.Color == RGB
 	if mayHaveKey && width%3 == 0 {
 		for c := range m.Color.Channels() {
-			m.Key = append(m.Key, m.sample(m.Pix(), c))
+			m.Key = append(m.Key, m.Sample(m.Pix(), c))
 		}
 	}
 	return m

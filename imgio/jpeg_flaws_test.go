@@ -8,6 +8,8 @@ import (
 	"slices"
 	"testing"
 
+	"example.com/scramble/imgio/internal/meta"
+	"example.com/scramble/imgio/raster"
 	"example.com/scramble/internal/fault"
 )
 
@@ -59,7 +61,7 @@ func TestJPEGThatLacksPixels(t *testing.T) {
 }
 
 func TestAJPEGThatHasItsEndIsDamagedAndNotTruncated(t *testing.T) {
-	whole := encoded(t, pattern(64, 64, rgb8, noise), &EncodeOptions{Format: JPEG, Lossy: true})
+	whole := encoded(t, pattern(64, 64, raster.RGB8, noise), &EncodeOptions{Format: JPEG, Lossy: true})
 	middle := len(whole) / 2
 	holed := slices.Concat(whole[:middle], whole[middle+500:])
 	for name, file := range map[string][]byte{
@@ -76,10 +78,11 @@ func TestAJPEGThatHasItsEndIsDamagedAndNotTruncated(t *testing.T) {
 }
 
 func TestDecodeMetadata(t *testing.T) {
-	file := withSegment(jpegCase(t, "control"), markerExif, exifPrefix+string(cameraEXIF(be, rightTop).Data))
-	meta, err := DecodeMetadata(bytes.NewReader(file), nil)
-	if err != nil || meta.Orientation() != rightTop {
-		t.Errorf("the orientation is %d (%v)", meta.Orientation(), err)
+	exif := meta.EXIFPrefix + string(cameraEXIF(be, meta.RightTop).Data)
+	file := withSegment(jpegCase(t, "control"), meta.MarkerExif, exif)
+	metadata, err := DecodeMetadata(bytes.NewReader(file), nil)
+	if err != nil || metadata.Orientation() != meta.RightTop {
+		t.Errorf("the orientation is %d (%v)", metadata.Orientation(), err)
 	}
 	if _, err := DecodeMetadata(bytes.NewReader(file), &DecodeOptions{MaxPixels: 1}); !errors.Is(err, ErrTooLarge) {
 		t.Errorf("over the limit: %v", err)

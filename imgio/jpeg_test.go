@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/scramble/imgio/internal/meta"
+	"example.com/scramble/imgio/raster"
 	"example.com/scramble/internal/jpeg"
 )
 
@@ -18,7 +20,7 @@ const (
 	markerEnd      = 0xd9
 	markerScan     = 0xda
 
-	segmentHeadSize = markerSize + lengthSize
+	segmentHeadSize = markerSize + 2 // and the length
 )
 
 // flatJPEG builds a baseline JPEG of one pixel, with a component for each sample.
@@ -107,9 +109,9 @@ func TestJPEGWithEmbeddedPictures(t *testing.T) {
 		entries := make([]byte, 2*16)
 		be.PutUint32(entries[16+4:], uint32(len(flatJPEG(20))))
 		be.PutUint32(entries[16+8:], uint32(secondAt-indexOffset))
-		index := directory{order: be}
-		index.setBytes(tagEntries, typeUndefined, entries)
-		return withSegment(flatJPEG(10), markerProfile, picturesPrefix+string(index.asEXIF()))
+		index := meta.Directory{Order: be}
+		index.SetBytes(tagEntries, meta.TypeUndefined, entries)
+		return withSegment(flatJPEG(10), markerProfile, picturesPrefix+string(index.AsEXIF()))
 	}
 	mainSize := len(mainPicture(0))
 	file := append(mainPicture(mainSize), flatJPEG(20)...)
@@ -129,20 +131,20 @@ func TestJPEGRefusals(t *testing.T) {
 func TestColourIsNotSmoothedAcrossTiles(t *testing.T) {
 	// A blue tile lies among three grey ones.
 	grey := []byte{100, 100, 100}
-	m := New(32, 32, rgb8)
+	m := New(32, 32, raster.RGB8)
 	copy(m.Pix(), bytes.Repeat(grey, 32*32))
 	for y := range 16 {
-		copy(m.row(y), bytes.Repeat([]byte{0, 0, 255}, 16))
+		copy(m.Row(y), bytes.Repeat([]byte{0, 0, 255}, 16))
 	}
 	file := encoded(t, m, &EncodeOptions{Format: JPEG, Lossy: true, Quality: 100})
 
 	smoothed := decoded(t, file)
 	tiled := decodedWith(t, file, &DecodeOptions{Tiled: true})
 	for _, beside := range []image.Point{{X: 16, Y: 5}, {X: 5, Y: 16}, {X: 16, Y: 16}} {
-		if got := smoothed.row(beside.Y)[3*beside.X:][:3]; bytes.Equal(got, grey) {
+		if got := smoothed.Row(beside.Y)[3*beside.X:][:3]; bytes.Equal(got, grey) {
 			t.Errorf("smoothed, the pixel at %v has no blue in it", beside)
 		}
-		if got := tiled.row(beside.Y)[3*beside.X:][:3]; !bytes.Equal(got, grey) {
+		if got := tiled.Row(beside.Y)[3*beside.X:][:3]; !bytes.Equal(got, grey) {
 			t.Errorf("tiled, the pixel at %v is %v", beside, got)
 		}
 	}

@@ -10,6 +10,10 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"example.com/scramble/imgio/internal/meta"
+	"example.com/scramble/imgio/raster"
+	"example.com/scramble/internal/slow"
 )
 
 // checkKeep demands that Encode does what Keep says. It returns the file, if that is exact.
@@ -32,7 +36,7 @@ func checkKeep(t fataler, m *Image, format Format) []byte {
 	if !sameColours(again, m) || (len(m.Frames) > 1 && again.Plays != m.Plays) {
 		t.Fatal(format, ": the image changed")
 	}
-	if _, notes := through(t, m.withMeta(kept), format); len(notes) > 0 {
+	if _, notes := through(t, m.WithMeta(kept), format); len(notes) > 0 {
 		t.Fatal(format, ": what is kept draws the notes ", notes)
 	}
 	return file.Bytes()
@@ -40,15 +44,15 @@ func checkKeep(t fataler, m *Image, format Format) []byte {
 
 func TestKeepAgreesWithEncode(t *testing.T) {
 	chunks := Metadata{
-		cameraEXIF(be, topLeft), TextChunk("Title", "t"), TextChunk(commentKeyword, "c"), longXMP(),
+		cameraEXIF(be, meta.TopLeft), TextChunk("Title", "t"), TextChunk(meta.CommentKeyword, "c"), longXMP(),
 		profileChunk(fakeProfile("RGB ", 400)), profileChunk(fakeProfile("GRAY", 400)),
-		segmentOf(markerIPTC, "other"), segmentOf(markerExif, "stray"),
-		{Type: "eXIf", Data: []byte("damaged")}, {Type: "abCd"}, lostChunk("a video"),
+		segmentOf(meta.MarkerIPTC, "other"), segmentOf(meta.MarkerExif, "stray"),
+		{Type: "eXIf", Data: []byte("damaged")}, {Type: "abCd"}, {Type: meta.LostExtra, Data: []byte("a video")},
 	}
 	for _, name := range []string{"PNG", "little-endian TIFF", "GIF", "BMP"} {
 		chunks = append(chunks, decoded(t, extrasFiles()[name].file).Meta...)
 	}
-	chunks = append(chunks, Chunk{Type: tiffPacked})
+	chunks = append(chunks, Chunk{Type: meta.TIFFPacked})
 	rapid.Check(t, func(t *rapid.T) {
 		m := anyImage(t)
 		m.Meta = rapid.SliceOfN(rapid.SampledFrom(chunks), 0, 6).Draw(t, "metadata")
@@ -59,8 +63,8 @@ func TestKeepAgreesWithEncode(t *testing.T) {
 }
 
 func TestKeepDoesNotCopyThePixels(t *testing.T) {
-	m := New(1000, 1000, rgba8)
-	m.Meta = Metadata{{Type: tiffPacked}}
+	m := New(1000, 1000, raster.RGBA8)
+	m.Meta = Metadata{{Type: meta.TIFFPacked}}
 	for _, format := range allFormats {
 		if allocated := allocatedBy(func() { _, _, _ = format.Keep(m) }); allocated > 200_000 {
 			t.Errorf("%s: %d bytes allocated", format, allocated)
@@ -75,7 +79,7 @@ func TestKeepMindsAGIFsTiming(t *testing.T) {
 		"many plays":   func(m *Image) { m.Plays = maxGIFPlays + 1 },
 		"a poster":     func(m *Image) { m.Poster = true },
 	} {
-		m := New(2, 2, gray8)
+		m := New(2, 2, raster.Gray8)
 		m.Frames = slices.Repeat(m.Frames, 2)
 		change(m)
 		if _, _, err := GIF.Keep(m); !errors.Is(err, ErrInexact) {
@@ -88,15 +92,15 @@ func TestKeepMindsAGIFsTiming(t *testing.T) {
 func TestAGIFStoresOnlyWhatChanges(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		const side = 16
-		m := New(side, side+1, rgba8)
+		m := New(side, side+1, raster.RGBA8)
 		for i := range side * side {
-			copy(m.Pix()[4*i:], []byte{byte(i % 255), 0, 0, opaque8})
+			copy(m.Pix()[4*i:], []byte{byte(i % 255), 0, 0, raster.Opaque8})
 		}
 		m.Plays = rapid.IntRange(0, 3).Draw(t, "plays")
 		for frame := range rapid.IntRange(1, 4).Draw(t, "frames") {
 			pix := bytes.Clone(m.Frames[frame].Pix)
 			for _, i := range rapid.SliceOfN(rapid.IntRange(0, side*(side+1)-1), 0, 30).Draw(t, "changes") {
-				copy(pix[4*i:], []byte{byte(i), byte(frame), 1, opaque8})
+				copy(pix[4*i:], []byte{byte(i), byte(frame), 1, raster.Opaque8})
 			}
 			m.Frames = append(m.Frames, Frame{Pix: pix})
 		}
@@ -108,7 +112,7 @@ func TestAGIFStoresOnlyWhatChanges(t *testing.T) {
 
 func TestABMPKeepsItsProfile(t *testing.T) {
 	icc := fakeProfile("RGB ", 400)
-	for _, l := range []Layout{rgb8, rgba8, {Color: Paletted, Depth: 4}} {
+	for _, l := range []Layout{raster.RGB8, raster.RGBA8, {Color: Paletted, Depth: 4}} {
 		again, notes := through(t, imageWith(l, profileChunk(icc)), BMP)
 		checkLost(t, again)
 		if !bytes.Equal(again.Meta.Profile(), icc) || len(notes) > 0 {
@@ -118,9 +122,10 @@ func TestABMPKeepsItsProfile(t *testing.T) {
 }
 
 func TestImageMagickReadsOurCompressedTIFFs(t *testing.T) {
+	slow.Test(t)
 	needImageMagick(t)
 	for i, l := range allLayouts {
-		m := pattern(701, 401, l, 2*i).withMeta(Metadata{{Type: tiffPacked}})
+		m := pattern(701, 401, l, 2*i).WithMeta(Metadata{{Type: meta.TIFFPacked}})
 		path := saved(t, "image.tiff", encoded(t, m, &EncodeOptions{Format: TIFF}))
 		if _, most := distance(m, magick(t, path)); most > 0 {
 			t.Errorf("%s: ImageMagick reads other pixels", l.Type())
@@ -129,6 +134,7 @@ func TestImageMagickReadsOurCompressedTIFFs(t *testing.T) {
 }
 
 func TestCorpusComesBackInItsOwnFormat(t *testing.T) {
+	slow.Test(t)
 	corpus := os.Getenv("SCRAMBLE_CORPUS")
 	if corpus == "" {
 		t.Skip("needs SCRAMBLE_CORPUS")

@@ -9,12 +9,16 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"example.com/scramble/imgio/internal/codec"
+	"example.com/scramble/imgio/internal/meta"
+	"example.com/scramble/imgio/raster"
 )
 
 // declaring returns a file of 8×8 pixels that claims to be side×side.
 func declaring(t *testing.T, format Format, side uint16) []byte {
-	file := encoded(t, pattern(8, 8, gray8, noise), &EncodeOptions{Format: format, Lossy: true})
-	putSides := func(order byteOrder, first, second int) {
+	file := encoded(t, pattern(8, 8, raster.Gray8, noise), &EncodeOptions{Format: format, Lossy: true})
+	putSides := func(order meta.ByteOrder, first, second int) {
 		order.PutUint16(file[first:], side)
 		order.PutUint16(file[second:], side)
 	}
@@ -22,7 +26,7 @@ func declaring(t *testing.T, format Format, side uint16) []byte {
 	case PNG:
 		header := len(pngSignature) + chunkHeadSize
 		putSides(be, header+2, header+6)
-		endChunk(file[:afterIHDR-chunkCRCSize], len(pngSignature))
+		mendCRC(file[len(pngSignature):afterIHDR])
 	case JPEG:
 		frame := bytes.Index(file, []byte{markerPrefix, markerBaseline}) + segmentHeadSize
 		putSides(be, frame+1, frame+3)
@@ -33,7 +37,7 @@ func declaring(t *testing.T, format Format, side uint16) []byte {
 	case BMP:
 		putSides(le, bmpFileHeaderSize+4, bmpFileHeaderSize+8)
 	case TIFF:
-		firstSlot := tiffHeaderSize + 8*8 + ifdCountSize + ifdEntrySize - ifdSlotSize
+		firstSlot := meta.HeaderSize + 8*8 + ifdCountSize + ifdEntrySize - ifdSlotSize
 		putSides(le, firstSlot, firstSlot+ifdEntrySize)
 	default:
 		file = bytes.Replace(file, []byte("8 8"), fmt.Append(nil, side, side), 1)
@@ -80,8 +84,8 @@ func TestTheDensestFilesThatWeWriteAreCredible(t *testing.T) {
 	blank := New(side, side, Layout{Color: Gray, Depth: 1})
 	for _, format := range allFormats {
 		size := int64(len(encoded(t, blank, &EncodeOptions{Format: format, Lossy: true})))
-		d := &decoder{file: io.NewSectionReader(nil, 0, size*scale*scale)}
-		if err := d.checkCredible(side*scale, side*scale); err != nil {
+		d := &codec.Decoder{File: io.NewSectionReader(nil, 0, size*scale*scale)}
+		if err := d.Admit(side*scale, side*scale, 1); err != nil {
 			t.Errorf("%s: %v", format, err)
 		}
 	}
@@ -96,7 +100,7 @@ func TestAHugeBlankPNGOpens(t *testing.T) {
 }
 
 func TestFramesCountTowardsTheLimit(t *testing.T) {
-	m := pattern(10, 10, gray8, noise)
+	m := pattern(10, 10, raster.Gray8, noise)
 	m.Frames = slices.Repeat(m.Frames, 3)
 	for _, format := range []Format{PNG, GIF} {
 		file := encoded(t, m, &EncodeOptions{Format: format})
@@ -120,11 +124,11 @@ func TestPagesOfUnequalSizeCountTowardsTheLimit(t *testing.T) {
 }
 
 func TestMetadataHasALimit(t *testing.T) {
-	m := New(1, 1, gray8)
+	m := New(1, 1, raster.Gray8)
 	m.Meta = Metadata{{Type: "tEXt", Data: make([]byte, MaxMetadata)}}
 	checkRefused(t, encoded(t, m, nil), ErrUnsupported, "metadata")
 
-	tooLong := deflate(make([]byte, MaxMetadata+1))
+	tooLong := meta.Deflate(make([]byte, MaxMetadata+1))
 	chunk := Chunk{Type: "zTXt", Data: append([]byte("a\x00\x00"), tooLong...)}
 	keyword, text := chunk.Text()
 	if keyword != "" || text != "" {

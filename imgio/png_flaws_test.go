@@ -4,13 +4,15 @@ import (
 	"bytes"
 	"slices"
 	"testing"
+
+	"example.com/scramble/imgio/internal/raw"
 )
 
 func withoutIEND(file []byte) []byte { return slices.Clip(file[:len(file)-chunkOverhead]) }
 
 // withWrongCRC returns a copy of a file in which a chunk's CRC is wrong.
 func withWrongCRC(file []byte, c Chunk) []byte {
-	right := appendChunk(nil, c.Type, c.Data)
+	right := appendPNGChunk(nil, c.Type, c.Data)
 	wrong := bytes.Clone(right)
 	wrong[len(wrong)-1]++
 	return bytes.Replace(file, right, wrong, 1)
@@ -75,7 +77,7 @@ func pngsWithFlawedChunks() []flawedFile {
 
 func pngsWithFlawedAnimations() []flawedFile {
 	grey := ihdr(2, 1, Gray, interlaceNone)
-	actl := func(frames uint32) Chunk { return Chunk{Type: "acTL", Data: uint32s(frames, 0)} }
+	actl := func(frames uint32) Chunk { return Chunk{Type: "acTL", Data: raw.Uint32s(frames, 0)} }
 	first := fctl(0, 2, 0, blendSource)
 	pixels := idat(filterNone, 0, 1)
 	second := fctl(1, 2, 0, blendSource)

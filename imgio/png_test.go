@@ -3,44 +3,61 @@ package imgio
 import (
 	"bytes"
 	"errors"
+	"hash/crc32"
 	"image/png"
 	"reflect"
 	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"example.com/scramble/imgio/internal/codec"
+	"example.com/scramble/imgio/internal/meta"
+	"example.com/scramble/imgio/internal/raw"
+	"example.com/scramble/imgio/raster"
 )
 
 // afterIHDR is the offset of a PNG's second chunk.
 const afterIHDR = len(pngSignature) + chunkOverhead + 13
 
+func appendPNGChunk(dst []byte, chunkType string, data []byte) []byte {
+	checked := append([]byte(chunkType), data...)
+	return slices.Concat(dst, raw.Uint32s(uint32(len(data))), checked, raw.Uint32s(crc32.ChecksumIEEE(checked)))
+}
+
+// mendCRC sets the CRC that ends a chunk.
+func mendCRC(chunk []byte) {
+	end := len(chunk) - chunkCRCSize
+	be.PutUint32(chunk[end:], crc32.ChecksumIEEE(chunk[chunkLengthSize:end]))
+}
+
 // pngFile builds a file from its chunks, all but IEND.
 func pngFile(chunks ...Chunk) []byte {
 	file := []byte(pngSignature)
 	for _, c := range chunks {
-		file = appendChunk(file, c.Type, c.Data)
+		file = appendPNGChunk(file, c.Type, c.Data)
 	}
-	return appendChunk(file, "IEND", nil)
+	return appendPNGChunk(file, "IEND", nil)
 }
 
 // ihdr returns the header of an image of 8 bits a sample.
 func ihdr(width, height uint32, colour Color, interlace byte) Chunk {
-	return Chunk{Type: "IHDR", Data: append(uint32s(width, height), 8, byte(colour), 0, 0, interlace)}
+	return Chunk{Type: "IHDR", Data: append(raw.Uint32s(width, height), 8, byte(colour), 0, 0, interlace)}
 }
 
 func idat(filteredRows ...byte) Chunk {
-	return Chunk{Type: "IDAT", Data: deflate(filteredRows)}
+	return Chunk{Type: "IDAT", Data: meta.Deflate(filteredRows)}
 }
 
 // fctl begins a frame that is one row high.
 func fctl(sequence, width, left uint32, blend byte) Chunk {
-	data := uint32s(sequence, width, 1, left, 0)
+	data := raw.Uint32s(sequence, width, 1, left, 0)
 	data = append(data, 0, 7, 0, 0) // 7 over the default denominator
-	return Chunk{Type: "fcTL", Data: append(data, byte(disposeNone), blend)}
+	return Chunk{Type: "fcTL", Data: append(data, byte(codec.DisposeNone), blend)}
 }
 
 func fdat(sequence uint32, filteredRows ...byte) Chunk {
-	return Chunk{Type: "fdAT", Data: append(uint32s(sequence), deflate(filteredRows)...)}
+	return Chunk{Type: "fdAT", Data: append(raw.Uint32s(sequence), meta.Deflate(filteredRows)...)}
 }
 
 func checkAgainstStandardLibrary(t fataler, m *Image) {
@@ -67,7 +84,7 @@ func TestPNGAgreesWithTheStandardLibrary(t *testing.T) {
 
 func TestBands(t *testing.T) {
 	for texture := range textures {
-		m := pattern(700, 600, rgb8, texture)
+		m := pattern(700, 600, raster.RGB8, texture)
 		checkAgainstStandardLibrary(t, m)
 		file := encoded(t, m, &EncodeOptions{Jobs: 1})
 		if !bytes.Equal(file, encoded(t, m, &EncodeOptions{Jobs: 5})) {
@@ -75,7 +92,7 @@ func TestBands(t *testing.T) {
 		}
 
 		// These bands are as many as the true ones, and of another height.
-		falseChunk := appendChunk(nil, bandChunk, uint32s(260))
+		falseChunk := appendPNGChunk(nil, bandChunk, raw.Uint32s(260))
 		start := bytes.Index(file, []byte(bandChunk)) - chunkLengthSize
 		copy(file[start:], falseChunk)
 		if !sameColours(decoded(t, file), m) {
@@ -85,7 +102,7 @@ func TestBands(t *testing.T) {
 }
 
 func TestSalvageKeepsTheOtherBands(t *testing.T) {
-	m := pattern(700, 600, rgb8, ramp)
+	m := pattern(700, 600, raster.RGB8, ramp)
 	file := encoded(t, m, nil)
 	flipped := bytes.Clone(file)
 	flipped[len(file)/2] ^= 0x10
@@ -127,7 +144,7 @@ func TestInterlacedPNG(t *testing.T) {
 func TestAnimatedPNGBlendsOverItsCanvas(t *testing.T) {
 	m := decoded(t, pngFile(
 		ihdr(2, 1, GrayAlpha, interlaceNone),
-		Chunk{Type: "acTL", Data: uint32s(2, 0)},
+		Chunk{Type: "acTL", Data: raw.Uint32s(2, 0)},
 		idat(filterNone, 9, 255, 9, 255), // a poster, as no fcTL comes before it
 		fctl(0, 1, 1, blendSource),
 		fdat(1, filterNone, 100, 255),
@@ -147,7 +164,7 @@ func TestAnimatedPNGBlendsOverItsCanvas(t *testing.T) {
 func TestPNGChunksAreWrittenInOrder(t *testing.T) {
 	m := New(1, 1, Layout{Color: RGB, Depth: 8, Key: []uint16{1, 2, 3}})
 	for _, chunkType := range []string{"bKGD", "PLTE", "gAMA"} {
-		m.Meta.add(chunkType, []byte{1, 2, 3})
+		m.Meta.Add(chunkType, []byte{1, 2, 3})
 	}
 	file := encoded(t, m, nil)
 	var places []int
@@ -162,7 +179,7 @@ func TestPNGChunksAreWrittenInOrder(t *testing.T) {
 func TestPNGRefusals(t *testing.T) {
 	grey := ihdr(1, 1, Gray, interlaceNone)
 	pixel := idat(filterNone, 1)
-	twoFrames := Chunk{Type: "acTL", Data: uint32s(2, 0)}
+	twoFrames := Chunk{Type: "acTL", Data: raw.Uint32s(2, 0)}
 
 	damaged := map[string][]byte{
 		"one IHDR":           pngFile(pixel),

@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"example.com/scramble/imgio/internal/meta"
+	"example.com/scramble/imgio/internal/raw"
 )
 
 func TestPNMSpellings(t *testing.T) {
@@ -44,11 +47,11 @@ func TestLargestValueComesBackThroughPNG(t *testing.T) {
 func TestPNMAcrossTheEdgeOfAWindow(t *testing.T) {
 	const pages = "\n3 1 255 10 200 255\n\ufeffP5 3 1 255\n\x01\x02\x03"
 	for shift := range len(pages) + 10 {
-		comment := strings.Repeat("x", 2*pieceSize-shift)
+		comment := strings.Repeat("x", 2*raw.PieceSize-shift)
 		file := []byte("P2 #" + comment + pages)
 		first := decodedWith(t, file, &DecodeOptions{Frame: 1})
 		checkPixels(t, first, "gray8", []byte{10, 200, 255})
-		if first.Meta.text(commentKeyword) != comment {
+		if first.Meta.Text(meta.CommentKeyword) != comment {
 			t.Errorf("shift %d: the comment changed", shift)
 		}
 		checkPixels(t, decodedWith(t, file, &DecodeOptions{Frame: 2}), "gray8", []byte{1, 2, 3})
@@ -56,8 +59,8 @@ func TestPNMAcrossTheEdgeOfAWindow(t *testing.T) {
 }
 
 func TestPNMOfManyPieces(t *testing.T) {
-	file := fmt.Appendf(nil, "P5\n%d 2\n1023\n", pieceSize)
-	for i := range 2 * pieceSize {
+	file := fmt.Appendf(nil, "P5\n%d 2\n1023\n", raw.PieceSize)
+	for i := range 2 * raw.PieceSize {
 		file = be.AppendUint16(file, uint16(i%1021))
 	}
 	if !bytes.Equal(encoded(t, decoded(t, file), &EncodeOptions{Format: PGM}), file) {

@@ -3,6 +3,8 @@ package imgio
 import (
 	"slices"
 	"strings"
+
+	"example.com/scramble/imgio/internal/codec"
 )
 
 // This file answers questions about a format from the table in formats.go.
@@ -20,21 +22,19 @@ func FormatOf(head []byte) Format {
 	return c.writes[0]
 }
 
-// row returns the zero codec for an unknown format.
-func (f Format) row() codec {
+// row returns the zero row for an unknown format.
+func (f Format) row() formatRow {
 	c, _, _ := writerFor(string(f))
 	return c
 }
 
 // Name returns the format as people write it: "JPEG", "PGM".
-func (f Format) Name() string { return f.row().nameOf(f) }
-
-// nameOf names the member of a family such as PGM/PPM, and otherwise the codec.
-func (c codec) nameOf(f Format) string {
-	if len(c.writes) == 1 {
-		return c.name
+func (f Format) Name() string {
+	row := f.row()
+	if len(row.writes) == 1 {
+		return row.name
 	}
-	return strings.ToUpper(string(f))
+	return strings.ToUpper(string(f)) // it is one of a family, such as PGM/PPM
 }
 
 // Lossy reports whether the format changes the pixels of every image.
@@ -45,5 +45,5 @@ func (f Format) HoldsChunks() bool { return f.row().chunks }
 
 // HoldsComment reports whether the format has room for a text under the keyword "Comment".
 func (f Format) HoldsComment() bool {
-	return f.HoldsChunks() || slices.Contains(f.row().keeps, kindComment)
+	return f.HoldsChunks() || slices.Contains(f.row().keeps, codec.KindComment)
 }

@@ -11,6 +11,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"example.com/scramble/imgio/internal/meta"
+	"example.com/scramble/imgio/raster"
+	"example.com/scramble/internal/slow"
 )
 
 // An inspection is what outside programs say of a file.
@@ -99,13 +103,13 @@ func savedAs(t *testing.T, dir, name string, m *Image, format Format) string {
 func TestValidatorsPassWhatWeWrite(t *testing.T) {
 	t.Parallel()
 	images := map[string]*Image{
-		"camera":    imageWith(rgb8, cameraEXIF(be, rightTop)).upright(1),
-		"grey":      imageWith(gray8, profileChunk(fakeProfile("RGB ", 400))),
-		"xmp":       imageWith(rgb8, longXMP()),
-		"scrambled": imageWith(rgba16, TextChunk(commentKeyword, "scramble/1")),
+		"camera":    imageWith(raster.RGB8, cameraEXIF(be, meta.RightTop)).Upright(1),
+		"grey":      imageWith(raster.Gray8, profileChunk(fakeProfile("RGB ", 400))),
+		"xmp":       imageWith(raster.RGB8, longXMP()),
+		"scrambled": imageWith(rgba16, TextChunk(meta.CommentKeyword, "scramble/1")),
 	}
 	for name, c := range iptcSources() {
-		images["iptc-"+name] = imageWith(rgb8, c)
+		images["iptc-"+name] = imageWith(raster.RGB8, c)
 	}
 	dir := t.TempDir()
 	paths := []string{savedAs(t, dir, "animation", greyAnimation(), PNG)}
@@ -115,7 +119,7 @@ func TestValidatorsPassWhatWeWrite(t *testing.T) {
 		}
 	}
 	for name, c := range chunksToMend() {
-		paths = append(paths, savedAs(t, dir, name, imageWith(rgb8, c.given...), PNG))
+		paths = append(paths, savedAs(t, dir, name, imageWith(raster.RGB8, c.given...), PNG))
 	}
 
 	for path, result := range inspect(t, paths) {
@@ -135,6 +139,7 @@ func TestValidatorsPassWhatWeWrite(t *testing.T) {
 }
 
 func TestCorpusDrawsNoNewComplaint(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	corpus := os.Getenv("SCRAMBLE_CORPUS")
 	if corpus == "" {
@@ -156,13 +161,13 @@ func TestCorpusDrawsNoNewComplaint(t *testing.T) {
 
 		// What is written depends on the layout and the metadata, so one row of one
 		// file stands for all that share those.
-		kind := fmt.Sprintf("%s %v %x", m.Type(), m.transparent(), m.Meta)
+		kind := fmt.Sprintf("%s %v %x", m.Type(), m.Transparent(), m.Meta)
 		onlyGamma := len(m.Meta) == 1 && m.Meta[0].Type == "gAMA" // as most of PngSuite has
 		if seen[kind] || onlyGamma {
 			continue
 		}
 		seen[kind] = true
-		m.Frames = []Frame{{Pix: m.row(0)}}
+		m.Frames = []Frame{{Pix: m.Row(0)}}
 		m.Height = 1
 
 		for _, format := range richFormats {
@@ -204,8 +209,8 @@ func checkSRGBIsAChunk(t *testing.T, source, path string) {
 		return
 	}
 	file, _ := os.ReadFile(path)
-	meta := decoded(t, file).Meta
-	if meta.Profile() != nil || !bytes.Equal(meta.find("sRGB"), []byte{byte(intent)}) {
+	metadata := decoded(t, file).Meta
+	if metadata.Profile() != nil || !bytes.Equal(metadata.Find("sRGB"), []byte{byte(intent)}) {
 		t.Errorf("%s: the profile is not an sRGB chunk", source)
 	}
 }

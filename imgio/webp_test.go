@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"reflect"
 	"testing"
+
+	"example.com/scramble/imgio/internal/meta"
 )
 
 // These are two pixels of (200, 100, 50), as libwebp compresses them. It reads
@@ -45,36 +47,38 @@ func TestWebPWithAlphaAndMetadata(t *testing.T) {
 		canvas = "\x01\x00\x00\x00\x00\x00" // 2×1, each less 1
 		alpha  = "\x00" + "\x10\x20"        // not compressed
 	)
-	exif := exifChunk(le, topLeft).Data
+	exif := exifChunk(le, meta.TopLeft).Data
 	m := decoded(t, webpFile(riffChunk("VP8X", flags+canvas)+
 		riffChunk("ICCP", "profile")+
 		riffChunk("ALPH", alpha)+
 		lossyPixels+
-		riffChunk("EXIF", exifPrefix+string(exif))+
+		riffChunk("EXIF", meta.EXIFPrefix+string(exif))+
 		riffChunk("XMP ", "<xmp/>")))
 	checkPixels(t, m, "rgba8", []byte{201, 100, 50, 0x10, 201, 100, 50, 0x20})
 	if got := string(m.Meta.Profile()); got != "profile" {
 		t.Errorf("the profile is %q", got)
 	}
-	if got := m.Meta.find("eXIf"); !bytes.Equal(got, exif) {
+	if got := m.Meta.Find("eXIf"); !bytes.Equal(got, exif) {
 		t.Errorf("the EXIF is %q", got)
 	}
-	if got := m.Meta.text(xmpKeyword); got != "<xmp/>" {
+	if got := m.Meta.Text(meta.XMPKeyword); got != "<xmp/>" {
 		t.Errorf("the XMP is %q", got)
 	}
 }
 
+func append24(dst []byte, n int) []byte { return append(dst, littleEndian(uint32(n))[:3]...) }
+
 // vp8x begins the extended format, for a canvas of one row.
 func vp8x(flags byte, width int) string {
-	body := appendUint24([]byte{flags, 0, 0, 0}, width-1)
-	return riffChunk("VP8X", string(appendUint24(body, 0)))
+	body := append24([]byte{flags, 0, 0, 0}, width-1)
+	return riffChunk("VP8X", string(append24(body, 0)))
 }
 
 // anmf returns a frame of 2×1 pixels.
 func anmf(left, milliseconds int, flags byte, chunks string) string {
 	const topAndSize = "\x00\x00\x00" + "\x01\x00\x00\x00\x00\x00" // 0, and 2×1, each less 1
-	head := append(appendUint24(nil, left/2), topAndSize...)
-	head = appendUint24(head, milliseconds)
+	head := append(append24(nil, left/2), topAndSize...)
+	head = append24(head, milliseconds)
 	return riffChunk("ANMF", string(append(head, flags))+chunks)
 }
 

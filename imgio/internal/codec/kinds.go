@@ -1,0 +1,71 @@
+package codec
+
+import (
+	"slices"
+
+	"example.com/scramble/imgio/internal/meta"
+	"example.com/scramble/imgio/raster"
+)
+
+// A Kind names a chunk for a person, who is told when it is left out.
+type Kind string
+
+// The kinds. Any other chunk is a kind of its own.
+const (
+	kindMinor       Kind = "" // not worth a note
+	KindProfile     Kind = "colour profile"
+	kindColourSpace Kind = "colour space"
+	kindGamma       Kind = "gamma"
+	KindResolution  Kind = "resolution"
+	KindEXIF        Kind = "EXIF"
+	KindXMP         Kind = "XMP"
+	KindComment     Kind = "comment"
+	kindText        Kind = "text"
+	kindIPTC        Kind = "IPTC"
+	kindExtendedXMP Kind = "extended XMP"
+	kindSegment     Kind = "a JPEG's APP13 segment"
+)
+
+var chunkKinds = map[string]Kind{
+	"iCCP":            KindProfile,
+	"cHRM":            kindColourSpace,
+	"cICP":            kindColourSpace,
+	"gAMA":            kindGamma,
+	"pHYs":            KindResolution,
+	"eXIf":            KindEXIF,
+	"tEXt":            kindText,
+	"zTXt":            kindText,
+	"iTXt":            kindText,
+	meta.SegmentChunk: kindSegment,
+	"sRGB":            kindMinor, // it is what readers assume
+	"tIME":            kindMinor,
+}
+
+// KindOf returns what a chunk holds.
+func KindOf(c raster.Chunk) Kind {
+	_, isResources := SegmentAfter(c, meta.MarkerIPTC, meta.PhotoshopPrefix)
+	_, isExtension := SegmentAfter(c, meta.MarkerExif, "")
+	switch {
+	case isResources, c.HasKeyword(meta.IPTCKeyword), c.HasKeyword(meta.ResourcesKeyword):
+		return kindIPTC
+	case isExtension:
+		return kindExtendedXMP
+	case c.HasKeyword(meta.XMPKeyword):
+		return KindXMP
+	case c.HasKeyword(meta.CommentKeyword):
+		return KindComment
+	}
+	if kind, known := chunkKinds[c.Type]; known {
+		return kind
+	}
+	if meta.Portable(c.Type) && !slices.Contains(meta.LayoutChunks, c.Type) {
+		return Kind(meta.PNGChunkName(c.Type))
+	}
+	return kindMinor
+}
+
+// IsKnownMetadata reports whether a PNG's chunk is one that this package understands.
+func IsKnownMetadata(chunkType string) bool {
+	_, hasKind := chunkKinds[chunkType]
+	return hasKind || slices.Contains(meta.KnownPortable, chunkType) || chunkType == meta.MaxvalChunk
+}

@@ -1,0 +1,5 @@
+package png
+
+import "example.com/scramble/internal/slow"
+
+func init() { slow.SetRapidDefaults() }

@@ -1,0 +1,5 @@
+package tiff
+
+import "example.com/scramble/internal/slow"
+
+func init() { slow.SetRapidDefaults() }

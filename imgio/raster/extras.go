@@ -1,0 +1,183 @@
+package raster
+
+import (
+	"bytes"
+	"encoding/binary"
+	"slices"
+
+	"example.com/scramble/imgio/internal/meta"
+)
+
+// An extra describes a chunk that wraps a part of a file that its reader does not understand.
+type extra struct {
+	home string // the usual extension of the format whose writer puts it back; "" if none does
+	name string // for a person; "" if its loss is not worth a word
+}
+
+// extra describes c, if it is an extra.
+func (c Chunk) extra() (x extra, isExtra bool) {
+	if chunk, _, ok := c.PNGChunk(); ok {
+		return extra{home: "png", name: meta.PNGChunkName(chunk.Type)}, true
+	}
+	if f, _, ok := c.TIFFField(); ok {
+		return extra{home: "tiff", name: meta.TIFFTagName(f.Tag)}, true
+	}
+	if blocks, _, ok := c.GIFBlocks(); ok {
+		return extra{home: "gif", name: meta.GIFExtensionName(blocks)}, true
+	}
+	switch c.Type {
+	case meta.TIFFPacked:
+		return extra{home: "tiff"}, true
+	case meta.GIFTextTable:
+		return extra{home: "gif"}, true
+	case meta.TrailerExtra:
+		format, data, _ := bytes.Cut(c.Data, []byte{0})
+		return extra{home: string(format), name: meta.TrailerName(int64(len(data)))}, true
+	case meta.LostExtra:
+		return extra{name: string(c.Data)}, true
+	}
+	return extra{}, false
+}
+
+// lostChunk returns the marker for something that cannot be carried.
+func lostChunk(name string) Chunk { return Chunk{Type: meta.LostExtra, Data: []byte(name)} }
+
+// AddLost adds the marker for something that cannot be carried.
+func (m *Metadata) AddLost(name string) { *m = append(*m, lostChunk(name)) }
+
+// asLost returns a marker in place of an extra.
+func (c Chunk) asLost() Chunk {
+	x, _ := c.extra()
+	return lostChunk(x.name)
+}
+
+// WithoutExtras returns a copy without the parts that only the source's own format
+// can hold, or that none can, and without what XMP says of them. The names in lost
+// are fit for a list after "left out: ".
+func (m Metadata) WithoutExtras() (kept Metadata, lost []string) {
+	kept, lost = m.WithExtrasOf(func(string) bool { return false })
+	return kept, meta.Summarise(lost)
+}
+
+// WithExtrasOf returns a copy with only the extras of the wanted formats, and names the others.
+func (m Metadata) WithExtrasOf(wanted func(extension string) bool) (kept Metadata, lost []string) {
+	for _, c := range m {
+		x, isExtra := c.extra()
+		inner, _, isPNGs := c.PNGChunk()
+		switch {
+		case !isExtra, wanted(x.home):
+			kept = append(kept, c)
+		case isPNGs && meta.Portable(inner.Type): // it was wrapped only to remember its place
+			kept = append(kept, inner)
+		case x.name != "":
+			lost = append(lost, x.name)
+		}
+	}
+	return kept.withoutClaims(lost), lost
+}
+
+// WithinLimit returns a copy with markers for the extras that meta.MaxSize has no room for.
+func (m Metadata) WithinLimit() Metadata {
+	// The markers, and a writer's own fields, need some room too.
+	const reserve = 1 << 20
+	room := meta.MaxSize - reserve
+	for _, c := range m {
+		if _, isExtra := c.extra(); !isExtra {
+			room -= len(c.Data)
+		}
+	}
+	out := slices.Clone(m)
+	for i, c := range out {
+		x, _ := c.extra()
+		switch {
+		case x.home == "":
+		case len(c.Data) > room:
+			out[i] = c.asLost()
+		default:
+			room -= len(c.Data)
+		}
+	}
+	return out
+}
+
+// Trailer returns the bytes to write after the end of the picture.
+func (m Metadata) Trailer() []byte {
+	_, data, _ := bytes.Cut(m.Find(meta.TrailerExtra), []byte{0})
+	return data
+}
+
+// A meta.GIFExtra holds the number of frames that came before an extension, in four bytes,
+// and then the extension as the file had it. XMP needs that: its text is not cut into
+// sub-blocks, and only happens to read as some. Plain text brings its graphic control.
+const gifExtraHeadSize = 4
+
+// GIFBlocks returns the blocks in a meta.GIFExtra, and how many frames come before them.
+func (c Chunk) GIFBlocks() (blocks []byte, framesBefore uint32, ok bool) {
+	const shortestExtension = 3
+	if c.Type != meta.GIFExtra || len(c.Data) < gifExtraHeadSize+shortestExtension {
+		return nil, 0, false
+	}
+	return c.Data[gifExtraHeadSize:], binary.BigEndian.Uint32(c.Data), true
+}
+
+// PNGChunk returns the chunk in a meta.PNGExtra, and its place.
+func (c Chunk) PNGChunk() (inner Chunk, place byte, ok bool) {
+	const headSize = 1 + len("type")
+	if c.Type != meta.PNGExtra || len(c.Data) < headSize {
+		return Chunk{}, 0, false
+	}
+	inner = Chunk{Type: string(c.Data[1:headSize]), Data: c.Data[headSize:]}
+	return inner, c.Data[0], true
+}
+
+// A meta.TIFFExtra holds "I" or "M" for the file's byte order, a tag and a type with the
+// high byte first, and the value as the file had it. A value of bytes may hide
+// numbers, as Photoshop's layers do, so it only goes into a file of the same order.
+const tiffExtraHeadSize = 5
+
+// TIFFField returns the field in a meta.TIFFExtra, and the byte order of its value.
+func (c Chunk) TIFFField() (f meta.Field, order meta.ByteOrder, ok bool) {
+	if c.Type != meta.TIFFExtra || len(c.Data) < tiffExtraHeadSize {
+		return meta.Field{}, nil, false
+	}
+	order = binary.LittleEndian
+	if c.Data[0] == 'M' {
+		order = binary.BigEndian
+	}
+	f.Tag = binary.BigEndian.Uint16(c.Data[1:3])
+	f.Kind = binary.BigEndian.Uint16(c.Data[3:5])
+	f.Value = c.Data[tiffExtraHeadSize:]
+	return f, order, meta.TypeSizes[f.Kind] > 0
+}
+
+// isFieldOf reports whether c is a meta.TIFFExtra with one of these tags.
+func (c Chunk) isFieldOf(tags []uint16) bool {
+	f, _, ok := c.TIFFField()
+	return ok && slices.Contains(tags, f.Tag)
+}
+
+// withoutClaims returns m, or a copy whose XMP does not speak of what is lost.
+func (m Metadata) withoutClaims(lost []string) Metadata {
+	if len(lost) == 0 {
+		return m
+	}
+	mediaKept := slices.ContainsFunc(m, Chunk.mayHoldMedia)
+	out := slices.Clone(m)
+	for i, c := range out {
+		if !c.HasKeyword(meta.XMPKeyword) {
+			continue
+		}
+		_, xmp := c.Text()
+		edited := meta.WithoutClaims(xmp, lost, mediaKept)
+		if edited != xmp {
+			out[i] = TextChunk(meta.XMPKeyword, edited)
+		}
+	}
+	return out
+}
+
+// mayHoldMedia tells the extras in which a video or a gain map can lie.
+func (c Chunk) mayHoldMedia() bool {
+	inner, _, _ := c.PNGChunk()
+	return c.Type == meta.TrailerExtra || inner.Type == meta.GainMapChunk
+}
