@@ -124,7 +124,7 @@ func FuzzReadLog(f *testing.F) {
 		f.Add(write(board(3, 4), small))
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, key := range (LogReader{}).PossibleKeys([]byte(text)) {
+		for _, key := range (LogReader{}).possibleKeys([]byte(text)) {
 			if err := key[0].Verify(); err != nil || !key[0].Complete() {
 				t.Fatalf("%v is no tour: %v", key[0], err)
 			}

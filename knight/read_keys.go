@@ -7,14 +7,17 @@ import (
 	"unicode/utf8"
 
 	"example.com/scramble/internal/notation"
+	"example.com/scramble/internal/otherkeys"
 )
 
 // A text that is now refused, or read otherwise, may once have been taken as a key. This file
 // finds the tours that stand anywhere in a text, whatever is around them, and so the keys that
 // any reader could have made of it. Only something that can tell the right key may use them.
 
-// PossibleKeys returns the few lists of tours that a text could stand for, the likelier first.
-func (lr LogReader) PossibleKeys(text []byte) (keys [][]Walk) {
+func init() { otherkeys.Search = LogReader.possibleKeys }
+
+// possibleKeys returns the few lists of tours that a text could stand for, the likelier first.
+func (lr LogReader) possibleKeys(text []byte) (keys [][]Walk) {
 	scanner := newScanner(bytes.NewReader(text))
 	for t := scanner.Next(); !t.IsZero(); t = scanner.Next() {
 		scanner.Tokens = append(scanner.Tokens, t)

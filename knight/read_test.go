@@ -118,7 +118,7 @@ func TestKeysThatATextOnceGave(t *testing.T) {
 		"Tour:\n" + matrix3x4 + "Board:\n" + pairs + "1,1\n":                  once,
 	} {
 		isWanted := func(key []Walk) bool { return slices.EqualFunc(key, want, Walk.equal) }
-		if keys := (LogReader{}).PossibleKeys([]byte(text)); !slices.ContainsFunc(keys, isWanted) || len(keys) > 16 {
+		if keys := (LogReader{}).possibleKeys([]byte(text)); !slices.ContainsFunc(keys, isWanted) || len(keys) > 16 {
 			t.Errorf("%q gives %v", text, keys)
 		}
 	}
@@ -173,7 +173,7 @@ func TestEveryKeyOfAReleaseIsStillFound(t *testing.T) {
 		text := drawUntidyText(t)
 		want := releasedKey(text)
 		isWanted := func(key []Walk) bool { return slices.EqualFunc(key, want, Walk.equal) }
-		if want != nil && !slices.ContainsFunc(LogReader{}.PossibleKeys([]byte(text)), isWanted) {
+		if want != nil && !slices.ContainsFunc(LogReader{}.possibleKeys([]byte(text)), isWanted) {
 			t.Fatalf("%q\ngave %d tours of %v", text, len(want), want[0].Board)
 		}
 	})

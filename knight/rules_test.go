@@ -155,7 +155,7 @@ func TestRulesOfTours(t *testing.T) {
 	}
 
 	// A stray square before a closed tour would begin it one move early.
-	keys := LogReader{}.PossibleKeys([]byte(strings.Fields(round)[ring.Board.Area()-1] + " " + round))
+	keys := LogReader{}.possibleKeys([]byte(strings.Fields(round)[ring.Board.Area()-1] + " " + round))
 	if !slices.ContainsFunc(keys, func(key []Walk) bool { return slices.Equal(key[0].Squares, ring.Squares) }) {
 		t.Errorf("the tour is not among %v", keys)
 	}
@@ -222,7 +222,7 @@ func TestRulesOfPossibleKeys(t *testing.T) {
 		{text: strings.Repeat(tour3x4+"\n", 6), want: `^(\[[^\]]*\] ?){4}$`},
 	} {
 		var keys []string
-		for _, key := range test.reader.PossibleKeys([]byte(test.text)) {
+		for _, key := range test.reader.possibleKeys([]byte(test.text)) {
 			var starts []string
 			for _, tour := range key {
 				starts = append(starts, fmt.Sprint(tour.Board, tour.Board.Square(tour.Squares[0])))

@@ -3,10 +3,9 @@ package permute
 import (
 	"context"
 	"slices"
-	"strings"
 
+	"example.com/scramble/internal/english"
 	"example.com/scramble/knight"
-	"example.com/scramble/permute/internal/modeword"
 )
 
 // stageTable has a row for every stage. Schemes, headers, help, errors and the
@@ -53,21 +52,31 @@ var stageTable = []stage{
 	}},
 }
 
-// allStages returns the table, followed by the modes that stand alone.
+// modeTable has a row for every mode of package envelope that a scheme may name in place of stages.
+var modeTable = []stage{
+	{StageInfo: StageInfo{
+		Name:    "region",
+		Summary: "really encrypts the regions given; the default for regions",
+		Version: 3,
+	}},
+	{StageInfo: StageInfo{
+		Name:    "dct",
+		Summary: "moves a JPEG's own coefficients, and gives back the very file; the default for a JPEG",
+		Version: 2,
+	}},
+	{options: []string{cellsOption}, StageInfo: StageInfo{
+		Name:         "mosaic",
+		Summary:      "moves and turns large cells; survives chat apps; stands alone",
+		Version:      2,
+		SurvivesJPEG: true,
+	}},
+}
+
+// allStages returns the stages, followed by the modes.
 func allStages() []stage {
 	all := slices.Clone(stageTable)
-	for _, word := range modeword.All {
-		row := stage{StageInfo: StageInfo{
-			Name:          word.Name,
-			Summary:       word.Summary,
-			Version:       word.Version,
-			ChangesValues: true,
-			SurvivesJPEG:  word.SurvivesJPEG,
-			Alone:         true,
-		}}
-		if word.HasCells {
-			row.options = []string{cellsOption}
-		}
+	for _, row := range modeTable {
+		row.Alone, row.ChangesValues = true, true
 		all = append(all, row)
 	}
 	return all
@@ -106,7 +115,7 @@ type setting struct {
 	place  int          // of the stage in the scheme, from 0
 }
 
-// Stages describes every stage, and every mode of package envelope if the program imports that.
+// Stages describes every stage, and every mode that a scheme may name.
 func Stages() []StageInfo {
 	var infos []StageInfo
 	for _, s := range allStages() {
@@ -131,6 +140,5 @@ func stageNames() string {
 	for _, s := range allStages() {
 		names = append(names, s.Name)
 	}
-	last := len(names) - 1
-	return strings.Join(names[:last], ", ") + " and " + names[last]
+	return english.List(names, "and")
 }

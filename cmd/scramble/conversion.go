@@ -16,6 +16,7 @@ import (
 	"example.com/scramble/cmd/internal/naming"
 	"example.com/scramble/imgio"
 	"example.com/scramble/internal/memory"
+	"example.com/scramble/internal/otherkeys"
 	"example.com/scramble/knight"
 	"example.com/scramble/permute"
 	"example.com/scramble/permute/envelope"
@@ -170,7 +171,9 @@ func (c *conversion) run(ctx context.Context, operands []string, way direction, 
 
 	var key permute.Key
 	if way.restoring() {
-		key, opts.OtherKeys, err = c.source.KeyToRestore(&c.guard, operands)
+		var others func() []permute.Key
+		key, others, err = c.source.KeyToRestore(&c.guard, operands)
+		ctx = otherkeys.With(ctx, others)
 	} else {
 		c.source.IsNew = true
 		key, err = c.source.Key(&c.guard, operands)

@@ -3,12 +3,15 @@ package memory
 import (
 	"bytes"
 	"io"
+	"math"
 )
 
-// ReadAll is [io.ReadAll] for what may be a very large file. It releases each piece
-// as it joins them, where io.ReadAll leaves the file in memory more than twice.
+// ReadAll is [io.ReadAll] for what may be a very large file. It allocates once if it can tell
+// the size. Otherwise it releases each piece as it joins them, where io.ReadAll leaves the file
+// in memory more than twice.
 func ReadAll(r io.Reader) ([]byte, error) {
-	const firstSize = 64 << 10
+	const leastSize = 64 << 10
+	firstSize := int(min(max(leastSize, Remaining(r)+1), math.MaxInt/4))
 	var pieces [][]byte
 	total := 0
 	for size := firstSize; ; size = min(2*size, large) {
@@ -23,6 +26,9 @@ func ReadAll(r io.Reader) ([]byte, error) {
 			break
 		}
 	}
+	if len(pieces) == 1 {
+		return pieces[0], nil
+	}
 
 	all := make([]byte, 0, total)
 	for _, piece := range pieces {
@@ -30,4 +36,24 @@ func ReadAll(r io.Reader) ([]byte, error) {
 		Release(piece)
 	}
 	return all, nil
+}
+
+// Remaining returns the bytes left in r, or 0 if it cannot tell.
+func Remaining(r io.Reader) int64 {
+	seeker, ok := r.(io.Seeker)
+	if !ok {
+		return 0
+	}
+	at, err := seeker.Seek(0, io.SeekCurrent)
+	if err != nil {
+		return 0
+	}
+	end, err := seeker.Seek(0, io.SeekEnd)
+	if err != nil {
+		return 0
+	}
+	if _, err := seeker.Seek(at, io.SeekStart); err != nil {
+		return 0
+	}
+	return end - at
 }

@@ -10,7 +10,9 @@ import (
 	"io"
 
 	"example.com/scramble/imgio"
+	"example.com/scramble/internal/otherkeys"
 	"example.com/scramble/permute"
+	"example.com/scramble/permute/internal/blind"
 	"example.com/scramble/permute/internal/header"
 	"example.com/scramble/permute/internal/mode"
 )
@@ -27,93 +29,111 @@ func Decrypt(ctx context.Context, dst io.Writer, src io.Reader, key permute.Key,
 	ctx, stopPlanning := context.WithCancel(ctx) // in case the file proves unreadable
 	defer stopPlanning()
 
-	c, err := opts.begin(Restoring, key)
+	j, err := opts.begin(Restoring, key)
 	if err != nil {
 		return Result{}, err
 	}
-	f, err := open(c, src, func(h *header.Signed, size image.Point) {
-		if prepare := modeOf(h.Scheme).Prepare; prepare != nil && c.Jobs != 1 {
-			go prepare(ctx, c, h, size)
+	f, err := scrambledFile(j, src)
+	if err != nil {
+		return Result{}, err
+	}
+	first := mode.NewKey(key)
+	f.OnSized(func(width, height int, meta imgio.Metadata) {
+		h, err := header.Parse(header.Find(meta))
+		if err != nil || j.Jobs == 1 {
+			return
+		}
+		if prepare := Header(h.Header).mode().Prepare; prepare != nil {
+			go prepare(ctx, j, first, h, image.Pt(width, height))
 		}
 	})
+	restored, err := restore(ctx, j, first, f)
 	if err != nil {
 		return Result{}, err
 	}
-	c, restored, err := restore(ctx, c, f)
-	if err != nil {
-		return Result{}, err
-	}
-	return write(c, dst, restored)
+	noteOtherScheme(j, restored.Header)
+	return write(j, dst, restored)
 }
 
-// restore identifies a file, derives its key, and restores it by its mode. It also returns the call
-// whose key that took.
-func restore(ctx context.Context, c *mode.Call, f *mode.File) (*mode.Call, mode.Restored, error) {
-	m, err := identify(c, f)
+// restore restores a file by its mode, or else by guessing.
+func restore(ctx context.Context, j mode.Job, key *mode.Key, f *mode.File) (mode.Restored, error) {
+	opened, err := open(j, f)
 	if errors.Is(err, ErrNoHeader) {
-		c = likeliestKey(ctx, c, f)
-		restored, err := guess(ctx, c, f)
-		return c, restored, err
+		return blind.Restore(ctx, j, append([]*mode.Key{key}, otherKeys(ctx)...), f)
 	} else if err != nil {
-		return nil, mode.Restored{}, err
+		return mode.Restored{}, err
 	}
-	c, secrets, err := unlock(m, c, f)
-	if err != nil {
-		return nil, mode.Restored{}, err
-	}
-	restored, err := m.Restore(ctx, c, f, secrets)
-	return c, restored, err
-}
 
-func unlock(m *mode.Mode, c *mode.Call, f *mode.File) (*mode.Call, mode.Secrets, error) {
-	secrets, err := m.Unlock(c, f)
+	restored, err := opened.Restore(ctx, key)
 	if errors.Is(err, ErrWrongKey) {
-		for _, other := range c.WithOtherKeys() {
-			if secrets, err := m.Unlock(other, f); err == nil {
-				return other, secrets, nil
+		for _, other := range otherKeys(ctx) {
+			if restored, err := opened.Restore(ctx, other); !errors.Is(err, ErrWrongKey) {
+				return restored, err
 			}
 		}
 	}
-	return c, secrets, err
+	return restored, err
+}
+
+func otherKeys(ctx context.Context) (keys []*mode.Key) {
+	for _, key := range otherkeys.From[permute.Key](ctx) {
+		keys = append(keys, mode.NewKey(key))
+	}
+	return keys
+}
+
+// noteOtherScheme says so if the scheme that was given, or an option in it, was not used.
+func noteOtherScheme(j mode.Job, h header.Header) {
+	differs := j.Scheme.Named() && j.Scheme.String() != h.Scheme.String()
+
+	// A mode's word alone leaves its options to the file.
+	namesOnlyItsMode := j.Names(Header(h).mode()) && j.Scheme.Cells() == permute.Scheme{}.Cells()
+	switch {
+	case h.Sealed: // Its mode has said that no scheme applies.
+	case differs && !namesOnlyItsMode && !h.Tours:
+		j.Note(NoteIgnored, "used the header's scheme, %v, and not the one given", h.Scheme)
+	default:
+		noteIdleOptions(j, j.Scheme, h.Scheme)
+	}
 }
 
 // write writes what a mode has restored, as the options ask.
-func write(c *mode.Call, dst io.Writer, restored mode.Restored) (Result, error) {
-	asItIs := restored.Image == nil && (restored.Format == "" || c.Allows(restored.Format))
+func write(j mode.Job, dst io.Writer, restored mode.Restored) (Result, error) {
+	asItIs := restored.Image == nil && (restored.Format == "" || j.Allows(restored.Format))
 	extension := cmp.Or(restored.Extension, string(restored.Format))
 	var err error
 	if asItIs {
 		_, err = dst.Write(restored.File)
 	} else {
-		err = writeImage(c, dst, restored)
-		extension = string(c.Format)
+		extension, err = writeImage(j, dst, restored)
 	}
 	if err != nil {
 		return Result{}, err
 	}
-	result := resultOf(c, restored.Header, extension)
+	result := resultOf(j, restored.Header, extension)
 	result.Verified = restored.Verified
 	result.Identical = restored.Identical && asItIs
 	result.LooksScrambled = restored.LooksScrambled
 	return result, nil
 }
 
-func writeImage(c *mode.Call, dst io.Writer, restored mode.Restored) (err error) {
+func writeImage(j mode.Job, dst io.Writer, restored mode.Restored) (extension string, err error) {
 	m := restored.Image
 	if m == nil {
-		m, err = imgio.Decode(bytes.NewReader(restored.File), c.Decoding())
+		m, err = imgio.Decode(bytes.NewReader(restored.File), j.Decoding())
 	} else {
-		err = keepFrame(m, c.Frame)
+		err = keepFrame(m, j.Frame)
 	}
 	if err != nil {
-		return err
+		return "", err
 	}
-	if c.Strip {
+	if j.Strip {
 		m.Meta = header.Only(m.Meta)
 	}
-	c.Format = cmp.Or(c.Format, exactFormat(m, restored.Format))
-	ignoreQuality(c)
-	return imgio.Encode(dst, m, c.Encoding(true))
+	encoding := j.Encoding(true)
+	encoding.Format = cmp.Or(j.Format, exactFormat(m, restored.Format))
+	ignoreQuality(j, encoding.Format)
+	return string(encoding.Format), imgio.Encode(dst, m, encoding)
 }
 
 // exactFormat returns the original's format, unless that is unknown or would change the image.

@@ -1,17 +1,15 @@
 package envelope
 
 import (
-	"cmp"
 	"context"
+	"image"
 	"io"
 
 	"example.com/scramble/imgio"
 	"example.com/scramble/internal/fault"
 	"example.com/scramble/permute"
-	"example.com/scramble/permute/internal/dct"
 	"example.com/scramble/permute/internal/header"
 	"example.com/scramble/permute/internal/mode"
-	"example.com/scramble/permute/internal/seal"
 )
 
 // Encrypt reads an image from src and writes it scrambled to dst. With the zero
@@ -29,24 +27,7 @@ import (
 // But for regions, the same image, key and scheme always give the same pixels. Any
 // permutation shows the picture's histogram. For secrecy use [Seal].
 func Encrypt(ctx context.Context, dst io.Writer, src io.Reader, key permute.Key, opts *Options) (Result, error) {
-	ctx, stopPlanning := context.WithCancel(ctx) // in case the file proves unreadable
-	defer stopPlanning()
-
-	c, err := opts.begin(Scrambling, key)
-	if err != nil {
-		return Result{}, err
-	}
-	c.SourceFormat, src, err = mode.Sniff(src)
-	if err != nil {
-		return Result{}, err
-	}
-	m, format := choose(c)
-	c.Format = format
-	if err := checkSource(c, m); err != nil {
-		return Result{}, err
-	}
-	c.Admit = func(source *imgio.Image) error { return checkInner(c, source) }
-	return scramble(ctx, c, m, dst, src)
+	return scramble(ctx, Scrambling, dst, src, "", key, opts)
 }
 
 // Seal encrypts any file with age, under the key's seed as the passphrase, and
@@ -56,54 +37,74 @@ func Encrypt(ctx context.Context, dst io.Writer, src io.Reader, key permute.Key,
 // Do not use the same seed with a list of stages: such a file lets a seed be
 // guessed far faster than age does.
 func Seal(dst io.Writer, src io.Reader, extension string, key permute.Key, opts *Options) (Result, error) {
-	c, err := opts.begin(Sealing, key)
-	if err != nil {
-		return Result{}, err
-	}
-	c.SourceExtension = extension
-	c.Format = cmp.Or(c.Format, seal.Mode.Writes[0])
-	result, err := scramble(context.Background(), c, &seal.Mode, dst, src)
-	result.Extension = seal.Extension(extension)
+	result, err := scramble(context.Background(), Sealing, dst, src, extension, key, opts)
+	result.Extension = mode.SafeExtension(extension)
 	return result, err
 }
 
-func scramble(ctx context.Context, c *mode.Call, m *mode.Mode, dst io.Writer, src io.Reader) (Result, error) {
-	ignoreQuality(c)
-	if m.Native == c.Format {
-		c.Ignore("the JPEG keeps its own quality", OptionQuality)
-	}
-	h, err := m.Scramble(ctx, c, dst, src)
+func scramble(
+	ctx context.Context, action Action, dst io.Writer, src io.Reader, extension string, given permute.Key, opts *Options,
+) (Result, error) {
+	ctx, stopPlanning := context.WithCancel(ctx) // in case the file proves unreadable
+	defer stopPlanning()
+
+	asked, err := opts.begin(action, given)
 	if err != nil {
 		return Result{}, err
 	}
-	return resultOf(c, h, string(c.Format)), nil
-}
-
-// ignoreQuality is for a call whose format is settled.
-func ignoreQuality(c *mode.Call) {
-	if !c.Format.Lossy() {
-		c.Ignore("the output is no JPEG", OptionQuality)
+	f, err := mode.NewFile(src, asked.Decoding())
+	if err != nil {
+		return Result{}, err
 	}
+	f.Extension = extension
+	m, j := settle(action, asked, f.Format)
+	key := mode.NewKey(given)
+	if m.Prepare != nil && j.Jobs != 1 {
+		f.OnSized(func(width, height int, _ imgio.Metadata) { go m.Prepare(ctx, j, key, nil, image.Pt(width, height)) })
+	}
+	if action == Scrambling {
+		if err := checkSource(j, m, asked.Scheme, f); err != nil {
+			return Result{}, err
+		}
+	}
+
+	ignoreQuality(j, j.Format)
+	if m.Native == j.Format {
+		j.Ignore("the JPEG keeps its own quality", OptionQuality)
+	}
+	h, err := m.Scramble(ctx, j, key, dst, f)
+	if err != nil {
+		return Result{}, err
+	}
+	noteIdleOptions(j, asked.Scheme, h.Scheme)
+	return resultOf(j, h, string(j.Format)), nil
 }
 
-// checkSource refuses what could not be refused before the source's format was known.
-func checkSource(c *mode.Call, m *mode.Mode) error {
-	keepsBytes := m.Native == c.SourceFormat && c.Frame == 0
+// checkSource refuses what could not be refused before the source was known.
+func checkSource(j mode.Job, m *mode.Mode, asked permute.Scheme, f *mode.File) error {
+	named := askedFor(Scrambling, asked)
+	canKeepBytes := m.Native != "" && m.Native == j.Source && j.Frame == 0
 	switch {
-	case modeOf(c.Scheme) == &dct.Mode && !keepsBytes:
+	case named.WritesOnlyNative() && !canKeepBytes:
 		return ErrNotJPEG
-	case c.Format.Lossy() && !keepsBytes && !c.Scheme.SurvivesJPEG():
-		return tooLossy(c.Format)
+	case canKeepBytes && j.Format == m.Native:
+		return nil
+	case j.Format.Lossy() && !j.Scheme.SurvivesJPEG():
+		return tooLossy(j.Format)
 	}
-	return nil
+	source, err := f.Image()
+	if err != nil {
+		return err
+	}
+	return checkInner(j, source)
 }
 
 // checkInner refuses a source that is scrambled already, if it could no longer be restored after
 // this call and its undoing. The source has been decoded to pixels.
-func checkInner(c *mode.Call, source *imgio.Image) error {
+func checkInner(j mode.Job, source *imgio.Image) error {
 	// Searching for marks takes time, and most calls lose nothing.
 	hasHeader := header.Find(source.Meta) != ""
-	if !hasHeader && !c.Format.Lossy() {
+	if !hasHeader && !j.Format.Lossy() {
 		return nil
 	}
 	inner, err := HeaderOf(source)
@@ -113,14 +114,14 @@ func checkInner(c *mode.Call, source *imgio.Image) error {
 
 	var harm string
 	switch {
-	case inner.mode().Native != "" && inner.mode().Native == c.SourceFormat:
+	case inner.mode().Native != "" && inner.mode().Native == j.Source:
 		harm = "decoding it to pixels"
-	case c.Format.Lossy() && (inner.Sealed || !inner.Scheme.SurvivesJPEG()):
-		harm = "writing it as a " + c.Format.Name()
+	case j.Format.Lossy() && (inner.Sealed || !inner.Scheme.SurvivesJPEG()):
+		harm = "writing it as a " + j.Format.Name()
 	case inner.Frames > len(source.Frames):
 		harm = "taking one frame of it"
-	case hasHeader && !c.Format.HoldsComment():
-		harm = "losing its header in a " + c.Format.Name()
+	case hasHeader && !j.Format.HoldsComment():
+		harm = "losing its header in a " + j.Format.Name()
 	default:
 		return nil
 	}

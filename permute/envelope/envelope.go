@@ -15,7 +15,7 @@ import (
 	"example.com/scramble/imgio"
 	"example.com/scramble/internal/fault"
 	"example.com/scramble/permute"
-	"example.com/scramble/permute/internal/dct"
+	"example.com/scramble/permute/internal/blind"
 	"example.com/scramble/permute/internal/header"
 	"example.com/scramble/permute/internal/mode"
 	"example.com/scramble/permute/internal/rects"
@@ -29,7 +29,7 @@ var (
 	ErrEdited     = mode.ErrEdited       // the file has changed since it was written
 	ErrNoHeader   = header.ErrNone       // the image has neither a header nor the marks of a mode
 	ErrVersion    = header.ErrVersion    // a later release wrote the file
-	ErrNotJPEG    = dct.ErrNotJPEG       // the scheme dct was given another kind of file
+	ErrNotJPEG    = mode.ErrNotJPEG      // the scheme dct was given another kind of file
 	ErrRegion     = rects.ErrUnusable    // a region does not suit the picture or the mode
 	ErrTooMuch    = header.ErrTooMuch    // the header has no room for all that the file holds
 
@@ -44,13 +44,13 @@ var (
 // picture. Options.Anyway writes that all the same. The other errors here are kinds of
 // ErrNoPicture, by its likeliest cause.
 var (
-	ErrNoPicture        = errors.New("no picture comes of the image")
-	ErrProbablyWrongKey = errors.Join(ErrNoPicture, ErrWrongKey)
-	ErrWhichKey         = fault.New(ErrNoPicture, "too little to tell")
-	ErrRuined           = fault.New(ErrNoPicture, "compressed or cropped")
-	ErrConverted        = fault.New(ErrNoPicture, "no longer a JPEG")
-	ErrResized          = fault.New(ErrNoPicture, "resized")
-	ErrNotWhole         = fault.New(ErrNoPicture, "not scrambled as a whole")
+	ErrNoPicture        = blind.ErrNoPicture
+	ErrProbablyWrongKey = blind.ErrProbablyWrongKey // a kind of ErrWrongKey too
+	ErrWhichKey         = blind.ErrWhichKey         // the image is too small or too plain to tell
+	ErrRuined           = blind.ErrRuined           // it was compressed or cropped
+	ErrConverted        = blind.ErrConverted        // it is no longer a JPEG
+	ErrResized          = blind.ErrResized          // it was resized
+	ErrNotWhole         = blind.ErrNotWhole         // it was not scrambled as a whole
 )
 
 // The kinds of note that this package gives, besides those of package imgio.
@@ -109,7 +109,7 @@ type Result struct {
 // An Ignored has an Option, and the Reason why it had no effect.
 type Ignored = mode.Ignored
 
-// resultOf describes a call that has written a file with the given extension.
-func resultOf(c *mode.Call, h header.Header, extension string) Result {
-	return Result{Header: Header(h), Extension: extension, Notes: c.Notes, Ignored: c.Ignored}
+// resultOf describes a job that has written a file with the given extension.
+func resultOf(j mode.Job, h header.Header, extension string) Result {
+	return Result{Header: Header(h), Extension: extension, Notes: j.Notes, Ignored: j.Ignored}
 }

@@ -94,9 +94,9 @@ func FuzzHeader(f *testing.F) {
 		if err != nil || h.Width*h.Height > 400 || !strings.HasPrefix(text, "scramble/") || strings.Contains(text, "\n") {
 			return
 		}
-		c := mode.NewCall(key, mode.Options{Anyway: true})
-		m.Meta = header.Carrier(imgio.PNG, signed(text, c.KeyOf(h.Header)))
-		_, out, err := restore(t.Context(), c, mode.FileOf(m))
+		own := mode.NewKey(key)
+		m.Meta = header.Carrier(imgio.PNG, signed(text, own.For(h.Header)))
+		out, err := restore(t.Context(), (&Options{Anyway: true}).job(false), own, mode.FileOf(m))
 		if err == nil && h.Regions == "" && len(out.Image.Pix()) != h.Width*h.Height*out.Image.PixelSize() {
 			t.Fatal("the image does not have the header's size")
 		}

@@ -7,19 +7,19 @@ import (
 	"example.com/scramble/imgio"
 	"example.com/scramble/permute"
 	"example.com/scramble/permute/internal/looks"
-	"example.com/scramble/permute/internal/pixels"
+	"example.com/scramble/permute/internal/permuter"
 )
 
 // Apply returns a scrambled copy of m, with the pixels that [Encrypt] writes for a list of
 // stages. The zero scheme is "default": no image in memory has a key of its own.
 // A scheme that changes values expands the image first.
 func Apply(ctx context.Context, m *imgio.Image, key permute.Key, scheme permute.Scheme) (*imgio.Image, error) {
-	return pixels.Apply(ctx, m.Clone(), key, scheme)
+	return permuter.Apply(ctx, m.Clone(), key, scheme)
 }
 
 // Invert undoes [Apply], but for the expansion.
 func Invert(ctx context.Context, m *imgio.Image, key permute.Key, scheme permute.Scheme) (*imgio.Image, error) {
-	return pixels.Invert(ctx, m.Clone(), key, scheme)
+	return permuter.Invert(ctx, m.Clone(), key, scheme)
 }
 
 // ScrambleImage returns a scrambled copy of img as an *image.NRGBA, or as an
@@ -28,7 +28,7 @@ func Invert(ctx context.Context, m *imgio.Image, key permute.Key, scheme permute
 func ScrambleImage(img image.Image, key permute.Key, scheme permute.Scheme) (image.Image, error) {
 	m := imgio.FromStd(img)
 	m, _ = m.Convert(imgio.Layout{Color: imgio.RGBA, Depth: m.Depth})
-	m, err := pixels.Apply(context.Background(), m, key, scheme)
+	m, err := permuter.Apply(context.Background(), m, key, scheme)
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +62,7 @@ func RestoreImage(img image.Image, key permute.Key, scheme permute.Scheme) (imag
 		if !exact || other == scrambled {
 			continue
 		}
-		candidate, err := pixels.Invert(ctx, other, key, scheme)
+		candidate, err := permuter.Invert(ctx, other, key, scheme)
 		if err != nil {
 			return nil, err
 		}

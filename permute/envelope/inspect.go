@@ -4,7 +4,6 @@ import (
 	"io"
 
 	"example.com/scramble/imgio"
-	"example.com/scramble/permute"
 	"example.com/scramble/permute/internal/looks"
 	"example.com/scramble/permute/internal/mode"
 )
@@ -15,27 +14,27 @@ import (
 // it returns what the label says.
 func Inspect(src io.Reader, opts *Options) (h Header, intact bool, err error) {
 	o := opts.orDefault()
-	c := mode.NewCall(permute.Key{}, mode.Options{MaxPixels: o.MaxPixels, Jobs: o.Jobs, Note: o.Note})
-	f, err := open(c, src, nil)
+	j := (&Options{MaxPixels: o.MaxPixels, Jobs: o.Jobs, Note: o.Note}).job(false)
+	f, err := scrambledFile(j, src)
 	if err != nil {
 		return Header{}, false, err
 	}
-	m, err := identify(c, f)
+	opened, err := open(j, f)
 	if err != nil {
 		return Header{}, false, err
 	}
-	intact, err = m.Intact(c, f)
-	return Header(f.Header), intact, err
+	intact, err = opened.Intact()
+	return Header(opened.Header()), intact, err
 }
 
 // HeaderOf is [Inspect] for an image that is already decoded, without the check
 // of its pixels.
 func HeaderOf(m *imgio.Image) (Header, error) {
-	f := mode.FileOf(m)
-	if _, err := identify(mode.NewCall(permute.Key{}, mode.Options{}), f); err != nil {
+	opened, err := open(new(Options).job(false), mode.FileOf(m))
+	if err != nil {
 		return Header{}, err
 	}
-	return Header(f.Header), nil
+	return Header(opened.Header()), nil
 }
 
 // LooksScrambled reports whether an image looks like noise or like a patchwork of blocks. It is

@@ -1,78 +1,68 @@
 package envelope
 
 import (
-	"cmp"
-	"slices"
-
-	"example.com/scramble/imgio"
 	"example.com/scramble/permute"
 	"example.com/scramble/permute/internal/dct"
 	"example.com/scramble/permute/internal/mode"
-	"example.com/scramble/permute/internal/modeword"
 	"example.com/scramble/permute/internal/mosaic"
 	"example.com/scramble/permute/internal/pixels"
 	"example.com/scramble/permute/internal/region"
 	"example.com/scramble/permute/internal/seal"
+	"example.com/scramble/permute/internal/study"
 )
+
+// This file is the only one that names a mode.
 
 // modes is the table of modes. A file without a header is shown to them in this order.
 var modes = []*mode.Mode{
 	&seal.Mode,
 	&region.Mode,
-	&dct.Mode,
 	&mosaic.Mode,
-	&pixels.Mode, // last, since it takes any picture
+	&dct.Mode,
+	&pixels.Mode,
+	&study.Mode,
 }
 
-// init lets permute.ParseScheme read the names of the modes.
-func init() {
-	for _, m := range modes {
-		if m.Word != nil {
-			m.Word.Name = m.Name
-			modeword.All = append(modeword.All, *m.Word)
-		}
+// choose returns the mode for a job whose source's format is known.
+func choose(action Action, j mode.Job) *mode.Mode {
+	switch {
+	case action == Sealing:
+		return &seal.Mode
+	case j.Study:
+		return &study.Mode
+	case len(j.Regions) > 0:
+		return &region.Mode
+	case !j.Scheme.Named() && j.Source == dct.Mode.Native && staysAsItIs(j):
+		return &dct.Mode
 	}
+	return askedFor(action, j.Scheme)
 }
 
-// modeOf returns the mode that a scheme names. A list of stages is for pixels.
-func modeOf(s permute.Scheme) *mode.Mode {
+// askedFor returns the mode that an action or a scheme names, or else that of the default stages.
+func askedFor(action Action, s permute.Scheme) *mode.Mode {
+	if action == Sealing {
+		return &seal.Mode
+	}
 	for _, m := range modes {
-		if m.Word != nil && m.Name == s.Stages()[0] {
+		if s.Alone() && m.Name == s.Stages()[0] {
 			return m
 		}
 	}
 	return &pixels.Mode
 }
 
-// choose returns the mode for a call, and the format that it will write. The call's
-// options have been checked, and its source's format is known.
-func choose(c *mode.Call) (m *mode.Mode, format imgio.Format) {
-	staysAsItIs := c.Frame == 0 && c.Allows(c.SourceFormat)
-	switch {
-	case c.IsStudy():
-		m = &pixels.Mode
-	case len(c.Regions) > 0:
-		m = &region.Mode
-	case !c.Scheme.Named() && c.SourceFormat == dct.Mode.Native && staysAsItIs:
-		m = &dct.Mode
-	default:
-		m = modeOf(c.Scheme)
-	}
-	if slices.Contains(m.Writes, c.SourceFormat) && (staysAsItIs || m.Native != c.SourceFormat) {
-		return m, cmp.Or(c.Format, c.SourceFormat)
-	}
-	return m, cmp.Or(c.Format, m.Writes[0])
-}
-
 func (h Header) mode() *mode.Mode {
-	if h.Sealed {
+	switch {
+	case h.Sealed:
 		return &seal.Mode
+	case h.Salt == "" && !h.Scheme.Alone():
+		return &study.Mode
 	}
-	return modeOf(h.Scheme)
+	return askedFor(Restoring, h.Scheme)
 }
 
-// Mode returns "pixels" for a list of stages, "seal", or a name such as "dct" that
-// stands alone in the scheme.
+// Mode returns "pixels" for a picture with a key of its own, "study" for a list of stages, "seal",
+// or a name such as "dct" that stands alone in the scheme.
 func (h Header) Mode() string { return h.mode().Name }
 
 // SurvivesResizing reports whether the image is a mosaic or its like: it has another size

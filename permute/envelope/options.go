@@ -3,15 +3,12 @@ package envelope
 import (
 	"fmt"
 	"image"
-	"slices"
 
 	"example.com/scramble/imgio"
-	"example.com/scramble/internal/fault"
 	"example.com/scramble/permute"
 	"example.com/scramble/permute/internal/mode"
-	"example.com/scramble/permute/internal/plans"
+	"example.com/scramble/permute/internal/permuter"
 	"example.com/scramble/permute/internal/rects"
-	"example.com/scramble/permute/internal/seal"
 )
 
 // Options are the settings of [Encrypt], [Decrypt], [Seal] and [Inspect]. The
@@ -40,10 +37,6 @@ type Options struct {
 	// key of its own. That is needed only if its looks cannot tell.
 	OldFormat bool
 
-	// OtherKeys, if set, gives Decrypt some keys to try if the one that it was given is wrong, or
-	// if there is no header to tell. A file of tours may stand for several.
-	OtherKeys func() []permute.Key
-
 	// OriginalSize makes Decrypt scale a resized image back first.
 	OriginalSize image.Point
 
@@ -57,7 +50,7 @@ type Options struct {
 // Plans remembers the latest plan, so that a list of stages finds its tours and
 // queens only once for a batch of images of one size. Pass it in [Options]. The zero value is ready
 // for use, and it is safe for concurrent use.
-type Plans = plans.Cache
+type Plans = permuter.Plans
 
 // An Option is a string that names one setting of a call.
 type Option = mode.Option
@@ -102,87 +95,6 @@ const (
 	Sealing
 	Restoring
 )
-
-func (o *Options) orDefault() mode.Options {
-	if o == nil {
-		return mode.Options{}
-	}
-	return mode.Options(*o)
-}
-
-func (a Action) mode(s permute.Scheme) *mode.Mode {
-	if a == Sealing {
-		return &seal.Mode
-	}
-	return modeOf(s)
-}
-
-// Check returns the error that an action would give for these options, whatever the
-// file, so that a program can refuse them before it asks for a seed. tours says that
-// the key is made of tours. The error is an [*OptionError], or wraps [imgio.ErrInexact].
-func (o *Options) Check(action Action, tours bool) error {
-	opts := o.orDefault()
-	m := action.mode(opts.Scheme)
-	given := opts.Given()
-	if tours {
-		given = append(given, OptionTours)
-	}
-	for _, option := range given {
-		if reason, refused := m.Refuses[option]; refused {
-			return &OptionError{Option: option, Mode: m.Name, Reason: reason}
-		}
-	}
-
-	// A sealed file may come back under any extension, so only writing tells if that is wrong.
-	if opts.Format != "" && action != Restoring {
-		if err := checkFormat(m, opts, tours || opts.Scheme.Named()); err != nil {
-			return err
-		}
-	}
-	mayBeLossy := opts.Format.Lossy() || opts.Format == "" && slices.ContainsFunc(m.Writes, imgio.Format.Lossy)
-	if opts.Quality != 0 && !mayBeLossy {
-		return &OptionError{Option: OptionQuality, Reason: "applies only to a JPEG that is compressed anew, as a mosaic is"}
-	}
-	return nil
-}
-
-// checkFormat refuses a format from which the scrambled image could not be restored. Unless
-// the cipher is named, that depends on the source.
-func checkFormat(m *mode.Mode, opts mode.Options, isNamed bool) error {
-	format, err := imgio.ParseFormat(string(opts.Format))
-	switch {
-	case err != nil:
-		return err
-	case format == m.Native:
-		return nil
-	case m.Native != "" && len(m.Writes) == 1:
-		reason := fmt.Sprintf("writes only %s, not %s", m.Native.Name(), format)
-		return &OptionError{Option: OptionFormat, Mode: m.Name, Reason: reason}
-	case format.Lossy() && isNamed && !opts.Scheme.SurvivesJPEG():
-		return tooLossy(format)
-	}
-	return nil
-}
-
-func tooLossy(format imgio.Format) error {
-	const why = "cannot write a %s: it is lossy, and this image can be restored only from its exact pixels"
-	return fault.New(ErrLossy, why, format.Name())
-}
-
-// ScrambledFormat returns the format that [Encrypt] would write for a source in some
-// format, as [imgio.FormatOf] tells it. tours is as for [Options.Check].
-func (o *Options) ScrambledFormat(source imgio.Format, tours bool) imgio.Format {
-	c := mode.NewCall(permute.Key{}, o.orDefault())
-	c.SourceFormat, c.Tours = source, tours
-	_, format := choose(c)
-	return format
-}
-
-// begin checks the options, and returns the call that the modes are given.
-func (o *Options) begin(action Action, key permute.Key) (*mode.Call, error) {
-	c := mode.NewCall(key, o.orDefault())
-	return c, o.Check(action, c.Tours)
-}
 
 // ParseRegion reads a rectangle written as "X,Y,WxH": its left and top edges, which
 // may be negative, and its width and height, all in pixels.

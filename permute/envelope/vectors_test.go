@@ -17,7 +17,7 @@ import (
 	"example.com/scramble/knight"
 	"example.com/scramble/permute"
 	"example.com/scramble/permute/internal/fixture"
-	"example.com/scramble/permute/internal/jpegfile"
+	"example.com/scramble/permute/internal/header"
 )
 
 var complete = flag.Bool("complete", false, "fill in the hashes of new vectors; those present never change")
@@ -91,7 +91,7 @@ func (v vector) run(t *testing.T) (outcome, checksum string) {
 
 func outcomeOf(t *testing.T, file []byte, headersSum string) (outcome, checksum string) {
 	if imgio.FormatOf(file) == imgio.JPEG {
-		return jpegfile.Checksum(blocksOf(t, file)), ""
+		return header.BlockChecksum(blocksOf(t, file)), ""
 	}
 	return pixelHash(fixture.Decode(t, file)), headersSum
 }

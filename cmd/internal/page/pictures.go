@@ -11,6 +11,7 @@ import (
 	"example.com/scramble/cmd/internal/naming"
 	"example.com/scramble/cmd/internal/seed"
 	"example.com/scramble/imgio"
+	"example.com/scramble/internal/otherkeys"
 	"example.com/scramble/permute/envelope"
 )
 
@@ -100,7 +101,7 @@ func decrypt(ctx context.Context, f Form) (Reply, error) {
 		return Reply{}, err
 	}
 	var out bytes.Buffer
-	result, err := envelope.Decrypt(ctx, &out, bytes.NewReader(u.file), u.key, &u.opts)
+	result, err := envelope.Decrypt(otherkeys.With(ctx, u.others), &out, bytes.NewReader(u.file), u.key, &u.opts)
 	switch {
 	case errors.Is(err, envelope.ErrWrongKey) && !errors.Is(err, envelope.ErrNoPicture):
 		return Reply{}, explainWrongKey(err)

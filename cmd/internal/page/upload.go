@@ -22,6 +22,8 @@ type upload struct {
 	seed  string        // empty if the key is tours
 	tours []knight.Walk // nil if the key is a seed
 	opts  envelope.Options
+
+	others func() []permute.Key // that a file of tours may stand for; may be nil
 }
 
 var errNoFile = errors.New("choose a picture first")
@@ -31,35 +33,33 @@ func readUpload(f Form, action envelope.Action) (*upload, error) {
 	if u.file == nil {
 		return nil, errNoFile
 	}
-	others, err := u.readKey(f, action)
+	err := u.readKey(f, action)
 	if err != nil {
 		return nil, err
 	}
 	u.opts, err = f.options()
-	u.opts.OtherKeys = others
 	return u, err
 }
 
-// readKey also returns any other keys that a picture which is to be restored may have.
-func (u *upload) readKey(f Form, action envelope.Action) (others func() []permute.Key, err error) {
+func (u *upload) readKey(f Form, action envelope.Action) (err error) {
 	if f.Tours == nil {
 		u.seed = f.Fields["seed"]
 		u.key = permute.NewKey(u.seed)
 		if u.seed == "" {
-			return nil, refuse(remedySeed, "type a seed first")
+			return refuse(remedySeed, "type a seed first")
 		}
-		return nil, nil
+		return nil
 	}
 	reader := knight.LogReader{Transpose: f.Fields["transpose"] != ""}
 	if action == envelope.Restoring {
-		u.key, others, err = tourfile.ToRestore(reader, bytes.NewReader(f.Tours))
+		u.key, u.others, err = tourfile.ToRestore(reader, bytes.NewReader(f.Tours))
 	} else {
 		err = u.readTours(reader, f.Tours)
 	}
 	if err != nil {
-		return nil, refuse(remedyTours, "the tour file cannot be the key: %v; mend it, or find a tour under “Knight”", err)
+		return refuse(remedyTours, "the tour file cannot be the key: %v; mend it, or find a tour under “Knight”", err)
 	}
-	return others, nil
+	return nil
 }
 
 func (u *upload) readTours(reader knight.LogReader, text []byte) error {

@@ -6,6 +6,7 @@ import (
 	"io"
 	"sync"
 
+	"example.com/scramble/internal/otherkeys"
 	"example.com/scramble/knight"
 	"example.com/scramble/permute"
 )
@@ -21,7 +22,8 @@ func ToRestore(reader knight.LogReader, r io.Reader) (key permute.Key, others fu
 		return permute.Key{}, nil, err
 	}
 	others = sync.OnceValue(func() (keys []permute.Key) {
-		for _, tours := range reader.PossibleKeys(text) {
+		search := otherkeys.Search.(func(knight.LogReader, []byte) [][]knight.Walk)
+		for _, tours := range search(reader, text) {
 			if key, err := permute.NewTourKey(tours); err == nil {
 				keys = append(keys, key)
 			}

@@ -19,67 +19,68 @@ import (
 // The scrambled file shows it too, but jpegtran drops EXIF and keeps the header.
 const orientationRecord = "TURN"
 
-// regionSet are regions of a JPEG's upright picture. The zero value stands for
+// A Placing says where regions of the upright picture lie in a JPEG. No regions stand for
 // the whole picture.
-type regionSet struct {
-	list        rects.List
-	orientation jpegfile.Orientation
+type Placing struct {
+	Regions     rects.List
+	Orientation jpegfile.Orientation
 }
 
-// placeRegions clips regions to a JPEG that is seen in an orientation.
-func placeRegions(given []image.Rectangle, f jpegfile.File, o jpegfile.Orientation) (regionSet, error) {
+// Place clips regions to a JPEG that is seen in an orientation.
+func Place(given []image.Rectangle, f jpegfile.File, o jpegfile.Orientation) (Placing, error) {
 	list, err := rects.Clip(given, o.UprightSize(f))
-	return regionSet{list: list, orientation: o}, err
+	return Placing{Regions: list, Orientation: o}, err
 }
 
 // grids returns, for each region, its blocks in each component.
-func (r regionSet) grids(f jpegfile.File) [][]image.Rectangle {
+func (p Placing) grids(f jpegfile.File) [][]image.Rectangle {
 	var grids [][]image.Rectangle
-	for _, region := range r.list {
-		grids = append(grids, f.Grids(r.orientation.Stored(region, f)))
+	for _, region := range p.Regions {
+		grids = append(grids, f.Grids(p.Orientation.Stored(region, f)))
 	}
 	return grids
 }
 
-// regionsIn returns the header's regions in a JPEG of the header's size.
-func regionsIn(f jpegfile.File, list rects.List, hidden header.Records) (regionSet, error) {
-	r := regionSet{list: list, orientation: jpegfile.Upright}
+// placingIn returns the header's regions in a JPEG of the header's size.
+func placingIn(f jpegfile.File, list rects.List, hidden header.Records) (Placing, error) {
+	p := Placing{Regions: list, Orientation: jpegfile.Upright}
 	if code, _ := hidden.Find(orientationRecord); len(code) == 1 {
-		r.orientation = jpegfile.Orientation(code[0])
+		p.Orientation = jpegfile.Orientation(code[0])
 	}
-	known := jpegfile.Upright <= r.orientation && r.orientation <= jpegfile.TurnLeft
-	if !known || !r.list.Within(r.orientation.UprightSize(f)) {
-		return regionSet{}, header.ErrDamagedRegions
+	known := jpegfile.Upright <= p.Orientation && p.Orientation <= jpegfile.TurnLeft
+	if !known || !p.Regions.Within(p.Orientation.UprightSize(f)) {
+		return Placing{}, header.ErrDamagedRegions
 	}
-	return r, nil
+	return p, nil
 }
 
-func (r regionSet) undoFormat2(
-	ctx context.Context, f jpegfile.File, scrambled *jpeg.Coefficients, key permute.Key, jobs int,
+// UndoFormat2 restores a file's blocks.
+func (p Placing) UndoFormat2(
+	ctx context.Context, f jpegfile.File, key permute.Key, jobs int,
 ) (*jpeg.Coefficients, error) {
-	how := make([]jpeg.Arrangement, len(scrambled.Planes))
+	how := make([]jpeg.Arrangement, len(f.Blocks.Planes))
 	err := parallel.Try(jobs, len(how), func(component int) error {
-		forwards, err := r.scrambling(ctx, key, f, component)
+		forwards, err := p.scrambling(ctx, key, f, component)
 		how[component] = undoing(forwards)
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	return scrambled.Rearranged(how, jobs)
+	return f.Blocks.Rearranged(how, jobs)
 }
 
 // scrambling returns the arrangement that scrambles one component of a JPEG: all
 // of its grid, or else each region in turn.
-func (r regionSet) scrambling(
+func (p Placing) scrambling(
 	ctx context.Context, key permute.Key, f jpegfile.File, component int,
 ) (jpeg.Arrangement, error) {
 	whole := f.Grids(image.Rect(0, 0, f.Width, f.Height))[component]
-	if len(r.list) == 0 {
+	if len(p.Regions) == 0 {
 		return scrambling(ctx, key.Child("dct", component), whole.Size())
 	}
 	all := unmoved(rects.Area(whole))
-	for place, grids := range r.grids(f) {
+	for place, grids := range p.grids(f) {
 		grid := grids[component]
 		next, err := scrambling(ctx, rects.Key(key, place).Child("dct", component), grid.Size())
 		if err != nil {

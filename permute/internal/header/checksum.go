@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"example.com/scramble/imgio"
+	"example.com/scramble/internal/jpeg"
 	"example.com/scramble/internal/parallel"
 )
 
@@ -42,6 +43,12 @@ func Checksum(m *imgio.Image, jobs int) string {
 		}
 	}
 	return hex.EncodeToString(hash.Sum(nil)[:DigestSize])
+}
+
+// BlockChecksum is the checksum of a JPEG that has stayed one.
+func BlockChecksum(blocks *jpeg.Coefficients) string {
+	sum := blocks.Checksum()
+	return hex.EncodeToString(sum[:DigestSize])
 }
 
 // summarize appends, for each row of pix, a byte for its form and four for its CRC.

@@ -115,11 +115,7 @@ func (h *Header) Sign(key permute.Key, hidden Records) (string, error) {
 		fields = append(fields, "sum="+h.Checksum)
 	}
 	if len(hidden) > 0 {
-		data, err := hidden.encrypt(key)
-		if err != nil {
-			return "", err
-		}
-		fields = append(fields, "data="+base64.StdEncoding.EncodeToString(data))
+		fields = append(fields, "data="+base64.StdEncoding.EncodeToString(hidden.encrypt(key)))
 	}
 	text := strings.Join(fields, " ")
 

@@ -38,9 +38,12 @@ func (list Records) Format() imgio.Format {
 	return format
 }
 
-// LayoutRecord returns the record from which a restored image gets a layout back.
-func LayoutRecord(layout imgio.Layout) imgio.Chunk {
-	return imgio.Chunk{Type: layoutRecord, Data: packLayout(layout)}
+// WithLayout adds the record from which a restored image gets a layout back, unless it is there.
+func (list Records) WithLayout(layout imgio.Layout) Records {
+	if _, found := list.Find(layoutRecord); found {
+		return list
+	}
+	return append(list, imgio.Chunk{Type: layoutRecord, Data: packLayout(layout)})
 }
 
 // LayoutRecords returns those that an image needs on its way through a format. They
@@ -50,7 +53,7 @@ func LayoutRecords(m *imgio.Image, keepsIndexes bool) Records {
 	if plainColours {
 		return nil
 	}
-	hidden := Records{LayoutRecord(m.Layout)}
+	hidden := Records{}.WithLayout(m.Layout)
 	if m.Color != imgio.Paletted || keepsIndexes {
 		return hidden
 	}

@@ -25,39 +25,33 @@ const (
 
 var errDamagedRecords = fmt.Errorf("the header's metadata is %w", imgio.ErrMalformed)
 
-// recordCipher is AES-256-GCM, with a random nonce before the ciphertext.
-func recordCipher(key permute.Key) (cipher.AEAD, error) {
-	secret := key.Subkey("metadata")
-	block, err := aes.NewCipher(secret[:])
-	if err != nil {
-		return nil, err
-	}
-	return cipher.NewGCMWithRandomNonce(block)
+// AEAD returns AES-256-GCM under the key's secret for a purpose. It puts a random nonce before
+// the ciphertext.
+func AEAD(key permute.Key, purpose string) cipher.AEAD {
+	// Neither step can fail, since the key has a size that AES takes.
+	secret := key.Subkey(purpose)
+	block, _ := aes.NewCipher(secret[:])
+	aead, _ := cipher.NewGCMWithRandomNonce(block)
+	return aead
 }
 
-func (list Records) encrypt(key permute.Key) ([]byte, error) {
-	aead, err := recordCipher(key)
-	if err != nil {
-		return nil, err
-	}
+const recordsPurpose = "metadata"
+
+func (list Records) encrypt(key permute.Key) []byte {
 	var plain []byte
 	for _, record := range list {
 		plain = append(plain, record.Type...)
 		plain = binary.BigEndian.AppendUint32(plain, uint32(len(record.Data)))
 		plain = append(plain, record.Data...)
 	}
-	return aead.Seal(nil, nil, plain, nil), nil
+	return AEAD(key, recordsPurpose).Seal(nil, nil, plain, nil)
 }
 
 func decryptRecords(key permute.Key, data []byte) (Records, error) {
 	if len(data) == 0 {
 		return nil, nil
 	}
-	aead, err := recordCipher(key)
-	if err != nil {
-		return nil, err
-	}
-	plain, err := aead.Open(nil, nil, data, nil)
+	plain, err := AEAD(key, recordsPurpose).Open(nil, nil, data, nil)
 	if err != nil {
 		return nil, errDamagedRecords
 	}

@@ -5,7 +5,6 @@ package jpegfile
 import (
 	"bufio"
 	"bytes"
-	"encoding/hex"
 	"io"
 
 	"example.com/scramble/imgio"
@@ -16,31 +15,30 @@ import (
 	"example.com/scramble/permute/internal/rects"
 )
 
-// A File is a JPEG whose markers have been read.
+// A File is a JPEG that has been read as far as its coefficients.
 type File struct {
 	*jpeg.File
-	Bytes []byte
-	Meta  imgio.Metadata
+	*mode.JPEG
+	Blocks *jpeg.Coefficients
 }
 
-// Read holds a JPEG to the call's limits.
-func Read(c *mode.Call, src io.Reader) (File, error) {
-	data, err := mode.ReadAll(src)
-	if err != nil {
-		return File{}, err
-	}
-	meta, err := imgio.DecodeMetadata(bytes.NewReader(data), c.Decoding())
-	if err != nil {
-		return File{}, err
-	}
-	parsed, err := jpeg.Parse(data)
-	return File{File: parsed, Bytes: data, Meta: meta}, err
-}
-
-// In takes a file that has been identified, and so is within the limits.
+// In takes a file that is a JPEG.
 func In(f *mode.File) (File, error) {
-	parsed, err := jpeg.Parse(f.Bytes)
-	return File{File: parsed, Bytes: f.Bytes, Meta: f.Meta}, err
+	whole, err := f.JPEG()
+	if err != nil {
+		return File{}, err
+	}
+	parsed, blocks, err := f.Blocks()
+	return File{File: parsed, JPEG: whole, Blocks: blocks}, err
+}
+
+// Read holds a JPEG in memory to the job's limits.
+func Read(j mode.Job, data []byte) (File, error) {
+	f, err := mode.NewFile(bytes.NewReader(data), j.Decoding())
+	if err != nil {
+		return File{}, err
+	}
+	return In(f)
 }
 
 // Describe returns the header for f, without its checksum.
@@ -54,34 +52,16 @@ func (f File) Describe(scheme permute.Scheme, regions rects.List) header.Header 
 	return h
 }
 
-// Checksum returns the header's field sum for some blocks.
-func Checksum(c *jpeg.Coefficients) string {
-	sum := c.Checksum()
-	return hex.EncodeToString(sum[:header.DigestSize])
-}
-
-// Intact is that step of a mode.
-func Intact(_ *mode.Call, f *mode.File) (bool, error) {
-	if f.Format != imgio.JPEG {
-		return false, nil
-	}
-	blocks, err := f.Blocks()
-	if err != nil {
-		return false, err
-	}
-	return Checksum(blocks) == f.Header.Checksum, nil
-}
-
 // WriteScrambled writes what f has been made into, with a header and some visible segments.
-func (f File) WriteScrambled(c *mode.Call, dst io.Writer, e *jpeg.Encoded, line string, visible []jpeg.Segment) error {
+func (f File) WriteScrambled(j mode.Job, dst io.Writer, e *jpeg.Encoded, line string, visible []jpeg.Segment) error {
 	for _, warning := range f.Warnings {
-		c.Note(imgio.NoteFlaw, "%s", warning)
+		j.Note(imgio.NoteFlaw, "%s", warning)
 	}
 	// Any small file grows by its header, which is not worth a word.
 	const kB, slack = 1000, 4000
 	before, after := len(f.Bytes), e.Size()+len(line)
 	if after > before+before/3+slack {
-		c.Note(mode.NoteLarger, "the JPEG grows from %d kB to %d kB", before/kB+1, after/kB+1)
+		j.Note(mode.NoteLarger, "the JPEG grows from %d kB to %d kB", before/kB+1, after/kB+1)
 	}
 
 	out := bufio.NewWriter(dst)
@@ -92,8 +72,8 @@ func (f File) WriteScrambled(c *mode.Call, dst io.Writer, e *jpeg.Encoded, line 
 }
 
 // Encode returns a new file of some blocks and segments.
-func Encode(c *mode.Call, blocks *jpeg.Coefficients, segments []jpeg.Segment) []byte {
+func Encode(j mode.Job, blocks *jpeg.Coefficients, segments []jpeg.Segment) []byte {
 	var file bytes.Buffer
-	_ = blocks.Encode(c.Jobs).Write(&file, segments...) // a Buffer takes everything
+	_ = blocks.Encode(j.Jobs).Write(&file, segments...) // a Buffer takes everything
 	return file.Bytes()
 }

@@ -31,15 +31,15 @@ func fileHash(file []byte) []byte {
 	return sum[:header.DigestSize]
 }
 
-// Hide returns the records from which a JPEG's blocks give the file again.
-func (f File) Hide(c *mode.Call, blocks *jpeg.Coefficients) (header.Records, error) {
-	if c.Strip {
+// Hide returns the records from which the JPEG's blocks give the file again.
+func (f File) Hide(j mode.Job) (header.Records, error) {
+	if j.Strip {
 		return segmentRecords(essentialSegments(f)), nil
 	}
 	if len(f.Bytes) > maxRebuilt/2 {
 		return nil, header.ErrTooMuch
 	}
-	recipe, _, err := f.Recipe(blocks, c.Jobs)
+	recipe, _, err := f.Recipe(f.Blocks, j.Jobs)
 	return header.Records{{Type: fileRecord, Data: slices.Concat(fileHash(f.Bytes), recipe)}}, err
 }
 

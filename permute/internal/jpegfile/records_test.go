@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"example.com/scramble/imgio"
-	"example.com/scramble/permute"
 	"example.com/scramble/permute/internal/fixture"
 	"example.com/scramble/permute/internal/mode"
 )
@@ -14,12 +13,11 @@ func TestARebuiltFileMustHaveTheOriginalsHash(t *testing.T) {
 	var original bytes.Buffer
 	sample := fixture.Decode(t, fixture.Read(t, "../../../testdata/sample.png"))
 	fixture.Check(t, imgio.Encode(&original, sample, &imgio.EncodeOptions{Format: imgio.JPEG, Lossy: true}))
-	c := mode.NewCall(permute.NewKey("42"), mode.Options{})
-	f, err := Read(c, bytes.NewReader(original.Bytes()))
+	job := mode.Job{Log: new(mode.Log)}
+	f, err := Read(job, original.Bytes())
 	fixture.Check(t, err)
-	blocks, err := f.Coefficients(0)
-	fixture.Check(t, err)
-	hidden, err := f.Hide(c, blocks)
+	blocks := f.Blocks
+	hidden, err := f.Hide(job)
 	fixture.Check(t, err)
 	record, _ := hidden.Find(fileRecord)
 

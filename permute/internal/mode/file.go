@@ -2,46 +2,121 @@ package mode
 
 import (
 	"bytes"
+	"io"
+	"strings"
 
 	"example.com/scramble/imgio"
 	"example.com/scramble/internal/jpeg"
-	"example.com/scramble/permute/internal/header"
+	"example.com/scramble/internal/memory"
 )
 
-// A File is a scrambled file that is being identified, restored or inspected.
+// A File is a picture to scramble or to restore. Each form of it is decoded when a mode first
+// asks for it, so that one which works on a JPEG's blocks never pays for its pixels.
 type File struct {
-	Format imgio.Format
-	Bytes  []byte // all of it, if some mode is native to its format
-	Meta   imgio.Metadata
+	Format    imgio.Format // "" for one that imgio does not write
+	Extension string       // of its name, if that is known
 
-	Header header.Header  // what its header says, or else its marks
-	Signed *header.Signed // nil if it has no header
-	Mark   any            // what the step Recognise has found, for the same mode's later steps
-
-	// Unknown says why no mode recognised the file. Suspicion, if a mode sets it, is the
-	// likeliest cause if no guess then brings out a picture.
-	Unknown   error
-	Suspicion func() error
-
+	src      io.Reader
 	decoding imgio.DecodeOptions
-	image    *imgio.Image       // nil until it is asked for
-	blocks   *jpeg.Coefficients // likewise
+	image    *imgio.Image
+	jpeg     *JPEG
+	blocks   *jpeg.Coefficients
+	parsed   *jpeg.File
+}
+
+// A JPEG is a file of that format, as far as its metadata.
+type JPEG struct {
+	Bytes []byte
+	Meta  imgio.Metadata
+}
+
+// NewFile tells a file's format by its first bytes, and reads no more of it.
+func NewFile(src io.Reader, decoding *imgio.DecodeOptions) (*File, error) {
+	canSeek := memory.Remaining(src) > 0
+	head, err := io.ReadAll(io.LimitReader(src, imgio.HeadSize))
+	if err != nil {
+		return nil, err
+	}
+	f := &File{Format: imgio.FormatOf(head), src: src, decoding: *decoding}
+
+	// The decoders read a file in place only if they can seek in it.
+	if canSeek {
+		_, err = src.(io.Seeker).Seek(-int64(len(head)), io.SeekCurrent)
+	} else {
+		f.src = io.MultiReader(bytes.NewReader(head), src)
+	}
+	return f, err
 }
 
 // FileOf returns a file that has been decoded.
-func FileOf(m *imgio.Image) *File { return &File{Meta: m.Meta, image: m} }
+func FileOf(m *imgio.Image) *File { return &File{image: m} }
 
-// LazyFile returns a file whose pixels are decoded only if a mode asks for them.
-func LazyFile(data []byte, decoding imgio.DecodeOptions) (*File, error) {
-	meta, err := imgio.DecodeMetadata(bytes.NewReader(data), &decoding)
-	return &File{Format: imgio.FormatOf(data), Bytes: data, Meta: meta, decoding: decoding}, err
+// Reader returns the bytes of a file of which no form has been decoded.
+func (f *File) Reader() io.Reader { return f.src }
+
+// OnSized has a function called before the slow part of decoding. See [imgio.DecodeOptions].
+func (f *File) OnSized(sized func(width, height int, meta imgio.Metadata)) { f.decoding.Sized = sized }
+
+// JPEG takes a file of that format, and holds it to the limits.
+func (f *File) JPEG() (*JPEG, error) {
+	if f.jpeg != nil {
+		return f.jpeg, nil
+	}
+	data, err := memory.ReadAll(f.src)
+	if err != nil {
+		return nil, err
+	}
+	meta, err := imgio.DecodeMetadata(bytes.NewReader(data), &f.decoding)
+	if err != nil {
+		return nil, err
+	}
+	f.jpeg = &JPEG{Bytes: data, Meta: meta}
+	return f.jpeg, nil
 }
 
-// Image returns the file's pixels, and decodes them only once.
-func (f *File) Image() (m *imgio.Image, err error) {
-	if f.image == nil {
-		f.image, err = imgio.Decode(bytes.NewReader(f.Bytes), &f.decoding)
+// Blocks returns the markers and the coefficients of a JPEG.
+func (f *File) Blocks() (*jpeg.File, *jpeg.Coefficients, error) {
+	if f.blocks != nil {
+		return f.parsed, f.blocks, nil
 	}
+	whole, err := f.JPEG()
+	if err != nil {
+		return nil, nil, err
+	}
+	f.parsed, err = jpeg.Parse(whole.Bytes)
+	if err != nil {
+		return nil, nil, err
+	}
+	f.blocks, err = f.parsed.Coefficients(f.decoding.Jobs)
+	return f.parsed, f.blocks, err
+}
+
+// Meta returns the file's metadata. For any format but JPEG, that decodes its pixels.
+func (f *File) Meta() (imgio.Metadata, error) {
+	if f.Format == imgio.JPEG {
+		whole, err := f.JPEG()
+		if err != nil {
+			return nil, err
+		}
+		return whole.Meta, nil
+	}
+	m, err := f.Image()
+	if err != nil {
+		return nil, err
+	}
+	return m.Meta, nil
+}
+
+// Image returns the file's pixels.
+func (f *File) Image() (m *imgio.Image, err error) {
+	if f.image != nil {
+		return f.image, nil
+	}
+	src := f.src
+	if f.jpeg != nil {
+		src = bytes.NewReader(f.jpeg.Bytes)
+	}
+	f.image, err = imgio.Decode(src, &f.decoding)
 	return f.image, err
 }
 
@@ -49,7 +124,7 @@ func (f *File) Image() (m *imgio.Image, err error) {
 // coarsely, and its decoder smooths that, which must stop at the edges of tiles. So
 // one that was searched for marks, with its colour smoothed, is decoded anew.
 func (f *File) TiledImage() (*imgio.Image, error) {
-	if f.Bytes != nil && !f.decoding.Tiled {
+	if f.jpeg != nil && !f.decoding.Tiled {
 		if f.image != nil {
 			f.decoding.Note = nil // the first reading has said all
 		}
@@ -59,15 +134,17 @@ func (f *File) TiledImage() (*imgio.Image, error) {
 	return f.Image()
 }
 
-// Blocks returns the coefficients of a JPEG, and decodes them only once.
-func (f *File) Blocks() (*jpeg.Coefficients, error) {
-	if f.blocks != nil {
-		return f.blocks, nil
+// ExpectTiles says that any JPEG inside a file of another format, such as TIFF, is of unrelated tiles.
+func (f *File) ExpectTiles() { f.decoding.Tiled = f.Format != imgio.JPEG }
+
+// SafeExtension returns the one that a sealed file keeps. It lets nothing into a file's name but a few
+// letters and digits.
+func SafeExtension(extension string) string {
+	extension = strings.TrimPrefix(extension, ".")
+	const longest = 10
+	const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+	if extension == "" || len(extension) > longest || strings.Trim(extension, allowed) != "" {
+		return "bin"
 	}
-	parsed, err := jpeg.Parse(f.Bytes)
-	if err != nil {
-		return nil, err
-	}
-	f.blocks, err = parsed.Coefficients(f.decoding.Jobs)
-	return f.blocks, err
+	return extension
 }

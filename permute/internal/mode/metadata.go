@@ -10,38 +10,37 @@ import (
 
 // This file decides what a scrambled file hides of the original's metadata, and what it shows.
 
+// A Keeper returns the records for as much of an image's metadata as can come back, and names the rest.
+type Keeper func(*imgio.Image) (hidden header.Records, lost []string)
+
 // Hide returns the records for an image that is about to be scrambled, and names what
 // will not come back.
-func (c *Call) Hide(m *imgio.Image) header.Records {
+func (j Job) Hide(m *imgio.Image, keep Keeper) header.Records {
 	source := *m
-	if c.Strip {
-		source.Meta = append(header.Only(m.Meta), c.Visible(m.Meta)...)
+	if j.Strip {
+		source.Meta = append(header.Only(m.Meta), j.Visible(m.Meta)...)
 	}
-	hidden, lost := c.keep(&source)
+	hidden, lost := keep(&source)
 	if len(lost) > 0 {
-		c.Note(imgio.NoteLeftOut, "this will not come back: %s", strings.Join(lost, "; "))
+		j.Note(imgio.NoteLeftOut, "this will not come back: %s", strings.Join(lost, "; "))
 	}
-	if c.SourceFormat.Lossy() && !c.Format.Lossy() {
-		c.Note(NoteDecoded, "the JPEG will come back as its decoded pixels, in a far larger file")
+	if j.Source.Lossy() && !j.Format.Lossy() {
+		j.Note(NoteDecoded, "the JPEG will come back as its decoded pixels, in a far larger file")
 	}
-	if c.Format.Lossy() { // the colours will not fit the layout again
+	if j.Format.Lossy() { // the colours will not fit the layout again
 		return hidden
 	}
-	keepsIndexes := c.Format.HoldsChunks() && !c.Scheme.ChangesValues()
+	keepsIndexes := j.Format.HoldsChunks() && !j.Scheme.ChangesValues()
 	return append(hidden, header.LayoutRecords(m, keepsIndexes)...)
 }
 
-// keep returns the metadata that can come back, with the format that it will come back in.
-func (c *Call) keep(m *imgio.Image) (hidden header.Records, lost []string) {
-	if c.IsStudy() { // Its formats are frozen, and have no records for more.
-		meta, lost := m.Meta.WithoutExtras()
-		return header.Records(meta), lost
-	}
-	own := c.SourceFormat
+// KeepAll is the [Keeper] of all that the original's format holds. It adds the record of that format.
+func (j Job) KeepAll(m *imgio.Image) (hidden header.Records, lost []string) {
+	own := j.Source
 	if own == imgio.PNM && m.Depth > 1 { // People know these by the narrower names.
 		own = map[imgio.Color]imgio.Format{imgio.Gray: imgio.PGM, imgio.RGB: imgio.PPM}[m.Color]
 	}
-	if own != "" && own != imgio.PNG && !c.Format.Lossy() {
+	if own != "" && own != imgio.PNG && !j.Format.Lossy() {
 		if meta, lost, err := own.Keep(m); err == nil {
 			return append(header.Records(meta), header.FormatRecord(own)), lost
 		}
@@ -56,8 +55,8 @@ var colourChunks = []string{"iCCP", "sRGB", "gAMA", "cHRM", "cICP", "cLLI", "mDC
 // Visible returns what a scrambled file shows of the original's metadata.
 // Around regions the picture should keep its colours. All else stays hidden, since
 // a thumbnail or a caption may give away what a region held.
-func (c *Call) Visible(meta imgio.Metadata) imgio.Metadata {
-	if len(c.Regions) == 0 {
+func (j Job) Visible(meta imgio.Metadata) imgio.Metadata {
+	if len(j.Regions) == 0 {
 		return nil
 	}
 	staysHidden := func(chunk imgio.Chunk) bool { return !slices.Contains(colourChunks, chunk.Type) }

@@ -1,6 +1,5 @@
-// Package mode says what a mode is, and has what every mode is given: the call with its
-// options and notes, and the file. Each mode is a package beside this one, and a row of
-// the table in package envelope.
+// Package mode says what a mode is, and has what every mode is given: the job, the key and the
+// file. Each mode is a package beside this one, and a row of the table in package envelope.
 package mode
 
 import (
@@ -13,16 +12,12 @@ import (
 	"example.com/scramble/imgio"
 	"example.com/scramble/permute"
 	"example.com/scramble/permute/internal/header"
-	"example.com/scramble/permute/internal/looks"
-	"example.com/scramble/permute/internal/modeword"
 )
 
 // A Mode is one way to hide a file and bring it back.
 type Mode struct {
+	// Name is also the word by which a scheme names the mode, if package permute lists it.
 	Name string
-
-	// Word is set if a scheme may name the mode in place of stages. Its Name is filled in.
-	Word *modeword.Word
 
 	// Writes has the formats to write unless another is asked for: the source's own if
 	// that is among them, and otherwise the first.
@@ -40,53 +35,66 @@ type Mode struct {
 	// that follow "which".
 	Refuses map[Option]string
 
-	// Scramble writes the scrambled file in the call's format, and returns its header.
-	Scramble func(ctx context.Context, c *Call, dst io.Writer, src io.Reader) (header.Header, error)
+	// Scramble writes the scrambled file in the job's format, and returns its header.
+	Scramble func(context.Context, Job, *Key, io.Writer, *File) (header.Header, error)
 
-	// Recognise, if set, looks in a file without a header for the mode's own marks, and
-	// returns what they say. If there are none, its error wraps header.ErrNone.
-	Recognise func(*Call, *File) (header.Header, error)
+	// Open takes a file whose header is one of the mode's.
+	Open func(Known) Opened
 
-	// Prepare, if set, is run on another core while the pixels are being decoded.
-	Prepare func(ctx context.Context, c *Call, h *header.Signed, size image.Point)
+	// Find, if set, looks in a file without a header for the mode's own marks. If there
+	// are none, its error wraps header.ErrNone.
+	Find func(Job, *File) (Opened, error)
 
-	// Unlock derives the file's key from the call's, and checks it.
-	Unlock func(*Call, *File) (Secrets, error)
-
-	// Restore restores a file that has been unlocked.
-	Restore func(context.Context, *Call, *File, Secrets) (Restored, error)
-
-	// Guesses, if set, lists the ways in which the mode may have scrambled a file that has
-	// neither a header nor marks, the likeliest first.
-	Guesses func(*Call, *File) ([]Guess, error)
-
-	// Intact reports, with no key, whether a file is still as it was written.
-	Intact func(*Call, *File) (bool, error)
+	// Prepare, if set, is run on another core while a picture of some size is being decoded.
+	// The header is nil if that picture is yet to be scrambled.
+	Prepare func(context.Context, Job, *Key, *header.Signed, image.Point)
 }
 
-// A Guess tries one way to restore a file. It returns how the result looks, and a function
-// that finishes it, which is called only for the guess that wins.
-type Guess func(context.Context) (looks.Judgement, func() Restored, error)
+// WritesOnlyNative reports whether the mode takes and writes no format but its native one.
+func (m *Mode) WritesOnlyNative() bool { return m.Native != "" && len(m.Writes) == 1 }
 
-// ErrEdited is wrapped by the error for a file that is not as it was written.
-var ErrEdited = errors.New("changed since it was written")
+// An Opened is a scrambled file, as the mode that wrote it sees it.
+type Opened interface {
+	// Header returns what the header says, or else the marks.
+	Header() header.Header
 
-// Edited returns the error for a change such as "cropped".
-func Edited(change string) error {
-	return fmt.Errorf("the scrambled image has %w: it was %s", ErrEdited, change)
+	// Intact reports, with no key, whether the file is still as it was written.
+	Intact() (bool, error)
+
+	// Restore may overwrite the file's pixels. But if its error wraps header.ErrWrongKey, it
+	// has changed and noted nothing, and another key may be tried.
+	Restore(context.Context, *Key) (Restored, error)
 }
 
-// Secrets are what the right key opens.
-type Secrets struct {
-	Key    permute.Key // the one that moved the pixels
-	Hidden header.Records
+// A Known is a file whose mode is known. Each mode's own value embeds one, and adds Restore.
+type Known struct {
+	Job
+	File   *File
+	Says   header.Header
+	Signed *header.Signed // nil if it is known by its marks
 }
 
-// OpenHeader is the step Unlock of a mode that needs nothing but the header.
-func OpenHeader(c *Call, f *File) (Secrets, error) {
-	key := c.KeyOf(f.Header)
-	hidden, err := f.Signed.Open(key)
-	return Secrets{Key: key, Hidden: hidden}, err
+// Header is that method of [Opened].
+func (k Known) Header() header.Header { return k.Says }
+
+// Intact is that method of [Opened]. A JPEG has a checksum only if its blocks were never pixels.
+func (k Known) Intact() (bool, error) {
+	if k.Says.Checksum == "" {
+		return false, nil
+	}
+	if k.File.Format == imgio.JPEG {
+		_, blocks, err := k.File.Blocks()
+		return err == nil && header.BlockChecksum(blocks) == k.Says.Checksum, err
+	}
+	m, err := k.File.Image()
+	return err == nil && k.Says.ChangeIn(m, k.Jobs) == "", err
+}
+
+// Unlock checks a key against the header. It returns the file's own key, and what the header hides.
+func (k Known) Unlock(key *Key) (permute.Key, header.Records, error) {
+	own := key.For(k.Says)
+	hidden, err := k.Signed.Open(own)
+	return own, hidden, err
 }
 
 // A Restored is what a mode gives back, before it is written: an image, or else a whole file.
@@ -103,6 +111,17 @@ type Restored struct {
 	Verified       bool
 	Identical      bool // File is the original, byte for byte
 	LooksScrambled bool
+}
+
+// The errors that several modes give. Package envelope describes them.
+var (
+	ErrEdited  = errors.New("changed since it was written")
+	ErrNotJPEG = errors.New("the scheme dct takes only a JPEG")
+)
+
+// Edited returns the error for a change such as "cropped".
+func Edited(change string) error {
+	return fmt.Errorf("the scrambled image has %w: it was %s", ErrEdited, change)
 }
 
 // SchemeNamed returns the scheme of one stage or mode, which must exist.

@@ -4,10 +4,8 @@ import (
 	"fmt"
 	"image"
 	"slices"
-	"strings"
 
 	"example.com/scramble/imgio"
-	"example.com/scramble/permute"
 	"example.com/scramble/permute/internal/header"
 	"example.com/scramble/permute/internal/rects"
 )
@@ -26,18 +24,27 @@ const (
 	NoteHasLabel      imgio.NoteKind = "has label"
 )
 
-// Tell adds a note to the call's.
-func (c *Call) Tell(note imgio.Note) {
-	c.Notes = append(c.Notes, note)
-	if c.Options.Note != nil {
-		c.Options.Note(note.Text)
+// A Log gathers what a job has to tell its user.
+type Log struct {
+	Given  []Option     // the options that the user has set
+	OnNote func(string) // if set, is told the text of each note
+
+	Notes   []imgio.Note
+	Ignored []Ignored
+}
+
+// Tell adds a note.
+func (l *Log) Tell(note imgio.Note) {
+	l.Notes = append(l.Notes, note)
+	if l.OnNote != nil {
+		l.OnNote(note.Text)
 	}
 }
 
 // Note formats a note and tells it. The text says what happened. It names no flag or
 // button, since the caller words the next step from the kind.
-func (c *Call) Note(kind imgio.NoteKind, format string, args ...any) {
-	c.Tell(imgio.Note{Kind: kind, Text: fmt.Sprintf(format, args...)})
+func (l *Log) Note(kind imgio.NoteKind, format string, args ...any) {
+	l.Tell(imgio.Note{Kind: kind, Text: fmt.Sprintf(format, args...)})
 }
 
 // An Ignored is an option that was given, and had no effect on this file.
@@ -47,38 +54,23 @@ type Ignored struct {
 }
 
 // Ignore records those of some options that were given.
-func (c *Call) Ignore(reason string, options ...Option) {
-	for _, option := range c.Given() {
+func (l *Log) Ignore(reason string, options ...Option) {
+	for _, option := range l.Given {
 		if slices.Contains(options, option) {
-			c.Ignored = append(c.Ignored, Ignored{Option: option, Reason: reason})
+			l.Ignored = append(l.Ignored, Ignored{Option: option, Reason: reason})
 		}
-	}
-}
-
-// NoteIdleOptions names the options in the call's scheme that the scheme in use does not read.
-func (c *Call) NoteIdleOptions(used permute.Scheme) {
-	stages := strings.Join(used.Stages(), ",")
-	for _, option := range c.Scheme.IgnoredBy(used) {
-		c.Note(NoteIgnored, "the option %s has no effect on the scheme %s", option, stages)
-	}
-}
-
-// NoteOtherScheme says so if a scheme was given that is not the header's.
-func (c *Call) NoteOtherScheme(h header.Header) {
-	if c.Scheme.Named() && c.Scheme.String() != h.Scheme.String() && !h.Tours {
-		c.Note(NoteIgnored, "used the header's scheme, %v, and not the one given", h.Scheme)
 	}
 }
 
 // NoteOtherRegions says so if regions were given that are not the header's. The
 // size is that of the upright picture.
-func (c *Call) NoteOtherRegions(h header.Header, size image.Point) {
-	given, err := rects.Clip(c.Regions, size)
+func (j Job) NoteOtherRegions(h header.Header, size image.Point) {
+	given, err := rects.Clip(j.Regions, size)
 	switch {
-	case len(c.Regions) == 0:
+	case len(j.Regions) == 0:
 	case h.Regions == "":
-		c.Note(NoteIgnored, "the header says that the whole picture was scrambled, so the regions given were not used")
+		j.Note(NoteIgnored, "the header says that the whole picture was scrambled, so the regions given were not used")
 	case err != nil || given.String() != h.Regions:
-		c.Note(NoteIgnored, "used the header's regions, %s, and not those given", h.Regions)
+		j.Note(NoteIgnored, "used the header's regions, %s, and not those given", h.Regions)
 	}
 }

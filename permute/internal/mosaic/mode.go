@@ -13,7 +13,6 @@ import (
 	"example.com/scramble/permute"
 	"example.com/scramble/permute/internal/header"
 	"example.com/scramble/permute/internal/mode"
-	"example.com/scramble/permute/internal/modeword"
 )
 
 const name = "mosaic"
@@ -23,25 +22,16 @@ const version = 3
 
 // Mode is the row for the table of modes.
 var Mode = mode.Mode{
-	Name: name,
-	Word: &modeword.Word{
-		Summary:      "moves and turns large cells; survives chat apps; stands alone",
-		Version:      2,
-		SurvivesJPEG: true,
-		HasCells:     true,
-	},
+	Name:    name,
 	Writes:  []imgio.Format{imgio.PNG, imgio.JPEG},
 	Resizes: true,
 	Refuses: map[mode.Option]string{
 		mode.OptionRegions: "lays out the whole picture anew",
 		mode.OptionTours:   "needs a seed",
 	},
-	Scramble:  scramble,
-	Recognise: recognise,
-	Unlock:    unlock,
-	Restore:   restore,
-	Guesses:   suspect,
-	Intact:    intact,
+	Scramble: scramble,
+	Open:     func(k mode.Known) mode.Opened { return headed{k} },
+	Find:     find,
 }
 
 // mosaicScheme returns the scheme with so many cells, and no other option.
@@ -49,75 +39,74 @@ func mosaicScheme(cells int) (permute.Scheme, error) {
 	return permute.ParseScheme(fmt.Sprintf("%s,cells=%d", name, cells))
 }
 
-func scramble(ctx context.Context, c *mode.Call, dst io.Writer, src io.Reader) (header.Header, error) {
-	c.NoteIdleOptions(c.Scheme)
-	scheme, err := mosaicScheme(c.Scheme.Cells())
+func scramble(ctx context.Context, j mode.Job, key *mode.Key, dst io.Writer, f *mode.File) (header.Header, error) {
+	scheme, err := mosaicScheme(j.Scheme.Cells())
 	if err != nil {
 		return header.Header{}, err
 	}
-	m, err := c.Decode(src, c.Decoding())
+	m, err := f.Image()
 	if err != nil {
 		return header.Header{}, err
 	}
 	if max(m.Width, m.Height) > MaxSide {
 		return header.Header{}, fmt.Errorf("a mosaic takes sides of up to %d pixels; use the default scheme", MaxSide)
 	}
-	label := Label{Version: version, Size: m.Size(), Cells: scheme.Cells(), Space: labelledSpace(c, m)}
-	if c.Format.Lossy() && label.Space > 0 { // Converting afterwards would magnify what JPEG loses.
-		m = spaces[label.Space-1].inSRGB(m.Expand(), c.Jobs)
+	label := Label{Version: version, Size: m.Size(), Cells: scheme.Cells(), Space: labelledSpace(j, m)}
+	if j.Format.Lossy() && label.Space > 0 { // Converting afterwards would magnify what JPEG loses.
+		m = spaces[label.Space-1].inSRGB(m.Expand(), j.Jobs)
 		m.Meta = mode.WithoutColours(m.Meta)
 		label.Space = 0
 	}
-	hidden := c.Hide(m)
+	hidden := j.Hide(m, j.KeepAll)
 	m = m.Expand()
-	if c.Format.Lossy() && len(m.Frames) == 1 {
-		m = fitForChat(c, m, label)
+	if j.Format.Lossy() && len(m.Frames) == 1 {
+		m = fitForChat(j, m, label)
 		label.Size = m.Size()
 	}
 	// What is written must be read back under the same limit.
-	if err := c.CheckSize("mosaic", label.Layout().Size(), len(m.Frames)); err != nil {
+	if err := j.CheckSize("mosaic", label.Layout().Size(), len(m.Frames)); err != nil {
 		return header.Header{}, err
 	}
 
-	label.Salt = header.SaltOf(m, c.Jobs)
-	key := c.Stretch(label.Salt)
-	label.Check = labelCheck(key, label)
-	h := header.Describe(m, key, scheme, nil).Salted(label.Salt)
-	pieces, err := dealPieces(ctx, key, label, len(m.Frames))
+	label.Salt = header.SaltOf(m, j.Jobs)
+	own := key.Stretch(label.Salt)
+	label.Check = labelCheck(own, label)
+	h := header.Describe(m, own, scheme, nil).Salted(label.Salt)
+	pieces, err := dealPieces(ctx, own, label, len(m.Frames))
 	if err != nil {
 		return header.Header{}, err
 	}
 	const fewCells = 16
 	if l := label.Layout(); l.columns*l.rows <= fewCells {
-		c.Note(mode.NoteLittleHidden, "the mosaic has only %d cells, so moving them hides little", l.columns*l.rows)
+		j.Note(mode.NoteLittleHidden, "the mosaic has only %d cells, so moving them hides little", l.columns*l.rows)
 	}
-	m = Draw(m, label, pieces, c.Jobs)
+	m = Draw(m, label, pieces, j.Jobs)
 
-	if !c.Format.Lossy() {
-		h.Checksum = header.Checksum(m, c.Jobs)
+	if !j.Format.Lossy() {
+		h.Checksum = header.Checksum(m, j.Jobs)
 	}
-	line, err := h.Sign(key, hidden)
+	line, err := h.Sign(own, hidden)
 	if err != nil {
 		return header.Header{}, err
 	}
-	return h, writeMosaic(c, dst, m, line)
+	return h, writeMosaic(j, dst, m, line)
 }
 
 // labelledSpace returns the label's number for the colours that the picture is to come back with.
-func labelledSpace(c *mode.Call, m *imgio.Image) int {
-	if c.Strip {
+func labelledSpace(j mode.Job, m *imgio.Image) int {
+	if j.Strip {
 		return 0
 	}
 	number, known := spaceOf(m.Meta)
 	if !known {
-		c.Note(imgio.NoteLeftOut, "the colour profile is an unusual one, so colours will shift if the mosaic is stripped")
+		j.Note(imgio.NoteLeftOut, "the colour profile is an unusual one, so colours will shift if the mosaic is stripped")
 	}
 	return number
 }
 
 // fitForChat prepares a picture whose mosaic will be a JPEG. It puts white behind
 // it, and scales it so that no app refuses the mosaic for its size.
-func fitForChat(c *mode.Call, m *imgio.Image, label Label) *imgio.Image {
+func fitForChat(j mode.Job, m *imgio.Image, label Label) *imgio.Image {
 	const mostSide = 4096
 	for side := label.Layout().frame.X; side > mostSide; side = label.Layout().frame.X {
 		// Rounding down makes the loop end.
@@ -130,40 +119,27 @@ func fitForChat(c *mode.Call, m *imgio.Image, label Label) *imgio.Image {
 
 	picture := m.Std(0)
 	if label.Size != m.Size() {
-		c.Note(imgio.NoteInexact, "the picture was scaled to %d×%d, so that its mosaic is at most %d pixels a side",
+		j.Note(imgio.NoteInexact, "the picture was scaled to %d×%d, so that its mosaic is at most %d pixels a side",
 			label.Size.X, label.Size.Y, mostSide)
 		picture = imaging.Resize(picture, label.Size.X, label.Size.Y, imaging.Lanczos)
 	}
 	if m.Color.HasAlpha() {
-		c.Note(imgio.NoteInexact, "JPEG has no transparency, so the picture was put on white")
+		j.Note(imgio.NoteInexact, "JPEG has no transparency, so the picture was put on white")
 		picture = imaging.Overlay(imaging.New(label.Size.X, label.Size.Y, color.White), picture, image.Point{}, 1)
 	}
 	return imgio.FromStd(picture).Narrow()
 }
 
-func writeMosaic(c *mode.Call, dst io.Writer, m *imgio.Image, line string) error {
-	if !c.Format.HoldsComment() && len(m.Meta) > 0 && !c.Strip {
-		c.Note(imgio.NoteLeftOut, "%s has no room for the metadata, so it is left out", c.Format.Name())
+func writeMosaic(j mode.Job, dst io.Writer, m *imgio.Image, line string) error {
+	if !j.Format.HoldsComment() && len(m.Meta) > 0 && !j.Strip {
+		j.Note(imgio.NoteLeftOut, "%s has no room for the metadata, so it is left out", j.Format.Name())
 	}
-	m.Meta = header.Carrier(c.Format, line)
-	encoding := c.Encoding(c.Format.Lossy())
+	m.Meta = header.Carrier(j.Format, line)
+	encoding := j.Encoding(j.Format.Lossy())
 	encoding.Note = func(note imgio.Note) {
 		if note.Kind != imgio.NoteCompressed { // that goes without saying here
-			c.Tell(note)
+			j.Tell(note)
 		}
 	}
 	return imgio.Encode(dst, m, encoding)
-}
-
-// intact does not compare sizes, since the header has that of the picture and not the mosaic's.
-func intact(c *mode.Call, f *mode.File) (bool, error) {
-	m, err := f.Image()
-	if err != nil {
-		return false, err
-	}
-	return isExact(c, f, m), nil
-}
-
-func isExact(c *mode.Call, f *mode.File, m *imgio.Image) bool {
-	return f.Header.Checksum != "" && header.Checksum(m, c.Jobs) == f.Header.Checksum
 }

@@ -86,19 +86,19 @@ func effectBetween(before, after sample) effect {
 }
 
 // noteLittleHidden says so if scrambling has left the picture, or a region, much as it was.
-func noteLittleHidden(c *mode.Call, before []sample, scrambled *imgio.Image, regions rects.List) {
-	after := samplesOf(scrambled, regions)
-	if len(regions) == 0 {
-		noteOnPicture(c, scrambled.Size(), effectBetween(before[0], after[0]))
+func (c Cipher) noteLittleHidden(before []sample, scrambled *imgio.Image) {
+	after := samplesOf(scrambled, c.Regions)
+	if len(c.Regions) == 0 {
+		c.noteOnPicture(scrambled.Size(), effectBetween(before[0], after[0]))
 	} else {
-		c.Note(mode.NoteReadable, "a list of stages is for study: text in its regions can be read without the seed")
+		c.Job.Note(mode.NoteReadable, "a list of stages is for study: text in its regions can be read without the seed")
 	}
 	moves := func(stage string) bool { return stage != "xor" && stage != "diffuse" }
 	if !slices.ContainsFunc(c.Scheme.Stages(), moves) && hasUnevenAlpha(scrambled) {
-		c.Note(mode.NoteLittleHidden, "the scheme %v leaves transparency in place, where it shows the picture", c.Scheme)
+		c.Job.Note(mode.NoteLittleHidden, "the scheme %v leaves transparency in place, where it shows the picture", c.Scheme)
 	}
-	for i, region := range regions {
-		noteOnRegion(c, region, effectBetween(before[i], after[i]))
+	for i, region := range c.Regions {
+		c.noteOnRegion(region, effectBetween(before[i], after[i]))
 	}
 }
 
@@ -118,34 +118,34 @@ func hasUnevenAlpha(m *imgio.Image) bool {
 	return false
 }
 
-func noteOnPicture(c *mode.Call, size image.Point, e effect) {
+func (c Cipher) noteOnPicture(size image.Point, e effect) {
 	const fewPixels = 16
 	pixels := size.X * size.Y
 	switch {
 	case e == stayedSolid:
-		c.Note(mode.NoteLittleHidden, "the image is one solid colour, so it comes out unchanged")
+		c.Job.Note(mode.NoteLittleHidden, "the image is one solid colour, so it comes out unchanged")
 	case pixels <= fewPixels && !c.Scheme.ChangesValues():
-		c.Note(mode.NoteLittleHidden, "the image has only %d pixels, so moving them hides little", pixels)
+		c.Job.Note(mode.NoteLittleHidden, "the image has only %d pixels, so moving them hides little", pixels)
 	case e == nothingMoved:
-		c.Note(mode.NoteLittleHidden, "nothing moved: the scheme %v leaves this %d×%d picture as it was",
+		c.Job.Note(mode.NoteLittleHidden, "nothing moved: the scheme %v leaves this %d×%d picture as it was",
 			c.Scheme, size.X, size.Y)
 	case e == nearlyAsItWas:
-		c.Note(mode.NoteLittleHidden, "the scheme %v leaves this picture nearly as it was", c.Scheme)
+		c.Job.Note(mode.NoteLittleHidden, "the scheme %v leaves this picture nearly as it was", c.Scheme)
 	}
 }
 
-func noteOnRegion(c *mode.Call, region image.Rectangle, e effect) {
+func (c Cipher) noteOnRegion(region image.Rectangle, e effect) {
 	const fewPixels, fewTiles = 64, 16
 	name := rects.Format(region)
 	switch {
 	case e == stayedSolid:
-		c.Note(mode.NoteLittleHidden, "the region %s is one solid colour, so it comes out unchanged", name)
+		c.Job.Note(mode.NoteLittleHidden, "the region %s is one solid colour, so it comes out unchanged", name)
 	case rects.Area(region) <= fewPixels && !c.Scheme.ChangesValues():
-		c.Note(mode.NoteLittleHidden, "the region %s has so few pixels that moving them hides little", name)
+		c.Job.Note(mode.NoteLittleHidden, "the region %s has so few pixels that moving them hides little", name)
 	case rects.Area(region) <= fewTiles*permute.TileSide*permute.TileSide && c.Scheme.SurvivesJPEG():
-		c.Note(mode.NoteLittleHidden, "the region %s has so few 16×16 tiles that moving them hides little", name)
+		c.Job.Note(mode.NoteLittleHidden, "the region %s has so few 16×16 tiles that moving them hides little", name)
 	case e != wellHidden:
-		c.Note(mode.NoteLittleHidden, "the scheme %v leaves the region %s nearly as it was",
+		c.Job.Note(mode.NoteLittleHidden, "the scheme %v leaves the region %s nearly as it was",
 			c.Scheme, name)
 	}
 }

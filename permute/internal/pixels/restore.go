@@ -2,152 +2,66 @@ package pixels
 
 import (
 	"context"
-	"fmt"
 	"image"
 
 	"example.com/scramble/imgio"
-	"example.com/scramble/permute"
 	"example.com/scramble/permute/internal/header"
 	"example.com/scramble/permute/internal/looks"
 	"example.com/scramble/permute/internal/mode"
-	"example.com/scramble/permute/internal/rects"
 )
 
-// A restorer is one call of Decrypt, with the key that the file needs.
-type restorer struct {
-	*mode.Call
-	*permuter
-}
+// A Way restores an image by its header. It overwrites the pixels.
+type Way func(context.Context, Cipher, *imgio.Image, *header.Signed) (mode.Restored, error)
 
-func newRestorer(c *mode.Call, key permute.Key) *restorer {
-	return &restorer{Call: c, permuter: newPermuter(c, key)}
-}
-
-func prepare(ctx context.Context, c *mode.Call, h *header.Signed, size image.Point) {
-	if key := c.KeyOf(h.Header); h.Regions == "" && h.Fits(key) {
-		newPermuter(c, key).prepare(ctx, h.Scheme, size)
-	}
-}
-
-// restore restores an image by its header.
-func restore(ctx context.Context, c *mode.Call, f *mode.File, secrets mode.Secrets) (mode.Restored, error) {
-	m, err := f.TiledImage()
+// Restore unlocks a file, restores its pixels in some way, and gives them their metadata back.
+func Restore(ctx context.Context, k mode.Known, key *mode.Key, way Way) (mode.Restored, error) {
+	own, hidden, err := k.Unlock(key)
 	if err != nil {
 		return mode.Restored{}, err
 	}
-	h := f.Signed
-	c.NoteOtherScheme(h.Header)
-	c.NoteOtherRegions(h.Header, h.Size())
-
-	r := newRestorer(c, secrets.Key)
-	restoreBy := r.restoreExact
-	wentThroughJPEG := m.Lossy || h.Checksum == ""
-	if wentThroughJPEG && h.Scheme.SurvivesJPEG() {
-		restoreBy = r.restoreLossy
-	}
-	restored, err := restoreBy(ctx, m, h)
+	m, err := k.File.TiledImage()
 	if err != nil {
 		return mode.Restored{}, err
 	}
-	restored.Image = secrets.Hidden.Restore(restored.Image)
-	restored.Format = secrets.Hidden.Format()
+	h := k.Signed
+	k.NoteOtherRegions(h.Header, h.Size())
+	restored, err := way(ctx, NewCipher(k.Job, own, h.Scheme, h.Rects), m, h)
+	if err != nil {
+		return mode.Restored{}, err
+	}
+	restored.Header = h.Header
+	restored.Image = hidden.Restore(restored.Image)
+	restored.Format = hidden.Format()
 	return restored, nil
 }
 
-// restoreExact overwrites m's pixels.
-func (r *restorer) restoreExact(ctx context.Context, m *imgio.Image, h *header.Signed) (mode.Restored, error) {
-	change := h.ChangeIn(m, r.Jobs)
+// Exact is the [Way] for pixels that should be just as they were written.
+func Exact(ctx context.Context, c Cipher, m *imgio.Image, h *header.Signed) (mode.Restored, error) {
+	change := h.ChangeIn(m, c.Jobs)
 	verified := change == "" && h.Checksum != ""
 	if !verified {
-		if err := r.Accept(change); err != nil {
+		if err := c.Job.Accept(change); err != nil {
 			return mode.Restored{}, err
 		}
 	}
-	// Regions stay where they were if the picture has lost its right or its bottom.
-	if len(h.Rects) > 0 && r.OriginalSize == (image.Point{}) && looks.WasCut(m, h.Rects, h.Size()) {
-		return r.restoreCropped(ctx, m, h)
-	}
-	arrived := m.Size()
-	m, err := r.invert(ctx, m, h.Scheme, h.Rects, h.Size(), h.Layout)
+	m, err := c.Undo(ctx, m, h.Size(), h.Layout)
 	if err != nil {
 		return mode.Restored{}, err
 	}
-	looksScrambled := !verified && looks.Restored(m, h.Rects, h.Scheme).Verdict == looks.Noise
-	if looksScrambled && !r.Anyway {
+	looksScrambled := !verified && c.Judge(m).Verdict == looks.Noise
+	if looksScrambled && !c.Job.Anyway {
 		return mode.Restored{}, mode.Edited(change + ", and the result is no picture")
 	}
-	mendSeams(m, h.Rects, h.Scheme, arrived)
-	return mode.Restored{Image: m, Header: h.Header, Verified: verified, LooksScrambled: looksScrambled}, nil
+	return mode.Restored{Image: m, Verified: verified, LooksScrambled: looksScrambled}, nil
 }
 
-// restoreCropped restores the regions of a picture that has been cropped or framed, and keeps its size.
-func (r *restorer) restoreCropped(ctx context.Context, m *imgio.Image, h *header.Signed) (mode.Restored, error) {
-	whole, err := recut(r.Call, m, image.Pt(max(m.Width, h.Width), max(m.Height, h.Height)))
-	if err != nil {
-		return mode.Restored{}, err
-	}
-	whole, err = r.invert(ctx, whole, h.Scheme, h.Rects, whole.Size(), h.Layout)
-	if err != nil {
-		return mode.Restored{}, err
-	}
-	looksScrambled := looks.Restored(whole, h.Rects, h.Scheme).Verdict == looks.Noise
-	m, err = recut(r.Call, whole, m.Size())
-	return mode.Restored{Image: m, Header: h.Header, LooksScrambled: looksScrambled}, err
-}
-
-// restoreLossy restores tiles that went through JPEG. No checksum can vouch for
-// the result, so it is judged by its looks.
-func (r *restorer) restoreLossy(ctx context.Context, m *imgio.Image, h *header.Signed) (mode.Restored, error) {
-	sizes := fmt.Sprintf("from %d×%d to %d×%d", h.Width, h.Height, m.Width, m.Height)
-	var harm string // what was done that cannot be undone
-	var err error
-	if looks.WasCut(m, h.Rects, h.Size()) {
-		harm = "cropped " + sizes
-		if m.Width >= h.Width && m.Height >= h.Height {
-			harm = "given a border, " + sizes
-		}
-		m, err = recut(r.Call, m, h.Size())
-		if err != nil {
-			return mode.Restored{}, err
-		}
-	}
-
-	arrived := m.Size()
-	m, err = r.invert(ctx, m, h.Scheme, h.Rects, h.Size(), h.Layout)
-	if err != nil {
-		return mode.Restored{}, err
-	}
-	looksScrambled := looks.Restored(m, h.Rects, h.Scheme).Verdict == looks.Noise
-	if looksScrambled && arrived != h.Size() {
-		harm = "cropped or turned as well as resized, " + sizes
-	} else if looksScrambled && harm == "" {
-		harm = "turned, flipped or edited, unless the picture itself is noise"
-	}
-
-	switch {
-	case harm != "" && !r.Anyway:
-		return mode.Restored{}, mode.Edited(harm)
-	case harm != "":
-		r.Note(imgio.NoteInexact, "the scrambled image was %s, so tiles are missing or out of place", harm)
-	case arrived != h.Size():
-		r.Note(imgio.NoteInexact, "the image went through lossy compression and was resized %s, "+
-			"so the result is blurred and may show a grid", sizes)
-	default:
-		r.Note(imgio.NoteInexact, "the image went through lossy compression, "+
-			"so the result is close to the original and not exact")
-	}
-	mendSeams(m, h.Rects, h.Scheme, arrived)
-	return mode.Restored{Image: m, Header: h.Header, LooksScrambled: looksScrambled}, nil
-}
-
-// invert restores an image that was scrambled at the given size and, unless that
+// Undo restores an image that was scrambled at the given size and, unless that
 // is zero, in the given layout. It overwrites m's pixels.
-func (r *restorer) invert(
-	ctx context.Context, m *imgio.Image, scheme permute.Scheme, regions rects.List,
-	size image.Point, layout imgio.Layout,
+func (c Cipher) Undo(
+	ctx context.Context, m *imgio.Image, size image.Point, layout imgio.Layout,
 ) (_ *imgio.Image, err error) {
 	if size != m.Size() {
-		m, err = resize(r.Call, m, size, scheme)
+		m, err = Resized(c.Job, m, size, c.Scheme)
 		if err != nil {
 			return nil, err
 		}
@@ -156,8 +70,11 @@ func (r *restorer) invert(
 	// An editor may have changed the type. Stages that mix values need it back,
 	// even where that rounds the colours.
 	converted, exact := m.Convert(layout)
-	if exact || scheme.ChangesValues() {
+	if exact || c.Scheme.ChangesValues() {
 		m = converted
 	}
-	return r.unscramble(ctx, m, scheme, regions)
+	return c.Unscramble(ctx, m)
 }
+
+// Judge says how much like a picture something is that the cipher may have restored.
+func (c Cipher) Judge(m *imgio.Image) looks.Judgement { return looks.Restored(m, c.Regions, c.Scheme) }

@@ -17,7 +17,7 @@ import (
 // to 255 with a sign. Those all have one Huffman code, so a byte costs little more than a byte.
 // Its cells are MCUs.
 type blockSurface struct {
-	call    *mode.Call
+	job     mode.Job
 	blocks  *jpeg.Coefficients
 	changed [][]*jpeg.Block // for each plane; nil where a block is as in blocks
 
@@ -32,8 +32,8 @@ var fills = []int{1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, fullBlock}
 // fullBlock is what a group's first block always holds, so that the marker lies whole in it.
 const fullBlock = len(jpeg.Block{}) - 1
 
-func newBlockSurface(c *mode.Call, blocks *jpeg.Coefficients, o jpegfile.Orientation) *blockSurface {
-	s := &blockSurface{call: c, blocks: blocks, orientation: o}
+func newBlockSurface(j mode.Job, blocks *jpeg.Coefficients, o jpegfile.Orientation) *blockSurface {
+	s := &blockSurface{job: j, blocks: blocks, orientation: o}
 	for _, plane := range blocks.Planes {
 		s.changed = append(s.changed, make([]*jpeg.Block, len(plane.DC)))
 	}
@@ -59,7 +59,7 @@ func (s *blockSurface) block(plane int, at image.Point) jpeg.Block {
 
 // result returns the picture with all that has been written or pasted.
 func (s *blockSurface) result() *jpeg.Coefficients {
-	return s.blocks.Redrawn(s.whole().Size(), s.call.Jobs, s.block)
+	return s.blocks.Redrawn(s.whole().Size(), s.job.Jobs, s.block)
 }
 
 func (s *blockSurface) whole() image.Rectangle {
@@ -104,25 +104,22 @@ func (s *blockSurface) cutOut(g group) ([]byte, error) {
 	for p := range s.places(g.cells()) {
 		inGroup[p] = true
 	}
-	part := s.blocks.Redrawn(bounds.Size(), s.call.Jobs, func(plane int, at image.Point) jpeg.Block {
+	part := s.blocks.Redrawn(bounds.Size(), s.job.Jobs, func(plane int, at image.Point) jpeg.Block {
 		at = at.Add(grids[plane].Min)
 		if !inGroup[place{plane, at}] { // What lies between the rectangles would only take room.
 			return jpeg.Block{}
 		}
 		return s.block(plane, at)
 	})
-	return jpegfile.Encode(s.call, part, s.orientation.Segments()), nil
+	return jpegfile.Encode(s.job, part, s.orientation.Segments()), nil
 }
 
 func (s *blockSurface) paste(g group, file []byte) error {
-	f, err := jpegfile.Read(s.call, bytes.NewReader(file))
+	f, err := jpegfile.Read(s.job, file)
 	if err != nil {
 		return err
 	}
-	part, err := f.Coefficients(s.call.Jobs)
-	if err != nil {
-		return err
-	}
+	part := f.Blocks
 	grids := s.blocks.Grids(s.pixelsOf(g.bounds()))
 	fits := func(grid image.Rectangle, p jpeg.Plane) bool { return grid.Size() == image.Pt(p.Columns, p.Rows) }
 	if !slices.EqualFunc(grids, part.Planes, fits) {

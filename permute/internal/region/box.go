@@ -4,8 +4,6 @@ package region
 
 import (
 	"bytes"
-	"crypto/aes"
-	"crypto/cipher"
 	"image"
 	"iter"
 	"math/bits"
@@ -48,23 +46,12 @@ type box struct {
 const (
 	lengthSize   = 4       // of the number that says where the padding begins
 	aeadOverhead = 12 + 16 // a nonce and a tag
+	aeadPurpose  = "region"
 )
-
-func aeadOf(key permute.Key) (cipher.AEAD, error) {
-	secret := key.Subkey("region")
-	block, err := aes.NewCipher(secret[:])
-	if err != nil {
-		return nil, err
-	}
-	return cipher.NewGCMWithRandomNonce(block)
-}
 
 // sealAll encrypts what some rectangles of cells hold, and writes the result over them.
 func sealAll(s surface, list rects.List, key permute.Key, salt header.Salt) ([]box, error) {
-	aead, err := aeadOf(key)
-	if err != nil {
-		return nil, err
-	}
+	aead := header.AEAD(key, aeadPurpose)
 	var boxes []box
 	groups := groupsOf(list)
 	for number, g := range groups {
@@ -103,8 +90,7 @@ func paddedSpill(size, room int) int {
 // open puts back what a box hides, and reports whether it was as it had been written.
 func (b box) open(s surface, key permute.Key) bool {
 	g := b.shape.at(b.corner)
-	aead, err := aeadOf(key)
-	if err != nil || !rects.List(g).Within(s.size()) {
+	if !rects.List(g).Within(s.size()) {
 		return false
 	}
 	data, whole := s.read(g.cells())
@@ -112,7 +98,7 @@ func (b box) open(s surface, key permute.Key) bool {
 	if !whole || !isLabelled {
 		return false
 	}
-	plain, err := aead.Open(nil, nil, sealed, b.pack())
+	plain, err := header.AEAD(key, aeadPurpose).Open(nil, nil, sealed, b.pack())
 	if err != nil || len(plain) < lengthSize {
 		return false
 	}

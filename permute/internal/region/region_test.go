@@ -19,16 +19,14 @@ import (
 // tag. Reading them must not panic, and must leave the picture's size as it is.
 func FuzzBoxes(f *testing.F) {
 	key := permute.NewKey("42")
-	call := mode.NewCall(key, mode.Options{MaxPixels: 1 << 16})
+	job := mode.Job{MaxPixels: 1 << 16, Log: new(mode.Log)}
 	picture := fixture.Screenshot(image.Pt(70, 50), "fuzz")
 	var jpeg bytes.Buffer
 	fixture.Check(f, imgio.Encode(&jpeg, picture, &imgio.EncodeOptions{Format: imgio.JPEG, Lossy: true}))
-	parsed, err := jpegfile.Read(call, &jpeg)
-	fixture.Check(f, err)
-	blocks, err := parsed.Coefficients(1)
+	parsed, err := jpegfile.Read(job, jpeg.Bytes())
 	fixture.Check(f, err)
 	surfaces := func() []surface {
-		return []surface{&pixelSurface{Image: picture.Clone()}, newBlockSurface(call, blocks, jpegfile.Upright)}
+		return []surface{&pixelSurface{Image: picture.Clone()}, newBlockSurface(job, parsed.Blocks, jpegfile.Upright)}
 	}
 	for _, s := range surfaces() {
 		whole := group{{Max: s.size()}}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/scramble/imgio"
+	"example.com/scramble/permute"
 	"example.com/scramble/permute/internal/header"
 	"example.com/scramble/permute/internal/jpegfile"
 	"example.com/scramble/permute/internal/mode"
@@ -16,44 +17,72 @@ import (
 type scan struct {
 	surface
 	boxes []box
+	jpeg  jpegfile.File // if the surface is of blocks
 }
 
-// scanOf searches a file once.
-func scanOf(c *mode.Call, f *mode.File) (scan, error) {
-	if found, ok := f.Mark.(scan); ok {
-		return found, nil
+func scanOf(j mode.Job, f *mode.File) (found scan, err error) {
+	if f.Format == imgio.JPEG {
+		found.jpeg, err = jpegfile.In(f)
+		if err != nil {
+			return scan{}, err
+		}
+		found.surface = newBlockSurface(j, found.jpeg.Blocks, found.jpeg.Orientation())
+	} else {
+		m, err := f.Image()
+		if err != nil {
+			return scan{}, err
+		}
+		found.surface = &pixelSurface{Image: m, jobs: j.Jobs}
 	}
-	s, err := surfaceOf(c, f)
-	if err != nil {
-		return scan{}, err
-	}
-	found := scan{surface: s, boxes: findBoxes(s)}
-	f.Mark = found
+	found.boxes = findBoxes(found.surface)
 	return found, nil
 }
 
-func surfaceOf(c *mode.Call, f *mode.File) (surface, error) {
-	if f.Format == imgio.JPEG {
-		blocks, err := f.Blocks()
-		if err != nil {
-			return nil, err
-		}
-		return newBlockSurface(c, blocks, jpegfile.Orientation(f.Meta.Orientation())), nil
+// A headed is a picture whose header lists its boxes.
+type headed struct{ mode.Known }
+
+func (h headed) Restore(_ context.Context, key *mode.Key) (mode.Restored, error) {
+	_, hidden, err := h.Unlock(key)
+	if err != nil {
+		return mode.Restored{}, err
 	}
-	m, err := f.Image()
-	return &pixelSurface{Image: m, jobs: c.Jobs}, err
+	outsideIsWhole, err := h.Intact()
+	if err != nil {
+		return mode.Restored{}, err
+	}
+	found, err := scanOf(h.Job, h.File)
+	if err != nil {
+		return mode.Restored{}, err
+	}
+	boxes, hidden := cutBoxes(hidden)
+	allOpened, err := openAll(h.Job, key, found, found.placed(boxes))
+	if err != nil {
+		return mode.Restored{}, err
+	}
+	if allOpened && !outsideIsWhole {
+		h.Note(imgio.NoteInexact, "the regions are exact, but the rest of the picture was edited or cropped")
+	}
+	restored, err := found.finish(h.Known, hidden, outsideIsWhole)
+	restored.Verified = allOpened && outsideIsWhole
+	return restored, err
 }
 
-// recognise yields to a list of stages, since labels stay when another part is scrambled again.
-func recognise(c *mode.Call, f *mode.File) (header.Header, error) {
-	found, err := scanOf(c, f)
-	if err != nil || len(found.boxes) == 0 || c.IsStudy() {
-		return header.Header{}, header.ErrNone
+// A labelled is a picture without a header, in which the labels of boxes have been found.
+type labelled struct {
+	mode.Known
+	found scan
+}
+
+// find yields to a list of stages, since labels stay when another part is scrambled again.
+func find(j mode.Job, f *mode.File) (mode.Opened, error) {
+	found, err := scanOf(j, f)
+	if err != nil || len(found.boxes) == 0 || j.Study {
+		return nil, header.ErrNone
 	}
 	var regions rects.List
 	for _, b := range found.boxes {
 		if b.Version > version {
-			return header.Header{}, header.NeedsNewer("a region has format %d", b.Version)
+			return nil, header.NeedsNewer("a region has format %d", b.Version)
 		}
 		regions = append(regions, b.shape.at(b.corner)...)
 	}
@@ -61,50 +90,40 @@ func recognise(c *mode.Call, f *mode.File) (header.Header, error) {
 	var h header.Header
 	switch s := found.surface.(type) {
 	case *pixelSurface:
-		h = header.Describe(s.Image, c.Key, mode.SchemeNamed(name), regions)
+		h = header.Describe(s.Image, permute.Key{}, mode.SchemeNamed(name), regions)
 	case *blockSurface:
-		file, err := jpegfile.In(f)
-		if err != nil {
-			return header.Header{}, err
-		}
 		for i, cells := range regions {
 			regions[i] = s.pixelsOf(cells)
 		}
-		h = file.Describe(mode.SchemeNamed(name), regions)
+		h = found.jpeg.Describe(mode.SchemeNamed(name), regions)
 	}
-	return h.Salted(found.boxes[0].Salt), nil
+	return labelled{Known: mode.Known{Job: j, File: f, Says: h.Salted(found.boxes[0].Salt)}, found: found}, nil
 }
 
-func intact(c *mode.Call, f *mode.File) (bool, error) {
-	if f.Format == imgio.JPEG {
-		return jpegfile.Intact(c, f)
+func (l labelled) Restore(_ context.Context, key *mode.Key) (mode.Restored, error) {
+	boxes := l.found.fitting(key)
+	if len(boxes) == 0 {
+		return mode.Restored{}, header.ErrWrongKey
 	}
-	m, err := f.Image()
+	if len(boxes) < len(l.found.boxes) {
+		l.Note(imgio.NoteInexact, "some regions were sealed under another seed, and stay hidden")
+	}
+	allOpened, err := openAll(l.Job, key, l.found, boxes)
 	if err != nil {
-		return false, err
+		return mode.Restored{}, err
 	}
-	return f.Header.Checksum != "" && f.Header.ChangeIn(m, c.Jobs) == "", nil
+	restored, err := l.found.finish(l.Known, nil, false)
+	restored.Verified = allOpened
+	return restored, err
 }
 
-// unlock checks the key against the header, or with none against the labels.
-func unlock(c *mode.Call, f *mode.File) (mode.Secrets, error) {
-	if f.Signed != nil {
-		return mode.OpenHeader(c, f)
-	}
-	found, err := scanOf(c, f)
-	if err == nil && len(found.fitting(c)) == 0 {
-		err = header.ErrWrongKey
-	}
-	return mode.Secrets{}, err
-}
-
-// fitting returns the boxes that were sealed under the call's seed, perhaps in several pictures.
-func (found scan) fitting(c *mode.Call) (boxes []box) {
+// fitting returns the boxes that were sealed under a seed, perhaps in several pictures.
+func (found scan) fitting(key *mode.Key) (boxes []box) {
 	const mostSalts = 16 // Each costs a slow derivation.
 	salts := map[header.Salt]bool{}
 	for _, b := range found.boxes {
 		salts[b.Salt] = true
-		if len(salts) <= mostSalts && b.Check == keyCheck(c.Stretch(b.Salt)) {
+		if len(salts) <= mostSalts && b.Check == keyCheck(key.Stretch(b.Salt)) {
 			boxes = append(boxes, b)
 		}
 	}
@@ -123,37 +142,9 @@ func (found scan) placed(boxes []box) []box {
 	return boxes
 }
 
-func restore(_ context.Context, c *mode.Call, f *mode.File, secrets mode.Secrets) (mode.Restored, error) {
-	found, err := scanOf(c, f)
-	if err != nil {
-		return mode.Restored{}, err
-	}
-	outsideIsWhole, err := intact(c, f)
-	if err != nil {
-		return mode.Restored{}, err
-	}
-	boxes, hidden := cutBoxes(secrets.Hidden)
-	if f.Signed != nil {
-		boxes = found.placed(boxes)
-	} else if boxes = found.fitting(c); len(boxes) < len(found.boxes) {
-		c.Note(imgio.NoteInexact, "some regions were sealed under another seed, and stay hidden")
-	}
-	c.Ignore("sealed regions say where they lie", mode.OptionRegions, mode.OptionOriginalSize)
-
-	allOpened, err := openAll(c, found, boxes)
-	if err != nil {
-		return mode.Restored{}, err
-	}
-	if allOpened && f.Signed != nil && !outsideIsWhole {
-		c.Note(imgio.NoteInexact, "the regions are exact, but the rest of the picture was edited or cropped")
-	}
-	restored, err := finish(c, f, found, hidden, outsideIsWhole)
-	restored.Verified = allOpened && (outsideIsWhole || f.Signed == nil)
-	return restored, err
-}
-
 // openAll opens what it can. It is an error that a box is changed or missing, unless the options allow that.
-func openAll(c *mode.Call, s surface, boxes []box) (all bool, err error) {
+func openAll(j mode.Job, key *mode.Key, s surface, boxes []box) (all bool, err error) {
+	j.Ignore("sealed regions say where they lie", mode.OptionRegions, mode.OptionOriginalSize)
 	type id struct {
 		salt   header.Salt
 		number int
@@ -163,7 +154,7 @@ func openAll(c *mode.Call, s surface, boxes []box) (all bool, err error) {
 		for number := range int(b.Last) + 1 {
 			expected[id{b.Salt, number}] = true
 		}
-		if b.open(s, c.Stretch(b.Salt)) {
+		if b.open(s, key.Stretch(b.Salt)) {
 			opened[id{b.Salt, int(b.Number)}] = true
 		}
 	}
@@ -181,25 +172,21 @@ func openAll(c *mode.Call, s surface, boxes []box) (all bool, err error) {
 	case len(expected):
 		return true, nil
 	}
-	return false, c.Accept(change)
+	return false, j.Accept(change)
 }
 
 // finish makes a result of a surface whose boxes have been opened.
-func finish(c *mode.Call, f *mode.File, found scan, hidden header.Records, intact bool) (mode.Restored, error) {
+func (found scan) finish(k mode.Known, hidden header.Records, intact bool) (mode.Restored, error) {
 	s, isJPEG := found.surface.(*blockSurface)
-	if !isJPEG {
-		m := found.surface.(*pixelSurface).Narrow()
-		if f.Signed != nil {
-			m = hidden.Restore(m)
-		}
-		return mode.Restored{Header: f.Header, Image: m, Format: hidden.Format()}, nil
-	}
-	file, err := jpegfile.In(f)
 	switch {
-	case err != nil:
-		return mode.Restored{}, err
-	case intact:
-		return file.Original(c, f.Header, s.result(), hidden)
+	case isJPEG && intact:
+		return found.jpeg.Original(k.Job, k.Says, s.result(), hidden)
+	case isJPEG:
+		return found.jpeg.PictureOnly(k.Job, k.Says, s.result(), s.orientation), nil
 	}
-	return file.PictureOnly(c, f.Header, s.result(), s.orientation), nil
+	m := found.surface.(*pixelSurface).Narrow()
+	if k.Signed != nil {
+		m = hidden.Restore(m)
+	}
+	return mode.Restored{Header: k.Says, Image: m, Format: hidden.Format()}, nil
 }

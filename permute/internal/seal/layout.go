@@ -9,7 +9,6 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
-	"strings"
 
 	"example.com/scramble/imgio"
 	"example.com/scramble/permute/internal/header"
@@ -133,15 +132,4 @@ func sealedPayload(m *imgio.Image) ([]byte, error) {
 		return nil, errSealEdited
 	}
 	return samples[payloadAt:][:length], nil
-}
-
-// Extension returns the one that a seal keeps. It lets nothing into a file's name but a few letters and digits.
-func Extension(extension string) string {
-	extension = strings.TrimPrefix(extension, ".")
-	const longest = 10
-	const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
-	if extension == "" || len(extension) > longest || strings.Trim(extension, allowed) != "" {
-		return "bin"
-	}
-	return extension
 }

@@ -13,6 +13,7 @@ import (
 
 	"example.com/scramble/imgio"
 	"example.com/scramble/internal/keycost"
+	"example.com/scramble/internal/memory"
 	"example.com/scramble/permute/internal/header"
 	"example.com/scramble/permute/internal/mode"
 )
@@ -33,17 +34,14 @@ var Mode = mode.Mode{
 		mode.OptionFrame:   takesAll,
 		mode.OptionTours:   "needs a seed",
 	},
-	Scramble:  seal,
-	Recognise: recognise,
-	Unlock:    unlock,
-	Restore:   unseal,
-	Intact:    intact,
+	Scramble: seal,
+	Find:     find,
 }
 
 const takesAll = "encrypts the whole file and not its pixels"
 
-func seal(_ context.Context, c *mode.Call, dst io.Writer, src io.Reader) (header.Header, error) {
-	seed, _ := c.Key.Seed()
+func seal(_ context.Context, j mode.Job, key *mode.Key, dst io.Writer, f *mode.File) (header.Header, error) {
+	seed, _ := key.Given.Seed()
 	if seed == "" {
 		return header.Header{}, errors.New("sealing needs a seed that is not empty")
 	}
@@ -52,9 +50,10 @@ func seal(_ context.Context, c *mode.Call, dst io.Writer, src io.Reader) (header
 		return header.Header{}, err
 	}
 	recipient.SetWorkFactor(keycost.Of(workFactor, 1))
-	errTooLarge := fmt.Errorf("the file is %w to seal within the limit of %d pixels", imgio.ErrTooLarge, c.MaxPixels)
-	room := sealCapacity(c.MaxPixels)
-	size := mode.Remaining(src)
+	errTooLarge := fmt.Errorf("the file is %w to seal within the limit of %d pixels", imgio.ErrTooLarge, j.MaxPixels)
+	room := sealCapacity(j.MaxPixels)
+	src := f.Reader()
+	size := memory.Remaining(src)
 	if size > room {
 		return header.Header{}, errTooLarge
 	}
@@ -72,7 +71,7 @@ func seal(_ context.Context, c *mode.Call, dst io.Writer, src io.Reader) (header
 	if err != nil {
 		return header.Header{}, err
 	}
-	if _, err := io.WriteString(encrypting, Extension(c.SourceExtension)+"\n"); err != nil {
+	if _, err := io.WriteString(encrypting, mode.SafeExtension(f.Extension)+"\n"); err != nil {
 		return header.Header{}, err
 	}
 	size, err = io.Copy(encrypting, io.LimitReader(src, room+1))
@@ -87,7 +86,7 @@ func seal(_ context.Context, c *mode.Call, dst io.Writer, src io.Reader) (header
 	}
 
 	m := layOut(samples.Bytes())
-	return sealedHeader(m), imgio.Encode(dst, m, c.Encoding(false))
+	return sealedHeader(m), imgio.Encode(dst, m, j.Encoding(false))
 }
 
 // sealCapacity returns the size of the largest file that fits so many pixels.
@@ -112,89 +111,4 @@ func reckonSize(src io.Reader, room int64) (io.Reader, int64, error) {
 	}
 	whole := io.MultiReader(bytes.NewReader(start), src)
 	return whole, min(room, sealCapacity(imgio.DefaultMaxPixels)), err
-}
-
-func recognise(_ *mode.Call, f *mode.File) (header.Header, error) {
-	m, err := f.Image()
-	switch {
-	case err != nil:
-		return header.Header{}, err
-	case !IsMarked(m):
-		return header.Header{}, header.ErrNone
-	}
-	return sealedHeader(m), checkSealVersion(m)
-}
-
-func intact(_ *mode.Call, f *mode.File) (bool, error) {
-	m, err := f.Image()
-	if err != nil {
-		return false, err
-	}
-	_, damage := sealedPayload(m)
-	return damage == nil, nil
-}
-
-// unlock leaves the seed as it is, since age derives its own key.
-func unlock(c *mode.Call, _ *mode.File) (mode.Secrets, error) {
-	if seed, _ := c.Key.Seed(); seed == "" {
-		return mode.Secrets{}, fmt.Errorf("%w: the image was sealed with a seed", header.ErrWrongKey)
-	}
-	return mode.Secrets{Key: c.Key}, nil
-}
-
-// unseal overwrites the file's pixels.
-func unseal(_ context.Context, c *mode.Call, f *mode.File, secrets mode.Secrets) (mode.Restored, error) {
-	m, err := f.Image()
-	if err != nil {
-		return mode.Restored{}, err
-	}
-	payload, err := sealedPayload(m)
-	if err != nil {
-		return mode.Restored{}, err
-	}
-	seed, _ := secrets.Key.Seed()
-	identity, err := age.NewScryptIdentity(seed)
-	if err != nil {
-		return mode.Restored{}, err
-	}
-	identity.SetMaxWorkFactor(maxWorkFactor)
-
-	decrypting, size, err := age.DecryptReaderAt(bytes.NewReader(payload), int64(len(payload)), identity)
-	if _, wrongSeed := errors.AsType[*age.NoIdentityMatchError](err); wrongSeed {
-		return mode.Restored{}, header.ErrWrongKey
-	} else if err != nil {
-		return mode.Restored{}, fmt.Errorf("the sealed image cannot be opened, and may have %w: %w", mode.ErrEdited, err)
-	}
-
-	// age checks each 64 KiB as it comes, so nothing is written until the last has passed.
-	plain := payload[:size]
-	if err := decryptInPlace(plain, decrypting); err != nil {
-		return mode.Restored{}, errSealEdited
-	}
-	extension, file, found := bytes.Cut(plain, []byte("\n"))
-	if !found {
-		return mode.Restored{}, errSealEdited
-	}
-
-	c.Ignore("a sealed file comes back byte for byte", mode.OptionScheme, mode.OptionRegions, mode.OptionFormat,
-		mode.OptionQuality, mode.OptionStrip, mode.OptionFrame, mode.OptionOriginalSize)
-	restored := mode.Restored{Header: f.Header, File: file, Extension: Extension(string(extension))}
-	restored.Verified, restored.Identical = true, true
-	return restored, nil
-}
-
-// decryptInPlace fills plain, which is also the memory that age reads from. That
-// is safe because each piece of plaintext lies before its own ciphertext. The
-// pieces are large because every call into age leaves a buffer behind as garbage.
-func decryptInPlace(plain []byte, decrypting io.ReaderAt) error {
-	const pieceSize = 4 << 20 // a whole number of age's chunks
-	piece := make([]byte, min(pieceSize, len(plain)))
-	for at := 0; at < len(plain); at += pieceSize {
-		piece = piece[:min(pieceSize, len(plain)-at)]
-		if n, err := decrypting.ReadAt(piece, int64(at)); n < len(piece) {
-			return err
-		}
-		copy(plain[at:], piece)
-	}
-	return nil
 }

@@ -1,4 +1,4 @@
-package plans
+package permuter
 
 import (
 	"image"
@@ -9,11 +9,11 @@ import (
 )
 
 func TestPlansAreSharedOnlyWhereTheyAreEqual(t *testing.T) {
-	var shared Cache
+	var shared Plans
 	find := func(key permute.Key, stage string, width int) *permute.Plan {
 		scheme, err := permute.ParseScheme(stage)
 		fixture.Check(t, err)
-		plan, err := Before(&shared).Find(key, scheme, image.Pt(width, 9))
+		plan, err := PlansBefore(&shared).find(key, scheme, image.Pt(width, 9))
 		fixture.Check(t, err)
 		return plan
 	}

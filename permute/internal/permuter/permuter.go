@@ -1,4 +1,5 @@
-package pixels
+// Package permuter runs a list of stages over the frames of an image, or over its regions.
+package permuter
 
 import (
 	"context"
@@ -7,25 +8,22 @@ import (
 
 	"example.com/scramble/imgio"
 	"example.com/scramble/permute"
-	"example.com/scramble/permute/internal/mode"
-	"example.com/scramble/permute/internal/plans"
+	"example.com/scramble/permute/internal/rects"
 )
 
-// A permuter runs one key's plans over the frames of an image.
-type permuter struct {
-	key   permute.Key
-	jobs  int
-	plans *plans.Cache
+// A Permuter runs one scheme under one key.
+type Permuter struct {
+	Key     permute.Key
+	Scheme  permute.Scheme
+	Regions rects.List // none for the whole picture
+	Jobs    int
+	Plans   *Plans
 }
 
-func newPermuter(c *mode.Call, key permute.Key) *permuter {
-	return &permuter{key: key, jobs: c.Jobs, plans: c.Plans}
-}
-
-// prepare derives the first frame's plan. On a core of its own, finding tours and
+// Prepare derives the first frame's plan. On a core of its own, finding tours and
 // queens overlaps with decoding the file, which one core does alone.
-func (p *permuter) prepare(ctx context.Context, scheme permute.Scheme, size image.Point) {
-	if plan, err := p.plans.Find(p.key, scheme, size); err == nil {
+func (p Permuter) Prepare(ctx context.Context, size image.Point) {
+	if plan, err := p.Plans.find(p.Key, p.Scheme, size); err == nil {
 		_ = plan.Prepare(ctx) // whoever uses the plan meets any error again
 	}
 }
@@ -47,8 +45,8 @@ func transform(
 	if err != nil {
 		return nil, err
 	}
-	p := permuter{key: key, plans: new(plans.Cache)}
-	return p.run(ctx, way, m, scheme)
+	p := Permuter{Key: key, Scheme: scheme, Plans: new(Plans)}
+	return p.run(ctx, way, m)
 }
 
 // A direction is [permute.Plan.Apply] or [permute.Plan.Invert].
@@ -61,13 +59,11 @@ var (
 
 // run scrambles or restores every frame of m. It overwrites m's pixels, so only
 // the image that it returns may be used afterwards.
-func (p *permuter) run(
-	ctx context.Context, way direction, m *imgio.Image, scheme permute.Scheme,
-) (*imgio.Image, error) {
+func (p Permuter) run(ctx context.Context, way direction, m *imgio.Image) (*imgio.Image, error) {
 	if m.Width < 1 || m.Height < 1 {
 		return nil, errors.New("the image is empty")
 	}
-	if scheme.ChangesValues() {
+	if p.Scheme.ChangesValues() {
 		m = m.Expand()
 	}
 	raster := permute.Raster{
@@ -79,12 +75,12 @@ func (p *permuter) run(
 	}
 
 	for i := range m.Frames {
-		plan, err := p.plans.Find(p.key.Frame(i), scheme, m.Size())
+		plan, err := p.Plans.find(p.Key.Frame(i), p.Scheme, m.Size())
 		if err != nil {
 			return nil, err
 		}
 		raster.Pix = m.Frames[i].Pix
-		if err := way(plan, ctx, &raster, p.jobs); err != nil {
+		if err := way(plan, ctx, &raster, p.Jobs); err != nil {
 			return nil, err
 		}
 		m.Frames[i].Pix = raster.Pix // it may have traded places with Spare

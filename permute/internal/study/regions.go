@@ -1,57 +1,12 @@
-// Frozen: this file defines how a list of stages scrambles the "Regions" of docs/format.md.
-
-package pixels
+package study
 
 import (
-	"context"
 	"fmt"
 	"image"
-	"iter"
-	"slices"
 
-	"example.com/scramble/imgio"
 	"example.com/scramble/permute"
 	"example.com/scramble/permute/internal/rects"
 )
-
-// scramble scrambles each region in turn as an image of its own, or with no regions
-// the whole of m. Like run, it overwrites m's pixels.
-func (p *permuter) scramble(
-	ctx context.Context, m *imgio.Image, scheme permute.Scheme, regions rects.List,
-) (*imgio.Image, error) {
-	if len(regions) == 0 {
-		return p.run(ctx, forward, m, scheme)
-	}
-	return p.runRegions(ctx, forward, m, scheme, slices.All(regions))
-}
-
-// unscramble undoes scramble. Regions may overlap, so it takes the last one first.
-func (p *permuter) unscramble(
-	ctx context.Context, m *imgio.Image, scheme permute.Scheme, regions rects.List,
-) (*imgio.Image, error) {
-	if len(regions) == 0 {
-		return p.run(ctx, inverse, m, scheme)
-	}
-	return p.runRegions(ctx, inverse, m, scheme, slices.Backward(regions))
-}
-
-func (p *permuter) runRegions(
-	ctx context.Context, way direction, m *imgio.Image, scheme permute.Scheme,
-	regions iter.Seq2[int, image.Rectangle],
-) (*imgio.Image, error) {
-	if scheme.ChangesValues() {
-		m = m.Expand()
-	}
-	for place, region := range regions {
-		own := permuter{key: rects.Key(p.key, place), jobs: p.jobs, plans: p.plans}
-		part, err := own.run(ctx, way, rects.CutOut(m, region), scheme)
-		if err != nil {
-			return nil, err
-		}
-		rects.Paste(m, part, region)
-	}
-	return m, nil
-}
 
 // fit is [permute.Key.Fit] for each region, or with none for a picture of the given
 // size. A header has one scheme, so the regions must agree on it.
