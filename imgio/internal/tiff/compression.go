@@ -10,6 +10,7 @@ import (
 
 	"github.com/klauspost/compress/zlib"
 	"golang.org/x/image/ccitt"
+	"golang.org/x/image/tiff/lzw"
 
 	"example.com/scramble/imgio/internal/codec"
 	"example.com/scramble/imgio/internal/jpeg"
@@ -68,13 +69,12 @@ func predictorOf(page meta.Directory) int64 {
 	return predictorNone
 }
 
-// A blockReader reads one block after another. It keeps its buffers and tables,
+// A blockReader reads one block after another. It keeps its buffers and inflater,
 // because a page may have thousands of blocks that are smaller than those are.
 type blockReader struct {
 	*blockGrid
 	input    bufio.Reader
 	inflater io.Reader
-	lzw      lzwReader
 	rows     []byte // on their way to the image
 }
 
@@ -95,8 +95,8 @@ func (r *blockReader) open(stored io.Reader, rows int) (io.Reader, error) {
 	case compressionPackBits:
 		return &packBitsReader{source: &r.input}, nil
 	case compressionLZW:
-		r.lzw.reset(&r.input)
-		return &r.lzw, nil
+		const bitsPerLiteral = 8
+		return lzw.NewReader(&r.input, lzw.MSB, bitsPerLiteral), nil
 	case compressionDeflate, compressionOldDeflate:
 		if err := r.resetInflater(); err != nil {
 			return nil, codec.FromLibrary(err)
@@ -126,7 +126,11 @@ func decodeWhole(stored io.Reader, rows int, decode func([]byte, int) ([]byte, e
 
 // readRows fills dst with a block's next rows, with 16-bit samples high byte first.
 func (b *blockGrid) readRows(dst []byte, samples io.Reader) error {
-	if _, err := io.ReadFull(samples, dst); err != nil {
+	_, err := io.ReadFull(samples, dst)
+	if err != nil && err.Error() == "lzw: invalid code" { // the package has no variable for it
+		return codec.Malformed("an LZW code is not in its table")
+	}
+	if err != nil {
 		return codec.FromLibrary(err)
 	}
 	if b.layout.Depth == 16 && !b.page.BigEndian() {

@@ -1,7 +1,7 @@
 // Package tiff reads and writes TIFF. The sections cited are those of TIFF 6.0.
 //
 // x/image/tiff misreads planar files and reversed bits without an error, and refuses grey with
-// alpha, 4-bit palettes, CMYK and JPEG strips. So only its fax decoder is borrowed.
+// alpha, 4-bit palettes, CMYK and JPEG strips. So only its fax and LZW decoders are used.
 package tiff
 
 import (

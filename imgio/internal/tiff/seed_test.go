@@ -1,5 +1,0 @@
-package tiff
-
-import "example.com/scramble/internal/slow"
-
-func init() { slow.SetRapidDefaults() }
