@@ -77,7 +77,7 @@ func prepare(m *Image, opts *EncodeOptions) (*codec.Encoder, codec.WriteFunc, er
 // the pixels.
 //
 // kept is the metadata that comes back, and Encode leaves none of it out. lost names
-// the rest, as [Metadata.WithoutExtras] does. err wraps [ErrInexact] if the pixels,
+// the rest, as Metadata.WithoutExtras does. err wraps [ErrInexact] if the pixels,
 // frames or timing would change. If [EncodeOptions.Lossy] allows that change, kept
 // and lost are valid even so.
 func (f Format) Keep(m *Image) (kept Metadata, lost []string, err error) {

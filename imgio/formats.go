@@ -68,7 +68,7 @@ type formatRow struct {
 // JPEG. The format itself has room for 65,535.
 const maxJPEGSide = 65_500
 
-// table is the table of formats. Decode takes the first row that recognises a file.
+// table has a row for each format. Decode takes the first row that recognises a file.
 var table = []formatRow{
 	{
 		name:       "PNG",
@@ -194,7 +194,7 @@ func ParseFormat(extension string) (Format, error) {
 	return format, err
 }
 
-// writerFor returns the codec that writes files with an extension, and their format.
+// writerFor returns the row that writes files with an extension, and their format.
 func writerFor(extension string) (formatRow, Format, error) {
 	name := strings.ToLower(strings.TrimPrefix(extension, "."))
 	var written []string
@@ -213,7 +213,7 @@ func writerFor(extension string) (formatRow, Format, error) {
 	return formatRow{}, "", fault.New(ErrInexact, "%s", text)
 }
 
-// readerFor returns the codec that reads a file with these first bytes.
+// readerFor returns the row that reads a file with these first bytes.
 func readerFor(head []byte) (formatRow, error) {
 	if len(head) == 0 {
 		return formatRow{}, fault.New(ErrMalformed, "the file is empty")

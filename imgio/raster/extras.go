@@ -76,7 +76,7 @@ func (m Metadata) WithExtrasOf(wanted func(extension string) bool) (kept Metadat
 	return kept.withoutClaims(lost), lost
 }
 
-// WithinLimit returns a copy with markers for the extras that meta.MaxSize has no room for.
+// WithinLimit returns a copy with markers for the extras that imgio.MaxMetadata has no room for.
 func (m Metadata) WithinLimit() Metadata {
 	// The markers, and a writer's own fields, need some room too.
 	const reserve = 1 << 20
@@ -106,12 +106,12 @@ func (m Metadata) Trailer() []byte {
 	return data
 }
 
-// A meta.GIFExtra holds the number of frames that came before an extension, in four bytes,
+// A GIF's extra holds the number of frames that came before an extension, in four bytes,
 // and then the extension as the file had it. XMP needs that: its text is not cut into
 // sub-blocks, and only happens to read as some. Plain text brings its graphic control.
 const gifExtraHeadSize = 4
 
-// GIFBlocks returns the blocks in a meta.GIFExtra, and how many frames come before them.
+// GIFBlocks returns the blocks in a GIF's extra, and how many frames come before them.
 func (c Chunk) GIFBlocks() (blocks []byte, framesBefore uint32, ok bool) {
 	const shortestExtension = 3
 	if c.Type != meta.GIFExtra || len(c.Data) < gifExtraHeadSize+shortestExtension {
@@ -120,9 +120,9 @@ func (c Chunk) GIFBlocks() (blocks []byte, framesBefore uint32, ok bool) {
 	return c.Data[gifExtraHeadSize:], binary.BigEndian.Uint32(c.Data), true
 }
 
-// PNGChunk returns the chunk in a meta.PNGExtra, and its place.
+// PNGChunk returns the chunk in a PNG's extra, and its place.
 func (c Chunk) PNGChunk() (inner Chunk, place byte, ok bool) {
-	const headSize = 1 + len("type")
+	const headSize = 1 + meta.ChunkTypeSize
 	if c.Type != meta.PNGExtra || len(c.Data) < headSize {
 		return Chunk{}, 0, false
 	}
@@ -130,12 +130,12 @@ func (c Chunk) PNGChunk() (inner Chunk, place byte, ok bool) {
 	return inner, c.Data[0], true
 }
 
-// A meta.TIFFExtra holds "I" or "M" for the file's byte order, a tag and a type with the
+// A TIFF's extra holds "I" or "M" for the file's byte order, a tag and a type with the
 // high byte first, and the value as the file had it. A value of bytes may hide
 // numbers, as Photoshop's layers do, so it only goes into a file of the same order.
 const tiffExtraHeadSize = 5
 
-// TIFFField returns the field in a meta.TIFFExtra, and the byte order of its value.
+// TIFFField returns the field in a TIFF's extra, and the byte order of its value.
 func (c Chunk) TIFFField() (f meta.Field, order meta.ByteOrder, ok bool) {
 	if c.Type != meta.TIFFExtra || len(c.Data) < tiffExtraHeadSize {
 		return meta.Field{}, nil, false
@@ -150,7 +150,7 @@ func (c Chunk) TIFFField() (f meta.Field, order meta.ByteOrder, ok bool) {
 	return f, order, meta.TypeSizes[f.Kind] > 0
 }
 
-// isFieldOf reports whether c is a meta.TIFFExtra with one of these tags.
+// isFieldOf reports whether c is a TIFF's extra with one of these tags.
 func (c Chunk) isFieldOf(tags []uint16) bool {
 	f, _, ok := c.TIFFField()
 	return ok && slices.Contains(tags, f.Tag)

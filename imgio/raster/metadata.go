@@ -8,8 +8,8 @@ import (
 )
 
 // A Chunk is a piece of metadata as PNG stores it: "iCCP" for a colour profile,
-// "eXIf" for EXIF, "pHYs" for resolution, "tEXt" for text, and so on. Decode
-// translates the other formats' metadata into chunks, and Encode back. What it
+// "eXIf" for EXIF, "pHYs" for resolution, "tEXt" for text, and so on. imgio
+// translates the other formats' metadata into chunks, and back. What it
 // does not understand becomes chunks too: see [Metadata.WithoutExtras].
 type Chunk struct {
 	Type string

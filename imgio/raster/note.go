@@ -9,7 +9,7 @@ type Note struct {
 // A NoteKind says what a [Note] is about.
 type NoteKind string
 
-// The kinds of note that this package gives.
+// The kinds of note that imgio gives.
 const (
 	NoteFlaw       NoteKind = "flaw"       // the file breaks its format's rules, and was read all the same
 	NoteLeftOut    NoteKind = "left out"   // metadata, or another part of the file, is not carried over

@@ -43,8 +43,7 @@ func FromStd(src image.Image) *Image {
 			m.SetColor(row, x, straight(c))
 		}
 	}
-	m, _ = m.Convert(m.Narrowest())
-	return m
+	return m.Narrow()
 }
 
 // fromRows copies pixels that are in layout l already.

@@ -37,9 +37,7 @@ func write(w io.Writer, m *raster.Image) error {
 	}
 
 	out := bufio.NewWriterSize(w, raw.PieceSize)
-	if _, err := out.Write(headers); err != nil {
-		return err
-	}
+	_, _ = out.Write(headers) // Flush reports any error
 	padded := make([]byte, stride)
 	row := padded[:m.PackedSize(m.Width)]
 	for y := range m.Height {
@@ -51,13 +49,9 @@ func write(w io.Writer, m *raster.Image) error {
 		if m.Color == raster.RGB || m.Color == raster.RGBA {
 			swapRedAndBlue(row, m.PixelSize())
 		}
-		if _, err := out.Write(padded); err != nil {
-			return err
-		}
+		_, _ = out.Write(padded)
 	}
-	if err := raw.WriteAll(out, profile, m.Meta.Trailer()); err != nil {
-		return err
-	}
+	_ = raw.WriteAll(out, profile, m.Meta.Trailer())
 	return out.Flush()
 }
 

@@ -26,7 +26,7 @@ type Encoder struct {
 	Inexact  error           // the first change to the pixels that Lossy allowed
 	LeftOut  []string        // the names of the metadata that the file does not hold
 	Offered  raster.Metadata // what the format's writer was given
-	Dropped  raster.Metadata // those of offered that the file does not hold whole
+	Dropped  raster.Metadata // those of Offered that the file does not hold whole
 	Remnants raster.Metadata // what it does hold of those
 }
 

@@ -44,18 +44,26 @@ func (f Flaws) Tell(d *Decoder) {
 
 // The flaws that several formats share.
 const (
-	FlawSurplus     = "the file holds more pixel data than its size calls for; left out the rest"
-	FlawPastPalette = "some pixels name a colour that the palette does not have; they are black"
-	FlawCutShort    = "the file's end is missing or damaged; no frame lacks a pixel, but whatever followed is lost"
+	FlawSurplus  = "the file holds more pixel data than its size calls for; left out the rest"
+	FlawCutShort = "the file's end is missing or damaged; no frame lacks a pixel, but whatever followed is lost"
 )
 
-// CoverIndexes gives a colour to each pixel of a still image that has none in the palette.
-func (f *Flaws) CoverIndexes(m *raster.Image) {
-	highest := slices.Max(m.Pix())
-	if int(highest) >= len(m.Palette) {
-		f.Add(FlawPastPalette)
-		m.Palette = PadPalette(m.Palette, highest)
+// CoverIndexes gives a colour to each pixel that has none in the palette, which the still
+// images share. It reports whether there was such a pixel.
+func (f *Flaws) CoverIndexes(images ...*raster.Image) bool {
+	var highest byte
+	for _, m := range images {
+		highest = max(highest, slices.Max(m.Pix()))
 	}
+	if int(highest) < len(images[0].Palette) {
+		return false
+	}
+	f.Add("some pixels name a colour that the palette does not have; they are black")
+	palette := PadPalette(images[0].Palette, highest)
+	for _, m := range images {
+		m.Palette = palette
+	}
+	return true
 }
 
 // PadPalette returns a palette that has an entry for index. New entries are opaque

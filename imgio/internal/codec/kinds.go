@@ -64,7 +64,7 @@ func KindOf(c raster.Chunk) Kind {
 	return kindMinor
 }
 
-// IsKnownMetadata reports whether a PNG's chunk is one that this package understands.
+// IsKnownMetadata reports whether a PNG's chunk is one that the writers understand.
 func IsKnownMetadata(chunkType string) bool {
 	_, hasKind := chunkKinds[chunkType]
 	return hasKind || slices.Contains(meta.KnownPortable, chunkType) || chunkType == meta.MaxvalChunk

@@ -85,7 +85,7 @@ func (e *Encoder) withoutRepeats(metadata raster.Metadata) raster.Metadata {
 	return out
 }
 
-// SuitProfile returns meta without a profile that cannot describe pixels in
+// SuitProfile returns metadata without a profile that cannot describe pixels in
 // layout l, and notes the loss. Readers would ignore it, and libpng warns of it.
 func (e *Encoder) SuitProfile(metadata raster.Metadata, l raster.Layout) raster.Metadata {
 	if metadata.Find("iCCP") == nil {

@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// An extra is a part of a file that its reader does not understand. That wraps
-// each in a chunk, and only the writer of the format that it came from puts it back.
+// An extra is a part of a file that its reader does not understand. Each is
+// wrapped in a chunk, and only the writer of the format that it came from puts it back.
 //
 // These types begin with a capital, so no PNG's own metadata can pass for one.
 // Scrambled files hold them, so their layouts may never change (docs/format.md).
@@ -39,6 +39,9 @@ const MaxSegment = math.MaxUint16 - 2
 // LayoutChunks only make sense beside the layout that they were written for.
 var LayoutChunks = []string{"bKGD", "hIST", "sBIT", "PLTE", MaxvalChunk}
 
+// ChunkTypeSize is the number of letters in a chunk's type.
+const ChunkTypeSize = 4
+
 // IsAncillary reports whether a reader may pass over a chunk. The case of each letter
 // in its type is a flag (PNG, section 5.4).
 func IsAncillary(chunkType string) bool { return chunkType[0] >= 'a' }
@@ -55,7 +58,7 @@ var KnownPortable = []string{
 
 // Portable reports whether a chunk stays true when the pixels are written anew.
 func Portable(chunkType string) bool {
-	if len(chunkType) != len("type") {
+	if len(chunkType) != ChunkTypeSize {
 		return false
 	}
 	if IsAncillary(chunkType) && IsSafeToCopy(chunkType) {

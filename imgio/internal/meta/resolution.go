@@ -60,7 +60,7 @@ func (r Resolution) Transposed() Resolution {
 // unit, they give only the shape of a pixel.
 func (d *Directory) SetResolution(r Resolution) {
 	x, y := r.PerMetre()
-	unit := uint32(unitCentimetre)
+	unit := uint32(UnitCentimetre)
 	divisor := uint32(CentimetresPerMetre)
 	switch {
 	case x == 0:
@@ -101,7 +101,7 @@ func ResolutionOf(page Directory, tag uint16) float64 {
 	switch page.Number(TagResolutionUnit, UnitInch) {
 	case UnitInch:
 		return InchesPerMetre * pixels / units
-	case unitCentimetre:
+	case UnitCentimetre:
 		return CentimetresPerMetre * pixels / units
 	}
 	return 0

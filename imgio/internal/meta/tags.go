@@ -105,7 +105,7 @@ var StorageTags = []uint16{
 const (
 	UnitNone       = 1
 	UnitInch       = 2
-	unitCentimetre = 3
+	UnitCentimetre = 3
 )
 
 // SampleTags are true only of the samples as the file stored them.

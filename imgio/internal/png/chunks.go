@@ -164,7 +164,7 @@ func (p *reader) parseChunk(chunkType string, data []byte) error {
 	return nil
 }
 
-// LeaveOut notes a chunk that is intact and that browsers pass over.
+// leaveOut notes a chunk that is intact and that browsers pass over.
 func (p *reader) leaveOut(chunkType string) {
 	p.flaws.Add("left out a %q chunk that is misplaced, repeated or of the wrong size", chunkType)
 }

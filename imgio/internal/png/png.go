@@ -8,6 +8,8 @@ package png
 import (
 	"encoding/binary"
 	"hash/crc32"
+
+	"example.com/scramble/imgio/internal/meta"
 )
 
 var (
@@ -22,7 +24,7 @@ const Signature = "\x89PNG\r\n\x1a\n"
 // and the data (section 5.3).
 const (
 	chunkLengthSize = 4
-	chunkTypeSize   = 4
+	chunkTypeSize   = meta.ChunkTypeSize
 	chunkCRCSize    = 4
 	chunkHeadSize   = chunkLengthSize + chunkTypeSize
 	chunkOverhead   = chunkHeadSize + chunkCRCSize

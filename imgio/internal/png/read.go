@@ -50,16 +50,18 @@ func Decode(d *codec.Decoder) (*raster.Image, error) {
 	m := p.image
 	d.Announce(m.Width, m.Height, m.Meta)
 	patches := make([]codec.Patch, len(p.frames))
+	images := make([]*raster.Image, len(p.frames))
 	for i, f := range p.frames {
-		pixels := raster.New(f.Bounds.Dx(), f.Bounds.Dy(), m.Layout)
-		err := p.readPixels(pixels, f.chunks)
+		images[i] = raster.New(f.Bounds.Dx(), f.Bounds.Dy(), m.Layout)
+		err := p.readPixels(images[i], f.chunks)
 		if p.forgive(err) != nil {
 			return nil, err
 		}
-		patches[i] = codec.Patch{Placement: f.Placement, Image: pixels}
+		patches[i] = codec.Patch{Placement: f.Placement, Image: images[i]}
 	}
-	if m.Color == raster.Paletted {
-		p.coverIndexes(patches)
+	if m.Color == raster.Paletted && p.flaws.CoverIndexes(images...) {
+		m.Palette = images[0].Palette
+		m.Meta = m.Meta.Without("hIST") // it has a count for each entry
 	}
 	if p.salvaged {
 		codec.Tell(d.Note, raster.NoteFlaw, "the file is damaged or truncated; what could not be read is black")
@@ -115,24 +117,6 @@ func (p *reader) settleAnimation() {
 }
 
 const flawBrokenAnimation = "the PNG's animation is broken; kept only its still image"
-
-// CoverIndexes gives a colour to each pixel that has none in the palette.
-func (p *reader) coverIndexes(patches []codec.Patch) {
-	m := p.image
-	var highest byte
-	for _, f := range patches {
-		highest = max(highest, slices.Max(f.Image.Pix()))
-	}
-	if int(highest) < len(m.Palette) {
-		return
-	}
-	p.flaws.Add(codec.FlawPastPalette)
-	m.Palette = codec.PadPalette(m.Palette, highest)
-	m.Meta = m.Meta.Without("hIST") // it has a count for each entry
-	for _, f := range patches {
-		f.Image.Palette = m.Palette
-	}
-}
 
 // forgive lets damage pass when the caller asked to salvage.
 func (p *reader) forgive(err error) error {

@@ -78,7 +78,7 @@ func bitmapRows(m *raster.Image) []byte {
 	return out
 }
 
-// chooseMaxval returns the largest value that meta remembers, if all of m's samples
+// chooseMaxval returns the largest value that metadata remembers, if all of m's samples
 // came from that scale, and otherwise m's own.
 func chooseMaxval(m *raster.Image, metadata raster.Metadata) int64 {
 	full := int64(m.MaxSample())

@@ -101,7 +101,7 @@ func Unpack(dst, src []byte, depth int) {
 	}
 }
 
-// Pack is the inverse of unpack.
+// Pack is the inverse of Unpack.
 func Pack(dst, src []byte, depth int) {
 	clear(dst)
 	for i, v := range src {
