@@ -2,6 +2,7 @@ package jpeg
 
 import (
 	"cmp"
+	"slices"
 
 	"example.com/scramble/internal/parallel"
 )
@@ -26,7 +27,20 @@ type bandPlane struct {
 
 	// For each block, bit k is set if AC coefficient k in zigzag order is not 0.
 	nonzero []uint64
+
+	drafts []draft
 }
+
+// A blockForm is the form in which a band's consumer wants its blocks.
+type blockForm int
+
+const (
+	asDense blockForm = iota
+
+	// A sequential scan is decoded straight into drafts. Progressive scans come back to each
+	// block, so they need dense blocks too, from which the consumer fills the drafts.
+	asDrafts
+)
 
 // bandRows returns the height of every band but the last, in rows of MCUs.
 func (f *Frame) bandRows() int {
@@ -37,33 +51,29 @@ func (f *Frame) bandRows() int {
 
 func (f *Frame) bandCount() int { return ceilDiv(f.mcuRows, f.bandRows()) }
 
-func (f *Frame) newBand() *band {
-	b := new(band)
-	for _, c := range f.components {
-		columns := f.mcuColumns * c.h
-		blocks := columns * f.bandRows() * c.v
-		b.planes = append(b.planes, bandPlane{
-			columns: columns,
-			blocks:  make([]denseBlock, 0, blocks),
-			nonzero: make([]uint64, 0, blocks),
-		})
-	}
-	return b
-}
-
 // reset makes b the empty band of the given number.
-func (b *band) reset(f *Frame, index int) {
+func (b *band) reset(f *File, form blockForm, index int) {
 	b.index = index
 	b.top = index * f.bandRows()
 	b.rows = min(f.bandRows(), f.mcuRows-b.top)
-	for i := range b.planes {
+	for i, c := range f.components {
 		plane := &b.planes[i]
-		clear(plane.blocks)
-		clear(plane.nonzero)
-		blocks := plane.columns * b.rows * f.components[i].v
-		plane.blocks = plane.blocks[:blocks]
-		plane.nonzero = plane.nonzero[:blocks]
+		plane.columns = f.mcuColumns * c.h
+		blocks := plane.columns * b.rows * c.v
+		if form == asDrafts { // the consumer leaves them empty
+			plane.drafts = slices.Grow(plane.drafts[:0], blocks)[:blocks]
+		}
+		if form == asDense || f.scans[0].kind != sequential {
+			plane.blocks = zeroed(plane.blocks, blocks)
+			plane.nonzero = zeroed(plane.nonzero, blocks)
+		}
 	}
+}
+
+// zeroed returns n zeros, in buffer if it has room.
+func zeroed[T any](buffer []T, n int) []T {
+	clear(buffer)
+	return slices.Grow(buffer[:0], n)[:n]
 }
 
 // decodeBands decodes every band, and hands it to a consumer. Each of up to jobs
@@ -73,7 +83,7 @@ func (b *band) reset(f *Frame, index int) {
 // A scan must be read in order, unless it has restart markers. So each band relays
 // the scan's decoder to the next as soon as it is done with it. One band's first
 // scans then run beside the last scans, and the consumer, of the band above.
-func (f *File) decodeBands(jobs int, newConsumer func() func(*band)) error {
+func (f *File) decodeBands(jobs int, form blockForm, newConsumer func() func(*band)) error {
 	count := f.bandCount()
 	relays := make([]chan *scanDecoder, count+1) // into each band
 	for i := range relays {
@@ -83,10 +93,10 @@ func (f *File) decodeBands(jobs int, newConsumer func() func(*band)) error {
 
 	// The error of the topmost band is the one to report, whichever came first.
 	_ = parallel.Workers(jobs, count, func() parallel.Worker {
-		b := f.newBand()
+		b := &band{planes: make([]bandPlane, len(f.components))}
 		consume := newConsumer()
 		return func(index int) error {
-			b.reset(&f.Frame, index)
+			b.reset(f, form, index)
 			for _, s := range f.scans {
 				var d *scanDecoder
 				if s.restartsAt(b.top) {

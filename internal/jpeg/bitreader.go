@@ -89,8 +89,8 @@ func (r *bitReader) refill() bool {
 // code on. Its size must not be 0. A number whose first bit is 0 is negative, and
 // is stored as the complement of its magnitude (section F.2.2.1).
 func signed(next uint64, t symbolInfo) int32 {
-	number := next << (t.length % 64)
+	number := next << (t.length() % 64)
 	negative := ^uint64(int64(number) >> 63) // all ones, or all zeros
-	magnitude := (number ^ negative) >> ((64 - t.size) % 64)
+	magnitude := (number ^ negative) >> ((64 - t.size()) % 64)
 	return int32((magnitude ^ negative) - negative)
 }

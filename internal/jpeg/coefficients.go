@@ -2,7 +2,6 @@ package jpeg
 
 import (
 	"slices"
-	"sync"
 	"sync/atomic"
 
 	"example.com/scramble/internal/memory"
@@ -79,6 +78,8 @@ func (f *Frame) newPadding(c component) []looseBlock {
 	return make([]looseBlock, f.mcuColumns*c.h*f.mcuRows*c.v-c.columns*c.rows)
 }
 
+var errImpossible = malformed("a coefficient is far larger than samples of 8 bits can give")
+
 // Coefficients decodes the file's blocks on up to jobs cores, or on all if jobs
 // is 0. It takes 10 bytes for each block and 2 for each coefficient that is not 0.
 func (f *File) Coefficients(jobs int) (*Coefficients, error) {
@@ -99,14 +100,12 @@ func (f *File) Coefficients(jobs int) (*Coefficients, error) {
 	const bitsPerToken = 5 // in a typical file
 	space := &arena{nextSize: f.codedSize() / bitsPerToken * 8}
 	var impossible atomic.Bool
-	err := f.decodeBands(jobs, func() func(*band) {
-		packer := packer{space: space}
+	err := f.decodeBands(jobs, asDrafts, func() func(*band) {
 		return func(b *band) {
 			for i, from := range b.planes {
-				packer.pack(&c.Planes[i], from, b.index, b.top*f.components[i].v)
-			}
-			if packer.impossible {
-				impossible.Store(true)
+				if !c.Planes[i].store(from, b.index, b.top*f.components[i].v, space) {
+					impossible.Store(true)
+				}
 			}
 		}
 	})
@@ -114,7 +113,7 @@ func (f *File) Coefficients(jobs int) (*Coefficients, error) {
 		return nil, f.Diagnose(err)
 	}
 	if impossible.Load() {
-		return nil, malformed("a coefficient is far larger than samples of 8 bits can give")
+		return nil, errImpossible
 	}
 	return c, nil
 }
@@ -127,62 +126,35 @@ func (f *File) codedSize() int {
 	return size
 }
 
-// A packer turns dense blocks into tokens.
-type packer struct {
-	space      *arena
-	scratch    []token
-	impossible bool // a coefficient was out of range
-}
+// store takes one component of a band, whose first row of blocks is top, into the slab of the
+// given number. It returns false if a coefficient is out of range.
+func (p *Plane) store(from bandPlane, slab, top int, space *arena) (inRange bool) {
+	inRange = true
+	for i := range from.blocks { // only a progressive file has them
+		inRange = from.drafts[i].fill(&from.blocks[i], from.nonzero[i]) && inRange
+	}
 
-// pack stores one component of a band, whose first row of blocks is top, in the
-// slab of the given number.
-func (k *packer) pack(to *Plane, from bandPlane, slab, top int) {
-	// Room for the most that there could be; only what is written takes memory.
-	k.scratch = slices.Grow(k.scratch[:0], len(from.blocks)*blockSize)
-	room := k.scratch[:cap(k.scratch)]
-	used := uint(0)
-
-	for row := range len(from.blocks) / from.columns {
-		y := top + row
-		for x := range from.columns {
-			block := &from.blocks[row*from.columns+x]
-			tokens := (*[blockSize]token)(room[used:])
-			count, magnitudes := tokenize(tokens, block, from.nonzero[row*from.columns+x])
-			dc := block[0]
-			if magnitudes > maxMagnitude || dc < -maxDC || dc > maxDC {
-				k.impossible = true
+	var realRows [][]draft
+	y := top
+	for row := range slices.Chunk(from.drafts, from.columns) {
+		for x := range row {
+			dc := row[x].dc
+			if dc < -maxDC || dc > maxDC {
+				inRange = false
 			}
-
-			if !to.isReal(x, y) {
-				*to.paddingAt(x, y) = looseBlock{dc: dc, ac: slices.Clone(tokens[:count])}
-				continue
+			if p.isReal(x, y) {
+				p.DC[y*p.Columns+x] = dc
+			} else {
+				var room [blockSize]token
+				length := row[x].moveTo(room[:])
+				*p.paddingAt(x, y) = looseBlock{dc: dc, ac: slices.Clone(room[:length])}
 			}
-			to.DC[y*to.Columns+x] = dc
-			to.ac[y*to.Columns+x] = span{at: uint32(used), slab: uint16(slab), count: uint8(count)}
-			used += count
 		}
+		if y < p.Rows {
+			realRows = append(realRows, row[:p.Columns])
+		}
+		y++
 	}
-	to.slabs[slab] = k.space.take(int(used) + tokensPerWord)[:used]
-	copy(to.slabs[slab], room)
-}
-
-// An arena cuts slabs from a few large buffers, which can have huge pages. Moving
-// blocks reads the slabs in a random order, and with small pages each such read
-// would also miss the TLB.
-type arena struct {
-	mu       sync.Mutex
-	free     []token
-	nextSize int
-}
-
-func (a *arena) take(n int) []token {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	if len(a.free) < n {
-		a.free = memory.Allocate[token](max(n, a.nextSize))
-		a.nextSize /= 2
-	}
-	slab := a.free[:n:n]
-	a.free = a.free[n:]
-	return slab
+	p.pack(slab, top*p.Columns, space, realRows...)
+	return inRange
 }

@@ -1,6 +1,10 @@
 package jpeg
 
-import "example.com/scramble/internal/fault"
+import (
+	"math/bits"
+
+	"example.com/scramble/internal/fault"
+)
 
 // A scanDecoder reads one scan, a band at a time.
 type scanDecoder struct {
@@ -61,6 +65,13 @@ func (d *scanDecoder) decodeUnits(b *band, left, y, count int) {
 			s := &d.slots[i]
 			plane := &b.planes[s.component]
 			place := (y*s.v+s.dy)*plane.columns + x*s.h + s.dx
+			if plane.blocks == nil {
+				block := &plane.drafts[place]
+				block.dc = d.decodeDC(dc[s.component], s.component)
+				d.decodeTokens(ac[s.component], block)
+				continue
+			}
+
 			block := &plane.blocks[place]
 			nonzero := &plane.nonzero[place]
 
@@ -95,13 +106,13 @@ func (d *scanDecoder) fail(at uint) {
 func (d *scanDecoder) decodeDC(table *huffmanDecoder, component int) int16 {
 	next := d.reader.peek(d.reader.at)
 	t := table.decode(next)
-	if t.length == 0 {
+	if t == 0 {
 		d.fail(d.reader.at)
 	}
-	if t.size > 0 {
+	if t.size() > 0 {
 		d.previousDC[component] += signed(next, t)
 	}
-	d.reader.at += uint(t.total)
+	d.reader.at += t.total()
 	return int16(d.previousDC[component])
 }
 
@@ -115,15 +126,15 @@ func (d *scanDecoder) decodeAC(table *huffmanDecoder, block *denseBlock) (nonzer
 		// it up by the bits left over from that one spares a wait for the next peek.
 		next := d.reader.peek(at)
 		t := table.decode(ahead)
-		ahead = next << (t.total % 64)
-		at += uint(t.total)
-		k += uint(t.run)
+		ahead = next << (t.total() % 64)
+		at += t.total()
+		k += t.run()
 
-		if t.size == 0 {
-			if t.run == maxRun { // sixteen zeros, of which the loop counts the last
+		if t.size() == 0 {
+			if t.run() == maxRun { // sixteen zeros, of which the loop counts the last
 				continue
 			}
-			if t.length == 0 {
+			if t == 0 {
 				d.fail(at)
 			}
 			break
@@ -137,4 +148,46 @@ func (d *scanDecoder) decodeAC(table *huffmanDecoder, block *denseBlock) (nonzer
 	}
 	d.reader.at = at
 	return nonzero
+}
+
+// decodeTokens is decodeAC for a draft. Each symbol is a token, so the coefficients need never
+// be put in their places.
+func (d *scanDecoder) decodeTokens(table *huffmanDecoder, block *draft) {
+	at := d.reader.at
+	ahead := d.reader.peek(at)
+	count, last := uint(0), uint(0)
+	for last < blockSize-1 {
+		next := d.reader.peek(at)
+		t := table.decode(ahead)
+		// Rotating brings the next symbol to the top, and this one's number to the bottom.
+		ahead = bits.RotateLeft64(next, int(t.total()))
+		at += t.total()
+
+		if t.size() == 0 && t.run() != maxRun {
+			if t == 0 {
+				d.fail(at)
+			}
+			break
+		}
+		mark := uint64(1) << (t.size() % 64)
+		marked := mark | ahead&(mark-1)
+		if marked >= uint64(len(coefficientTokens)) {
+			d.err = errImpossible
+			break
+		}
+		block.ac[count%blockSize] = coefficientTokens[marked] | token(t.run())
+		count++
+		last += t.run() + 1
+	}
+	d.reader.at = at
+
+	// An odd encoder writes runs of sixteen zeros that lead to no coefficient.
+	for count > 0 && block.ac[(count-1)%blockSize] == zerosToken {
+		count--
+		last -= maxRun + 1
+	}
+	if last >= blockSize {
+		d.fail(at)
+	}
+	block.count, block.last = uint8(count), uint8(last)
 }

@@ -6,10 +6,10 @@ import "math/bits"
 // The symbol gives the highest bit of that number, and the lower ones follow it
 // (section G.1.2.2).
 func (d *scanDecoder) readEmptyRun(t symbolInfo) int {
-	if t.length == 0 {
+	if t == 0 {
 		d.fail(d.reader.at)
 	}
-	return 1<<t.run + int(d.reader.take(uint(t.run)))
+	return 1<<t.run() + int(d.reader.take(t.run()))
 }
 
 // decodeFirstAC reads the high bits of some AC coefficients, and returns a mask
@@ -23,18 +23,18 @@ func (d *scanDecoder) decodeFirstAC(table *huffmanDecoder, block *denseBlock) (n
 	for k := uint(d.first); k <= uint(d.last); k++ {
 		next := d.reader.peek(at)
 		t := table.decode(next)
-		at += uint(t.total)
-		k += uint(t.run)
+		at += t.total()
+		k += t.run()
 
-		if t.size == 0 {
-			if t.run == maxRun {
+		if t.size() == 0 {
+			if t.run() == maxRun {
 				continue
 			}
 			d.reader.at = at
 			d.emptyRun = d.readEmptyRun(t) - 1
 			return nonzero
 		}
-		if k > uint(d.last) || uint(t.size)+d.shift > maxSize {
+		if k > uint(d.last) || t.size()+d.shift > maxSize {
 			d.fail(at)
 			break
 		}
@@ -60,22 +60,22 @@ func (d *scanDecoder) refineAC(table *huffmanDecoder, block *denseBlock, known u
 	for d.emptyRun == 0 && ahead != 0 {
 		next := d.reader.peek(d.reader.at)
 		t := table.decode(next)
-		d.reader.at += uint(t.total)
-		if t.size == 0 && t.run != maxRun {
+		d.reader.at += t.total()
+		if t.size() == 0 && t.run() != maxRun {
 			d.emptyRun = d.readEmptyRun(t)
 			break
 		}
 
 		zeros := ahead &^ known
-		for range t.run {
+		for range t.run() {
 			zeros &= zeros - 1
 		}
 		target := zeros & -zeros // the lowest bit, or none
-		if t.size > 1 || t.size == 1 && target == 0 {
+		if t.size() > 1 || t.size() == 1 && target == 0 {
 			d.fail(d.reader.at)
 			return fresh
 		}
-		if t.size == 1 {
+		if t.size() == 1 {
 			block[natural[bits.TrailingZeros64(target)%blockSize]%blockSize] = int16(signed(next, t) << (d.shift % 32))
 			fresh |= target
 		}

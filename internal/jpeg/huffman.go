@@ -2,7 +2,6 @@ package jpeg
 
 import (
 	"iter"
-	"slices"
 	"sync"
 )
 
@@ -103,56 +102,51 @@ const quickBits = 10
 type huffmanDecoder struct {
 	quick [1 << quickBits]symbolInfo // by the next quickBits bits; zero for a longer code
 
-	// The longer codes in order, each with its bits moved to the top of 16.
-	longStarts  []uint32
-	longSymbols []symbolInfo
+	// Codes count upwards, so the longer ones lie together. They are found by the next 16 bits.
+	long      []symbolInfo
+	firstLong uint64 // the bits of long[0]
 }
 
 // A symbolInfo is a decoded symbol. The zero value stands for bits that are no code.
-type symbolInfo struct {
-	length uint8 // of the code
-	run    uint8
-	size   uint8
-	total  uint8 // length + size: adding ahead of time shortens the decoder's critical path
-}
+// Its four bytes come in one load. The next symbol waits for the total, which is therefore
+// added ahead of time, and lies where it needs no shift.
+type symbolInfo uint32
+
+func (t symbolInfo) total() uint  { return uint(uint8(t)) }      // length + size
+func (t symbolInfo) length() uint { return uint(uint8(t >> 8)) } // of the code
+func (t symbolInfo) size() uint   { return uint(uint8(t >> 16)) }
+func (t symbolInfo) run() uint    { return uint(t >> 24) }
 
 func (t *huffmanTable) newDecoder() *huffmanDecoder {
 	d := new(huffmanDecoder)
 	for symbol, code := range t.codes() {
-		found := symbolInfo{length: code.length, run: symbol >> 4, size: symbol & 0x0f}
-		found.total = found.length + found.size
+		run, size := nibbles(symbol)
+		length := int(code.length)
+		found := symbolInfo(run<<24 | size<<16 | length<<8 | (length + size))
+
+		// The code may be followed by any bits at all.
 		if code.length > quickBits {
-			d.longStarts = append(d.longStarts, code.bits<<(maxCodeLength-code.length))
-			d.longSymbols = append(d.longSymbols, found)
+			for range 1 << (maxCodeLength - code.length) {
+				d.long = append(d.long, found)
+			}
 			continue
 		}
-		// The code may be followed by any bits at all.
 		spare := quickBits - code.length
 		for rest := range uint32(1) << spare {
 			d.quick[code.bits<<spare|rest] = found
 		}
+		d.firstLong = uint64(code.bits+1) << (maxCodeLength - code.length)
 	}
 	return d
 }
 
 // decode takes the next bits at the top of a word.
 func (d *huffmanDecoder) decode(next uint64) symbolInfo {
-	if t := d.quick[next>>(64-quickBits)]; t.length != 0 {
+	if t := d.quick[next>>(64-quickBits)]; t != 0 {
 		return t
 	}
-	return d.decodeLong(next)
-}
-
-func (d *huffmanDecoder) decodeLong(next uint64) symbolInfo {
-	// Codes count upwards, so only the last one that is not above the bits can match.
-	bits := uint32(next >> (64 - maxCodeLength))
-	above, _ := slices.BinarySearch(d.longStarts, bits+1)
-	if above == 0 {
-		return symbolInfo{}
+	if i := next>>(64-maxCodeLength) - d.firstLong; i < uint64(len(d.long)) {
+		return d.long[i]
 	}
-	t := d.longSymbols[above-1]
-	if (bits^d.longStarts[above-1])>>(maxCodeLength-t.length) != 0 {
-		return symbolInfo{}
-	}
-	return t
+	return 0
 }

@@ -98,7 +98,8 @@ func TestCodesStayWithin16Bits(t *testing.T) {
 	for symbol, code := range table.codes() {
 		coded++
 		got := table.decoder().decode(uint64(code.bits) << (64 - code.length))
-		if got.length != code.length || got.run<<4|got.size != symbol || code.bits == 1<<code.length-1 {
+		gotSymbol := byte(got.run()<<4 | got.size())
+		if got.length() != uint(code.length) || gotSymbol != symbol || code.bits == 1<<code.length-1 {
 			t.Errorf("symbol %d has the code %+v, which decodes to %+v", symbol, code, got)
 		}
 	}

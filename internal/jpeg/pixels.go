@@ -30,7 +30,7 @@ func (f *File) Pixels(dst []byte, opts PixelOptions) error {
 		return fmt.Errorf("a buffer of %d bytes does not fit a JPEG of %d×%d pixels", len(dst), f.Width, f.Height)
 	}
 	seams := make([]seam, f.mcuRows)
-	return f.decodeBands(opts.Jobs, func() func(*band) {
+	return f.decodeBands(opts.Jobs, asDense, func() func(*band) {
 		return f.newPainter(dst, seams, opts.Tiled).paintBand
 	})
 }

@@ -17,8 +17,15 @@ type Arrangement struct {
 	AC []int32 // the block whose AC coefficients it takes
 
 	// Bit 0 changes the sign of the DC coefficient. Bit i changes that of the i-th
-	// AC symbol that a sequential scan would write, counting from 1.
+	// AC symbol that a sequential scan would write, counting from 1. Nil changes none.
 	Signs []uint64
+}
+
+func (a Arrangement) signsOf(block int) uint64 {
+	if a.Signs == nil {
+		return 0
+	}
+	return a.Signs[block]
 }
 
 var errMisfit = errors.New("the arrangements do not fit the planes")
@@ -29,45 +36,22 @@ func (c *Coefficients) Rearranged(how []Arrangement, jobs int) (*Coefficients, e
 	if !slices.EqualFunc(how, c.Planes, Arrangement.fits) {
 		return nil, errMisfit
 	}
-	// A run of blocks is a task, and has a slab of its own. The second bound keeps
-	// the slabs' numbers within 16 bits.
-	runLength := max(4096, c.mcuColumns*c.mcuRows*c.blocksPerMCU()>>15)
-
-	type task struct{ plane, run int }
-	var tasks []task
-	moved := &Coefficients{Frame: c.Frame}
 	space := new(arena)
-	for i, p := range c.Planes {
-		runs := ceilDiv(len(p.ac), runLength)
-		moved.Planes = append(moved.Planes, Plane{
-			Columns:       p.Columns,
-			Rows:          p.Rows,
-			DC:            make([]int16, len(p.ac)),
-			ac:            memory.Allocate[span](len(p.ac)),
-			slabs:         make([][]token, runs),
-			paddedColumns: p.paddedColumns,
-		})
-		for run := range runs {
-			tasks = append(tasks, task{plane: i, run: run})
-		}
-		space.nextSize += p.tokenCount() + runs*tokensPerWord
+	for _, p := range c.Planes {
+		space.nextSize += p.tokenCount() + p.runs()*spareTokens
 	}
-
-	parallel.Each(jobs, len(tasks), func(i int) {
-		t := tasks[i]
-		to, from := &moved.Planes[t.plane], &c.Planes[t.plane]
-		first := t.run * runLength
-		to.gather(from, how[t.plane], extent{start: first, end: min(first+runLength, len(to.ac))}, t.run, space)
-	})
+	moved := &Coefficients{Frame: c.Frame}
+	for i := range c.Planes {
+		moved.Planes = append(moved.Planes, c.Planes[i].rearranged(how[i], space, jobs))
+	}
 	return moved, nil
 }
 
 func (a Arrangement) fits(p Plane) bool {
 	blocks := len(p.ac)
-	inRange := func(sources []int32) bool {
-		return len(sources) == blocks && slices.Min(sources) >= 0 && int(slices.Max(sources)) < blocks
-	}
-	return len(a.Signs) == blocks && len(p.DC) == blocks && inRange(a.DC) && inRange(a.AC)
+	isOutside := func(source int32) bool { return uint(source) >= uint(blocks) }
+	inRange := func(sources []int32) bool { return len(sources) == blocks && !slices.ContainsFunc(sources, isOutside) }
+	return (a.Signs == nil || len(a.Signs) == blocks) && len(p.DC) == blocks && inRange(a.DC) && inRange(a.AC)
 }
 
 func (p *Plane) tokenCount() int {
@@ -78,52 +62,63 @@ func (p *Plane) tokenCount() int {
 	return count
 }
 
-// gather fills a run of blocks, and the slab of the given number.
-//
-// The sources lie anywhere, and a read that misses the cache takes as long as
-// copying a hundred tokens. So each kind of read has a loop of its own, in which
-// nothing waits for it and the processor can have many under way at once.
-func (p *Plane) gather(from *Plane, how Arrangement, run extent, slab int, space *arena) {
-	const blocksAtOnce = 64
-	spans := p.ac[run.start:run.end]
-	signs := how.Signs[run.start:run.end]
-
-	for i, source := range how.DC[run.start:run.end] {
-		p.DC[run.start+i] = negatedDC(from.DC[source], signs[i]&1)
-	}
-	count := 0
-	for i, source := range how.AC[run.start:run.end] {
-		spans[i] = from.ac[source]
-		count += int(spans[i].count)
-	}
-
-	// The spare tokens take what is copied past the last block's end.
-	tokens := space.take(count + tokensPerWord)
-	p.slabs[slab] = tokens[:count]
-	at := 0
-	for i, s := range spans {
-		if i%blocksAtOnce == 0 {
-			from.warm(spans[i:min(i+blocksAtOnce, len(spans))])
+// withDCOnly returns a rearranged plane whose blocks have no tokens yet. The DC coefficients
+// move in a loop of their own, because they then stay in the cache.
+func (p *Plane) withDCOnly(how Arrangement, jobs int) Plane {
+	moved := blankPlane(p.Columns, p.Rows, p.paddedColumns)
+	parallel.Ranges(jobs, len(p.DC), func(lo, hi int) {
+		memory.Prefetch(p.DC)
+		for i := lo; i < hi; i++ {
+			moved.DC[i] = negatedDC(p.DC[how.DC[i]], how.signsOf(i)&1)
 		}
-		copyNegated(tokens[at:], from.slabs[s.slab][s.at:], int(s.count), signs[i]>>1)
-		spans[i] = span{at: uint32(at), slab: uint16(slab), count: s.count}
-		at += int(s.count)
-	}
+	})
+	return moved
 }
 
-// tokensPerWord is how many tokens copyNegated takes at a time. Every slab has
-// that much capacity to spare.
-const tokensPerWord = 4
+// fetch returns the tokens of block sources[i].
+//
+// The sources lie anywhere, and a read that misses the cache takes as long as copying a hundred
+// tokens. So it prefetches those of a later block, and the span of one that is later still.
+func (p *Plane) fetch(sources []int32, i int) []token {
+	const ahead = 16
+	if i+2*ahead < len(sources) {
+		memory.Prefetch(p.ac[sources[i+2*ahead]:][:1])
+		memory.Prefetch(p.tokens(int(sources[i+ahead])))
+	}
+	return p.tokens(int(sources[i]))
+}
 
-// copyNegated copies count tokens, and changes the sign of token i if bit i of
-// signs is set and its magnitude is not 0. It may copy three more.
-func copyNegated(dst, src []token, count int, signs uint64) {
+func (p *Plane) rearranged(how Arrangement, space *arena, jobs int) Plane {
+	moved := p.withDCOnly(how, jobs)
+	_ = parallel.Workers(jobs, moved.runs(), func() parallel.Worker { // no task fails
+		room := make([]token, runBlocks*blockSize)
+		return func(number int) error {
+			run := moved.run(number)
+			used := 0
+			for i := run.start; i < run.end; i++ {
+				tokens := p.fetch(how.AC, i)
+				copyNegated(room[used:], tokens, how.signsOf(i)>>1)
+				moved.ac[i] = span{at: uint32(used), slab: uint16(number), count: uint8(len(tokens))}
+				used += len(tokens)
+			}
+			moved.slabs[number] = space.take(used + spareTokens)[:used]
+			copy(moved.slabs[number], room)
+			return nil
+		}
+	})
+	return moved
+}
+
+// copyNegated copies tokens, and changes the sign of token i if bit i of signs is set and its
+// magnitude is not 0. It takes a word of them at a time, and so may copy three more.
+func copyNegated(dst, src []token, signs uint64) {
 	const (
-		inEach     = 0x0001_0001_0001_0001
-		magnitudes = maxMagnitude * inEach
-		spread     = 0x0000_2000_4000_8001 // multiplying takes bit i of four to bit 16i
+		tokensPerWord = 4
+		inEach        = 0x0001_0001_0001_0001
+		magnitudes    = maxMagnitude * inEach
+		spread        = 0x0000_2000_4000_8001 // multiplying takes bit i of four to bit 16i
 	)
-	for i := 0; i < count; i += tokensPerWord {
+	for i := 0; i < len(src); i += tokensPerWord {
 		from := src[i : i+tokensPerWord]
 		word := uint64(from[0]) | uint64(from[1])<<16 | uint64(from[2])<<32 | uint64(from[3])<<48
 
@@ -136,19 +131,6 @@ func copyNegated(dst, src []token, count int, signs uint64) {
 		to := dst[i : i+tokensPerWord]
 		to[0], to[1], to[2], to[3] = token(word), token(word>>16), token(word>>32), token(word>>48)
 	}
-}
-
-// warm brings the first and last token of some blocks into the cache. The result
-// only keeps the compiler from dropping the reads.
-//
-//go:noinline
-//nolint:unparam // see above
-func (p *Plane) warm(spans []span) (sum token) {
-	for _, s := range spans {
-		slab := p.slabs[s.slab]
-		sum += slab[s.at] + slab[s.at+uint32(s.count)-1]
-	}
-	return sum
 }
 
 // negatedDC changes the sign if bit is 1.

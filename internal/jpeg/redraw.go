@@ -38,16 +38,15 @@ func (c *Coefficients) Redrawn(size image.Point, jobs int, draw func(plane int, 
 	for i, component := range drawn.components {
 		p := blankPlane(component.columns, component.rows, drawn.mcuColumns*component.h)
 		_ = parallel.Workers(jobs, len(p.slabs), func() parallel.Worker { // no task fails
-			loose := new(looseRun)
-			var scratch []token
+			drafts := new([runBlocks]draft)
 			return func(number int) error {
 				run := p.run(number)
 				for index := run.start; index < run.end; index++ {
 					block := draw(i, image.Pt(index%p.Columns, index/p.Columns))
 					p.DC[index] = block[0]
-					loose.set(index-run.start, &block)
+					drafts[index-run.start].set(&block)
 				}
-				scratch = p.packRun(number, loose, scratch[:0], space)
+				p.pack(number, run.start, space, drafts[:run.end-run.start])
 				return nil
 			}
 		})
@@ -56,11 +55,11 @@ func (c *Coefficients) Redrawn(size image.Point, jobs int, draw func(plane int, 
 	return drawn
 }
 
-func (l *looseRun) set(place int, block *Block) {
-	for k := 1; k < blockSize; k++ {
+func (d *draft) set(block *Block) {
+	for k := uint8(1); k < blockSize; k++ {
 		if block[k] != 0 {
-			l.values[place][k], _ = tokenOf(block[k])
-			l.nonzero[place] |= 1 << k
+			value, _ := tokenOf(block[k])
+			d.add(k, value)
 		}
 	}
 }

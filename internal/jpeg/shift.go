@@ -4,9 +4,9 @@ package jpeg
 
 import (
 	"crypto/sha256"
-	"math/bits"
 	"slices"
 	"sync/atomic"
+	"unsafe"
 
 	"example.com/scramble/internal/memory"
 	"example.com/scramble/internal/parallel"
@@ -16,24 +16,34 @@ import (
 // order. Each is at least 0, and less than the number of blocks.
 type Shifts [blockSize]int
 
-// Shifted returns what [Coefficients.Rearranged] would, but that coefficient k of block i has
-// then gone to block i + shifts[k], counted round from the last block to the first. Each
-// arrangement must use every block once.
+// Shifted moves the coefficients in three steps. It rearranges the blocks as first says. Then
+// coefficient k of block i goes to block i + shifts[k], counted round from the last block to the
+// first. Then it rearranges the blocks as last says. Each arrangement must use every block once.
 //
 // Most coefficients are 0. So the others are first sorted into a list for each frequency,
 // and each run of new blocks is then put together from a stretch of every list.
-func (c *Coefficients) Shifted(first []Arrangement, shifts []Shifts, jobs int) (*Coefficients, error) {
-	if !slices.EqualFunc(first, c.Planes, Arrangement.fits) {
+func (c *Coefficients) Shifted(first, last []Arrangement, shifts []Shifts, jobs int) (*Coefficients, error) {
+	if !slices.EqualFunc(first, c.Planes, Arrangement.fits) || !slices.EqualFunc(last, c.Planes, Arrangement.fits) {
 		return nil, errMisfit
 	}
-	moved := &Coefficients{Frame: c.Frame}
-	most := 0
+	most, all := 0, 0
 	for _, p := range c.Planes {
 		most = max(most, p.tokenCount())
+		all += p.tokenCount()
 	}
 	entries := memory.Allocate[entry](most) // Each plane uses it in turn.
+	space := &arena{nextSize: all * 9 / 8}  // lone coefficients need more runs of zeros
+	moved := &Coefficients{Frame: c.Frame}
 	for i := range c.Planes {
-		moved.Planes = append(moved.Planes, c.Planes[i].shifted(first[i], shifts[i], entries, jobs))
+		moved.Planes = append(moved.Planes, c.Planes[i].shifted(first[i], shifts[i], entries, space, jobs))
+	}
+
+	// Fresh memory is slow to come by, so the result takes the place of the entries.
+	const tokensPerEntry = 2
+	spare := unsafe.Slice((*token)(unsafe.Pointer(&entries[0])), tokensPerEntry*len(entries))
+	space = &arena{free: spare, nextSize: all / 4}
+	for i := range moved.Planes {
+		moved.Planes[i] = moved.Planes[i].rearranged(last[i], space, jobs)
 	}
 	return moved, nil
 }
@@ -42,20 +52,14 @@ func (c *Coefficients) Shifted(first []Arrangement, shifts []Shifts, jobs int) (
 // largest plane has few enough runs to number their slabs in 16 bits.
 const runBlocks = 1024
 
-// An entry is a coefficient that is not 0, and its block's place in a run.
-type entry struct {
-	place uint16
-	value token // with no run of zeros
-}
+// An entry is a coefficient that is not 0. Its high half is its block's place in a run, and its
+// low half is its token, with no run of zeros.
+type entry uint32
+
+const placeShift = 16
 
 // A sortedRun has, for each frequency, the entries of a run's blocks in order.
 type sortedRun [blockSize][]entry
-
-// A looseRun has the coefficients of a run's blocks, each in its own place.
-type looseRun struct {
-	values  [runBlocks][blockSize]token // only those that nonzero names mean anything
-	nonzero [runBlocks]uint64
-}
 
 // blankPlane returns one with room for blocks whose tokens will have a slab for each run.
 func blankPlane(columns, rows, paddedColumns int) Plane {
@@ -70,136 +74,132 @@ func blankPlane(columns, rows, paddedColumns int) Plane {
 	}
 }
 
+func (p *Plane) runs() int { return ceilDiv(len(p.DC), runBlocks) }
+
 // run returns the blocks of a run.
 func (p *Plane) run(number int) extent {
 	return extent{start: number * runBlocks, end: min((number+1)*runBlocks, len(p.DC))}
 }
 
-func (p *Plane) shifted(first Arrangement, shifts Shifts, entries []entry, jobs int) Plane {
-	moved := blankPlane(p.Columns, p.Rows, p.paddedColumns)
-	for i, source := range first.DC {
-		moved.DC[(i+shifts[0])%len(p.DC)] = negatedDC(p.DC[source], first.Signs[i]&1)
-	}
+func (p *Plane) shifted(first Arrangement, shifts Shifts, entries []entry, space *arena, jobs int) Plane {
+	moved := p.withDCOnly(first, jobs)
+	wrapping := len(p.DC) - shifts[0]
+	moved.DC = slices.Concat(moved.DC[wrapping:], moved.DC[:wrapping])
 
 	// No task fails.
-	sorted := make([]sortedRun, len(moved.slabs))
+	sorted := make([]sortedRun, moved.runs())
 	var used atomic.Int64
 	_ = parallel.Workers(jobs, len(sorted), func() parallel.Worker {
 		s := new(sorter)
-		return func(run int) error {
-			count := s.sort(p, first, p.run(run))
+		return func(number int) error {
+			run := moved.run(number)
+			for i := run.start; i < run.end; i++ {
+				s.add(i-run.start, p.fetch(first.AC, i), first.signsOf(i))
+			}
+			count := s.count()
 			end := int(used.Add(int64(count)))
-			sorted[run] = s.copyTo(entries[end-count:])
+			s.moveTo(&sorted[number], entries[end-count:])
 			return nil
 		}
 	})
-	space := &arena{nextSize: p.tokenCount() * 5 / 4} // lone coefficients need more runs of zeros
 	_ = parallel.Workers(jobs, len(sorted), func() parallel.Worker {
-		loose := new(looseRun)
-		var scratch []token
-		return func(run int) error {
-			for k := 1; k < blockSize; k++ {
-				loose.collect(p, sorted, k, shifts[k], p.run(run))
+		drafts := new([runBlocks]draft)
+		var stretches []stretch
+		return func(number int) error {
+			run := moved.run(number)
+			stretches = moved.appendStretches(stretches[:0], sorted, &shifts, run)
+			for i := range stretches {
+				const stretchesAhead = 4
+				memory.Prefetch(stretches[min(i+stretchesAhead, len(stretches)-1)].entries)
+				stretches[i].addTo(drafts)
 			}
-			scratch = moved.packRun(run, loose, scratch[:0], space)
+			moved.pack(number, run.start, space, drafts[:run.end-run.start])
 			return nil
 		}
 	})
 	return moved
 }
 
-// A sorter is one core's working space.
+// A sorter sorts the coefficients of a run by frequency.
 type sorter struct {
-	spans   [runBlocks]span
-	lengths [blockSize]uint16
+	lengths [blockSize]uint32
 
 	// Each list has a spare cache line, or their ends would all compete for one set of the cache.
 	lists [blockSize][runBlocks + 16]entry
 }
 
-// sort takes the coefficients of a run of rearranged blocks, and returns their number. It reads
-// the blocks as gather does, and for the same reason.
-func (s *sorter) sort(from *Plane, how Arrangement, run extent) (count int) {
-	const blocksAtOnce = 64
-	spans := s.spans[:run.end-run.start]
-	for place := range spans {
-		spans[place] = from.ac[how.AC[run.start+place]]
-	}
-	clear(s.lengths[:])
-	for place, block := range spans {
-		if place%blocksAtOnce == 0 {
-			from.warm(spans[place:min(place+blocksAtOnce, len(spans))])
-		}
-		k, signs := uint(0), how.Signs[run.start+place]
-		for _, t := range from.slabs[block.slab][block.at:][:block.count] {
-			k = (k + t.run() + 1) % blockSize
-			signs >>= 1
-			// A token that is no coefficient is written too, and then overwritten.
-			s.lists[k][s.lengths[k]] = entry{place: uint16(place), value: t&^maxRun ^ token(signs&1)*signBit}
-			s.lengths[k] += uint16(min(t.magnitude(), 1))
+// add takes a block, and changes its signs as an [Arrangement] says.
+func (s *sorter) add(place int, tokens []token, signs uint64) {
+	k, high := uint(0), entry(place)<<placeShift
+	for _, t := range tokens {
+		k = (k + t.run() + 1) % blockSize
+		signs >>= 1
+		if t.magnitude() != 0 {
+			value := t&^maxRun ^ token(signs&1)*signBit
+			length := s.lengths[k]
+			s.lists[k][length%runBlocks] = high | entry(value)
+			s.lengths[k] = length + 1
 		}
 	}
+}
+
+func (s *sorter) count() (count int) {
 	for _, length := range s.lengths {
 		count += int(length)
 	}
 	return count
 }
 
-func (s *sorter) copyTo(entries []entry) (sorted sortedRun) {
+// moveTo copies the lists to the start of entries, and leaves the sorter empty.
+func (s *sorter) moveTo(sorted *sortedRun, entries []entry) {
 	for k, length := range s.lengths {
 		copy(entries, s.lists[k][:length])
 		sorted[k], entries = entries[:length], entries[length:]
 	}
-	return sorted
+	clear(s.lengths[:])
 }
 
-// collect fills in frequency k of a run of new blocks. Its sources lie in up to three sorted runs.
-func (l *looseRun) collect(from *Plane, sorted []sortedRun, k, shift int, run extent) {
-	blocks := len(from.DC)
-	for next := run.start; next < run.end; {
-		source := (next - shift + blocks) % blocks
-		first := source % runBlocks
-		count := min(run.end-next, from.run(source/runBlocks).end-source)
+// A stretch is what one list of a sorted run gives to a run of new blocks.
+type stretch struct {
+	frequency uint8
+	entries   []entry
+	places    extent // of the entries that are wanted
+	distance  int    // from an entry's place to that of its new block
+}
 
+// appendStretches lists the sources of a run of new blocks, by rising frequency. Those of one
+// frequency lie in up to three sorted runs.
+func (p *Plane) appendStretches(dst []stretch, sorted []sortedRun, shifts *Shifts, run extent) []stretch {
+	blocks := len(p.DC)
+	for k := 1; k < blockSize; k++ {
+		for next := run.start; next < run.end; {
+			source := (next - shifts[k] + blocks) % blocks
+			from := source % runBlocks
+			count := min(run.end-next, p.run(source/runBlocks).end-source)
+			dst = append(dst, stretch{
+				frequency: uint8(k),
+				entries:   sorted[source/runBlocks][k],
+				places:    extent{start: from, end: from + count},
+				distance:  next - run.start - from,
+			})
+			next += count
+		}
+	}
+	return dst
+}
+
+func (s *stretch) addTo(drafts *[runBlocks]draft) {
+	frequency, places, distance := s.frequency, s.places, s.distance // locals stay in registers
+	for _, e := range s.entries {
 		// Passing over the entries that are not wanted is quicker than a search.
-		offset, bit := uint(next-run.start), uint64(1)<<k
-		for _, e := range sorted[source/runBlocks][k] {
-			if further := uint(int(e.place) - first); further < uint(count) {
-				place := (offset + further) % runBlocks
-				l.values[place][k] = e.value
-				l.nonzero[place] |= bit
-			}
+		place := int(e >> placeShift)
+		if place >= places.end {
+			return
 		}
-		next += count
+		if place >= places.start {
+			drafts[uint(place+distance)%runBlocks].add(frequency, token(e))
+		}
 	}
-}
-
-// packRun turns a loose run into the tokens of one of p's runs, and leaves it empty. It
-// returns scratch, for the next call.
-func (p *Plane) packRun(number int, loose *looseRun, scratch []token, space *arena) []token {
-	run := p.run(number)
-	for place := range run.end - run.start {
-		start := len(scratch)
-		values := &loose.values[place]
-		next := 1 // the first coefficient without a token
-		for nonzero := loose.nonzero[place]; nonzero != 0; nonzero &= nonzero - 1 {
-			k := bits.TrailingZeros64(nonzero) % blockSize
-			zeros := k - next
-			for ; zeros > maxRun; zeros -= maxRun + 1 {
-				scratch = append(scratch, zerosToken)
-			}
-			scratch = append(scratch, values[k]|token(zeros))
-			next = k + 1
-		}
-		if next < blockSize {
-			scratch = append(scratch, endToken)
-		}
-		loose.nonzero[place] = 0
-		p.ac[run.start+place] = span{at: uint32(start), slab: uint16(number), count: uint8(len(scratch) - start)}
-	}
-	p.slabs[number] = space.take(len(scratch) + tokensPerWord)[:len(scratch)]
-	copy(p.slabs[number], scratch)
-	return scratch
 }
 
 // Histograms returns a hash of the picture's size, and of how often each magnitude comes at
@@ -232,12 +232,8 @@ func (p *Plane) listCounts(component byte) (list []byte) {
 
 	// With the magnitude first, the common counts lie together in the cache.
 	acCounts := new([maxMagnitude + 1][blockSize]uint32)
-	for block := range p.ac {
-		k := uint(0)
-		for _, t := range p.tokens(block) {
-			k += t.run() + 1
-			acCounts[t.magnitude()][k%blockSize]++
-		}
+	for _, slab := range p.slabs {
+		countMagnitudes(acCounts, slab)
 	}
 	for k := 1; k < blockSize; k++ {
 		for magnitude := range acCounts {
@@ -245,4 +241,19 @@ func (p *Plane) listCounts(component byte) (list []byte) {
 		}
 	}
 	return list
+}
+
+// countMagnitudes tells the end of each block from its tokens, since a loop for each block
+// would end where the processor cannot foresee.
+func countMagnitudes(counts *[maxMagnitude + 1][blockSize]uint32, slab []token) {
+	k := uint(0)
+	for _, t := range slab {
+		k += t.run() + 1
+		counts[t.magnitude()][k%blockSize]++
+
+		k &= uint(-int(t) >> 31) // all ones, but 0 for the end token
+		if k == blockSize-1 {
+			k = 0
+		}
+	}
 }

@@ -3,6 +3,7 @@ package jpeg
 import (
 	"image"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -30,34 +31,45 @@ func TestShiftingMovesEachFrequencyByItsOwnDistance(t *testing.T) {
 			shifts[k] = rng.IntN(blocks)
 		}
 
-		first := []Arrangement{{Signs: make([]uint64, blocks)}}
-		for i, source := range rng.Perm(blocks) {
-			first[0].AC = append(first[0].AC, int32(source))
-			first[0].Signs[i] = rng.Uint64()
-		}
-		first[0].DC = first[0].AC
+		first, last := randomArrangement(rng, blocks), randomArrangement(rng, blocks)
 		rearranged, err := c.Rearranged(first, 0)
-		if err != nil {
-			t.Fatal(err)
-		}
+		check(t, err)
+		plain := blocksOf(&rearranged.Planes[0])
 
-		want := make([]Block, blocks)
-		for i := range blocks {
-			for k, value := range rearranged.Planes[0].Block(image.Pt(i%plane.Columns, i/plane.Columns)) {
-				want[(i+shifts[k])%blocks][k] = value
+		shifted := grey.Redrawn(size, 1, func(_ int, at image.Point) (b Block) {
+			for k := range b {
+				source := (at.Y*plane.Columns + at.X - shifts[k] + blocks) % blocks
+				b[k] = plain[source][k]
 			}
-		}
-		moved, err := c.Shifted(first, []Shifts{shifts}, 0)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for i := range blocks {
-			if got := moved.Planes[0].Block(image.Pt(i%plane.Columns, i/plane.Columns)); got != want[i] {
-				t.Fatalf("block %d is %v, want %v", i, got, want[i])
-			}
+			return b
+		})
+		want, err := shifted.Rearranged(last, 0)
+		check(t, err)
+
+		moved, err := c.Shifted(first, last, []Shifts{shifts}, 0)
+		check(t, err)
+		if !slices.Equal(blocksOf(&moved.Planes[0]), blocksOf(&want.Planes[0])) {
+			t.Fatal("the blocks differ")
 		}
 		if moved.Histograms(0) != c.Histograms(0) {
 			t.Fatal("the histograms have changed")
 		}
 	})
+}
+
+func randomArrangement(rng *rand.Rand, blocks int) []Arrangement {
+	var a Arrangement
+	for _, source := range rng.Perm(blocks) {
+		a.AC = append(a.AC, int32(source))
+		a.Signs = append(a.Signs, rng.Uint64())
+	}
+	a.DC = a.AC
+	return []Arrangement{a}
+}
+
+func blocksOf(p *Plane) (blocks []Block) {
+	for i := range p.DC {
+		blocks = append(blocks, p.Block(image.Pt(i%p.Columns, i/p.Columns)))
+	}
+	return blocks
 }

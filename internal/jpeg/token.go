@@ -68,27 +68,13 @@ func (t token) number() number { return number(numbers[t/signBit]) }
 // symbol returns what the Huffman code stands for.
 func (t token) symbol() byte { return byte(t.run()<<4 | t.number().size()) }
 
-// tokenize writes a block's tokens into dst and returns their count. nonzero has
-// a bit for each coefficient that is not 0. It also returns the OR of all the
-// magnitudes, by which the caller can tell that one was too large.
-func tokenize(dst *[blockSize]token, block *denseBlock, nonzero uint64) (count uint, all uint16) {
-	next := uint(1) // the first coefficient without a token
-	for ; nonzero != 0; nonzero &= nonzero - 1 {
-		k := uint(bits.TrailingZeros64(nonzero))
-		run := k - next
-		for ; run > maxRun; run -= maxRun + 1 {
-			dst[count%blockSize] = zerosToken
-			count++
-		}
-		t, magnitude := tokenOf(block[natural[k%blockSize]%blockSize])
-		all |= magnitude
-		dst[count%blockSize] = t | token(run)
-		count++
-		next = k + 1
+// coefficientTokens undoes numberOf. It holds the token, with no run, of each number's bits
+// behind a 1 that marks their count.
+var coefficientTokens = func() (table [len(numbers)]token) {
+	table[1] = endToken // no bits at all
+	for t := 1 << magnitudeShift; t < tokenValues; t += signBit {
+		n := token(t).number()
+		table[1<<n.size()|n.bits()] = token(t)
 	}
-	if next < blockSize {
-		dst[count%blockSize] = endToken
-		count++
-	}
-	return count, all
-}
+	return table
+}()

@@ -1,4 +1,4 @@
-// Package memory allocates and releases the large buffers of images.
+// Package memory allocates, prefetches and releases the large buffers of images.
 package memory
 
 import "unsafe"
@@ -26,4 +26,11 @@ func Release(buffer []byte) {
 	if len(buffer) >= large {
 		adviseUnused(buffer)
 	}
+}
+
+// Prefetch asks the processor to bring some elements into its cache, and does not wait for
+// them. It changes nothing but the time that reading them takes.
+func Prefetch[T any](elements []T) {
+	var element T
+	prefetch(unsafe.Pointer(unsafe.SliceData(elements)), uintptr(len(elements))*unsafe.Sizeof(element))
 }

@@ -38,3 +38,16 @@ func TestReadAll(t *testing.T) {
 		t.Errorf("a reader's error comes back as %v", err)
 	}
 }
+
+// Its twin in Go does nothing at all.
+func TestPrefetchChangesNothing(t *testing.T) {
+	Prefetch[byte](nil)
+	want := bytes.Repeat([]byte{1, 2, 3}, 100)
+	got := bytes.Clone(want)
+	for length := range got {
+		Prefetch(got[:length])
+	}
+	if !bytes.Equal(got, want) {
+		t.Error("the bytes have changed")
+	}
+}

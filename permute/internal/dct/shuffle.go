@@ -45,9 +45,8 @@ func partingOf(ctx context.Context, blocks *jpeg.Coefficients, key permute.Key, 
 		for place, block := range order {
 			back[block] = int32(place)
 		}
-		unchanged := make([]uint64, len(order))
-		p.lineUp[i] = jpeg.Arrangement{DC: order, AC: order, Signs: unchanged}
-		p.putBack[i] = jpeg.Arrangement{DC: back, AC: back, Signs: unchanged}
+		p.lineUp[i] = jpeg.Arrangement{DC: order, AC: order}
+		p.putBack[i] = jpeg.Arrangement{DC: back, AC: back}
 		p.signs[i] = wordsOf(key, "signs", len(order))
 
 		// No shift is 0, so no coefficient stays where it was.
@@ -91,11 +90,7 @@ func join(ctx context.Context, scrambled *jpeg.Coefficients, key permute.Key, jo
 }
 
 func (p parting) run(blocks *jpeg.Coefficients, jobs int) (*jpeg.Coefficients, error) {
-	inLine, err := blocks.Shifted(p.lineUp, p.shifts, jobs)
-	if err != nil {
-		return nil, err
-	}
-	return inLine.Rearranged(p.putBack, jobs)
+	return blocks.Shifted(p.lineUp, p.putBack, p.shifts, jobs)
 }
 
 // orderOf returns the permutation that the default stages make of an image of a grid's size.
