@@ -16,6 +16,8 @@ import (
 
 	"pgregory.net/rapid"
 
+	"example.com/scramble/internal/slow"
+
 	"example.com/scramble/internal/fault"
 )
 
@@ -40,7 +42,9 @@ func noisePPM(width, height int) []byte {
 	return append(fmt.Appendf(nil, "P6 %d %d 255\n", width, height), pixels...)
 }
 
+// needLibjpeg is for tests that start its programs many times.
 func needLibjpeg(t *testing.T) {
+	slow.Test(t)
 	version, _ := exec.Command("djpeg", "-version").CombinedOutput()
 	if !bytes.Contains(version, []byte("libjpeg-turbo")) {
 		t.Skip("needs libjpeg-turbo's cjpeg and djpeg")

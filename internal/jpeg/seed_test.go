@@ -1,13 +1,5 @@
 package jpeg
 
-import (
-	"flag"
-	"log"
-)
+import "example.com/scramble/internal/slow"
 
-// Property tests are seeded; -rapid.seed=0 draws fresh cases.
-func init() {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		log.Fatal(err)
-	}
-}
+func init() { slow.SetRapidDefaults() }
