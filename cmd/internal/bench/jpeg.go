@@ -8,17 +8,26 @@ import (
 	"path/filepath"
 )
 
-// A cameraPhoto is a real JPEG in the folder of -large.
+// A cameraPhoto is a real JPEG in the work folder, where its name needs no quoting.
 type cameraPhoto struct {
-	file   string
-	coding string
+	file  string
+	label string
 	// recode is the option with which jpegtran writes the same coding, as decrypt must.
 	recode string
 }
 
-var cameraPhotos = []cameraPhoto{
-	{file: "nuthatch.jpg", coding: "baseline", recode: "-optimize"},
-	{file: "mountains.jpg", coding: "progressive", recode: "-progressive"},
+// preparePhotos has vips save each photo in the folder of -large as an editor would: in one scan
+// with no restart markers, which cannot be shared among cores. It also takes one that is progressive.
+func preparePhotos() (photos []cameraPhoto) {
+	for _, name := range []string{"nuthatch", "mountains", "jolla"} {
+		file := name + ".jpg"
+		run("vips", "copy", filepath.Join(*largeDir, file), file+"[Q=92,subsample-mode=on]")
+		photos = append(photos, cameraPhoto{file: file, label: name, recode: "-optimize"})
+	}
+	progressive := cameraPhoto{file: "progressive.jpg", label: "progressive", recode: "-progressive"}
+	data := must(os.ReadFile(filepath.Join(*largeDir, "mountains.jpg")))
+	check(os.WriteFile(progressive.file, data, 0o666))
+	return append(photos, progressive)
 }
 
 // A jpegJob is one of our commands on a camera's photo, and a peer's like work.
@@ -32,24 +41,20 @@ type jpegJob struct {
 // coefficients, and a shuffle of pixels beside vips, which also decodes them.
 func printJPEG() {
 	if *largeDir == "" {
-		log.Print("skipped the table jpeg: it needs -large DIR, a folder with nuthatch.jpg and mountains.jpg")
+		log.Print("skipped the table jpeg: it needs -large DIR, a folder with nuthatch.jpg, mountains.jpg and jolla.jpg")
 		return
 	}
-	const rounds = 7
+	const rounds = 20
 	printHeadings("job", "scramble, s", "peer", "peer, s", "faster by", "peak memory, MB", "over raw pixels")
-	for _, photo := range cameraPhotos {
-		// A copy in the work folder has a name that needs no quoting.
-		data := must(os.ReadFile(filepath.Join(*largeDir, photo.file)))
-		check(os.WriteFile(photo.file, data, 0o666))
+	for _, photo := range preparePhotos() {
 		rawMB := rawMegabytes(photo.file)
-
 		for _, job := range photo.prepareJobs() {
 			seconds := race(rounds, 1, job.command, job.peer.command)
 			ourTime := seconds[job.command]
 			theirTime := seconds[job.peer.command]
 			peak := peakMB(job.command)
 			fmt.Printf("| %s, %s | %.3g | %s | %.3g | %.2f× | %.0f | %.2f× |\n",
-				job.name, photo.coding, ourTime, job.peer.name, theirTime, theirTime/ourTime, peak, peak/rawMB)
+				job.name, photo.label, ourTime, job.peer.name, theirTime, theirTime/ourTime, peak, peak/rawMB)
 		}
 	}
 }

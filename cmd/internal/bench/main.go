@@ -40,7 +40,7 @@ var (
 	workDir  = flag.String("work", "", "keep the images in `DIR`, and use those that are there")
 	only     = flag.String("only", "", "print only the tables in this comma-separated `LIST`")
 	against  = flag.String("against", "", "compare with another build of scramble, `PROGRAM`, and not with peers")
-	largeDir = flag.String("large", "", "find nuthatch.jpg and mountains.jpg, for the table jpeg, in `DIR`")
+	largeDir = flag.String("large", "", "find the photos for the table jpeg in `DIR`")
 )
 
 // photoFile is what the images are made from.
