@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/dsp/fourier"
 
 	"example.com/scramble/imgio"
+	"example.com/scramble/internal/slow"
 	"example.com/scramble/permute/internal/fixture"
 )
 
@@ -53,7 +54,7 @@ func worstCorrelation(pix []byte, w, h int) (worst float64) {
 func checkDecorrelates(t *testing.T, picture func(w, h int) []byte) {
 	for _, size := range []image.Point{{256, 256}, {451, 300}, {128, 2048}, {1024, 1024}} {
 		w, h := size.X, size.Y
-		if testing.Short() && w > 256 {
+		if !slow.On() && w > 256 {
 			continue
 		}
 		r := Raster{Pix: picture(w, h), PixelSize: 1}

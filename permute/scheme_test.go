@@ -88,3 +88,12 @@ func TestIgnoredOptions(t *testing.T) {
 		}
 	}
 }
+
+// This package does not import envelope, and nothing has run before its variables are set.
+var mosaicAtStart, errAtStart = ParseScheme("mosaic,cells=9")
+
+func TestAModeParsesInAnyProgram(t *testing.T) {
+	if errAtStart != nil || !mosaicAtStart.Alone() || mosaicAtStart.Cells() != 9 {
+		t.Errorf("got %v, %v", mosaicAtStart, errAtStart)
+	}
+}

@@ -12,6 +12,7 @@ import (
 	"github.com/disintegration/imaging"
 
 	"example.com/scramble/imgio"
+	"example.com/scramble/internal/slow"
 	"example.com/scramble/permute"
 	"example.com/scramble/permute/internal/fixture"
 	"example.com/scramble/permute/internal/header"
@@ -49,7 +50,7 @@ func TestStrippedStagesAreToldApart(t *testing.T) {
 	t.Parallel()
 	for _, name := range append(fixture.Corpus(t, "photos/*g"), fixture.Corpus(t, "pngsuite/[bs]*n[023]*")...) {
 		plain, err := imgio.Decode(bytes.NewReader(fixture.Read(t, name)), nil)
-		if err != nil || testing.Short() && plain.Width < 100 {
+		if err != nil || !slow.On() && plain.Width < 100 {
 			continue
 		}
 		plain.Meta = nil

@@ -19,6 +19,7 @@ import (
 
 	"example.com/scramble/imgio"
 	"example.com/scramble/internal/jpeg"
+	"example.com/scramble/internal/slow"
 	"example.com/scramble/permute"
 	"example.com/scramble/permute/internal/fixture"
 	"example.com/scramble/permute/internal/header"
@@ -133,6 +134,7 @@ func TestDCTAtAnySize(t *testing.T) {
 
 func TestDCTWithCjpegsOptions(t *testing.T) {
 	t.Parallel()
+	slow.Test(t)
 	for _, size := range []image.Point{{1, 1}, {17, 33}, {250, 9}, {131, 97}} {
 		var ppm bytes.Buffer
 		m := imgio.FromStd(imaging.Resize(sample(t).Std(0), size.X, size.Y, imaging.Linear))
@@ -257,9 +259,7 @@ func TestDCTGivesBothSizesOfAFileThatGrowsMuch(t *testing.T) {
 
 func TestDCTRefusesMoreThanTheHeaderHolds(t *testing.T) {
 	t.Parallel()
-	if testing.Short() {
-		t.Skip("takes seconds")
-	}
+	slow.Test(t)
 	long := append(asJPEG(t, sample(t)), randomImage(imgio.MaxMetadata/4*3, 1, 1, "gray8").Pix()...)
 	var out bytes.Buffer
 	if _, err := Encrypt(t.Context(), &out, bytes.NewReader(long), key, nil); !errors.Is(err, ErrTooMuch) || out.Len() > 0 {
@@ -333,7 +333,7 @@ func TestDCTLeavesNoCorrelation(t *testing.T) {
 func TestDCTOnTheCorpus(t *testing.T) {
 	t.Parallel()
 	names := fixture.Corpus(t, "*/*")
-	if !testing.Short() {
+	if slow.On() {
 		large, _ := filepath.Glob(filepath.Join(os.Getenv("SCRAMBLE_CORPUS"), "../large/*.jpg"))
 		names = append(names, large...)
 	}

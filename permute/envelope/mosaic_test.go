@@ -15,6 +15,7 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/scramble/imgio"
+	"example.com/scramble/internal/slow"
 	"example.com/scramble/permute"
 	"example.com/scramble/permute/internal/fixture"
 	"example.com/scramble/permute/internal/header"
@@ -118,9 +119,7 @@ func TestMosaicTakesTheFormatOfItsSource(t *testing.T) {
 
 func TestMosaicSurvivesSending(t *testing.T) {
 	t.Parallel()
-	if testing.Short() {
-		t.Skip("takes seconds")
-	}
+	slow.Test(t)
 	for _, original := range []*imgio.Image{photo(t, 1200, 900), photo(t, 700, 1100)} {
 		file := encrypted(t, fixture.PNG(t, original), mosaicOptions(t))
 		once := send(t, file, 50, fitIn(640))
@@ -157,6 +156,7 @@ func TestMosaicSurvivesSending(t *testing.T) {
 
 func TestMosaicSurvivesWebP(t *testing.T) {
 	t.Parallel()
+	slow.Test(t)
 	original := photo(t, 1200, 900)
 	file := encrypted(t, fixture.PNG(t, original), mosaicOptions(t))
 	webp := fixture.Resave(t, file, "convert", "IN", "-resize", "800", "-strip", "-quality", "70", "OUT.webp")
@@ -187,9 +187,7 @@ func TestMosaicLabelSurvivesBeingPartlyCovered(t *testing.T) {
 
 func TestACroppedMosaicIsNamed(t *testing.T) {
 	t.Parallel()
-	if testing.Short() {
-		t.Skip("takes seconds")
-	}
+	slow.Test(t)
 	original := photo(t, 1200, 900)
 	file := encrypted(t, fixture.PNG(t, original), mosaicOptions(t))
 	size := fixture.Decode(t, file).Size()
@@ -231,9 +229,7 @@ func TestNoLabelIsFoundInTheCorpus(t *testing.T) {
 
 func TestAMosaicHasItsPicturesShapeAndSurvivesATrim(t *testing.T) {
 	t.Parallel()
-	if testing.Short() {
-		t.Skip("takes seconds")
-	}
+	slow.Test(t)
 	sizes := []image.Point{{600, 800}, {800, 1000}, {955, 500}, {450, 800}, {500, 500}, {1200, 400}, {900, 90}}
 	for _, size := range sizes {
 		original := photo(t, size.X, size.Y)
@@ -251,6 +247,7 @@ func TestAMosaicHasItsPicturesShapeAndSurvivesATrim(t *testing.T) {
 
 func TestATurnedMosaicRestoresByItself(t *testing.T) {
 	t.Parallel()
+	slow.Test(t)
 	original := photo(t, 400, 300)
 	file := fixture.Decode(t, encrypted(t, fixture.PNG(t, original), mosaicOptions(t)))
 	for code := 2; code <= 8; code++ {
@@ -301,9 +298,7 @@ func TestAStrippedMosaicComesBackInTheColoursThatWereSeen(t *testing.T) {
 
 func TestAMosaicWithABandCutOutIsNamed(t *testing.T) {
 	t.Parallel()
-	if testing.Short() {
-		t.Skip("takes seconds")
-	}
+	slow.Test(t)
 	original := photo(t, 800, 600)
 	file := encrypted(t, fixture.PNG(t, original), mosaicOptions(t))
 	size := fixture.Decode(t, file).Size()
@@ -334,9 +329,7 @@ func TestAMosaicWithABandCutOutIsNamed(t *testing.T) {
 
 func TestAMosaicStaysSmall(t *testing.T) {
 	t.Parallel()
-	if testing.Short() {
-		t.Skip("takes seconds")
-	}
+	slow.Test(t)
 	thin := fixture.Decode(t, encrypted(t, fixture.PNG(t, randomImage(40_000, 1, 1, "gray8")), mosaicOptions(t)))
 	if thin.Width*thin.Height > 20*40_000 {
 		t.Errorf("a picture of one row has a mosaic of %v", thin.Size())

@@ -47,3 +47,39 @@ func TestAModeStandsAloneInAScheme(t *testing.T) {
 		}
 	}
 }
+
+func TestEverySchemeWordIsAMode(t *testing.T) {
+	for _, stage := range permute.Stages() {
+		if got := askedFor(Scrambling, scheme(t, stage.Name)).Name; (got == stage.Name) != stage.Alone {
+			t.Errorf("the scheme %s has the mode %s", stage.Name, got)
+		}
+	}
+}
+
+func TestAnOptionThatNoStageReadsIsNamed(t *testing.T) {
+	t.Parallel()
+	png, jpeg := fixture.Read(t, samplePath), asJPEG(t, sample(t))
+	for _, c := range []struct {
+		file                  []byte
+		scheme, regions, idle string
+	}{
+		{file: jpeg, scheme: "cells=8", idle: "cells=8"},
+		{file: png, scheme: "cells=8", idle: "cells=8"},
+		{file: png, scheme: "cells=8", regions: "9,9,60x60", idle: "cells=8"},
+		{file: jpeg, scheme: "dct,block=4", idle: "block=4"},
+		{file: jpeg, scheme: "dct,per-channel", idle: "per-channel"},
+		{file: png, scheme: "region,same-tour", regions: "9,9,60x60", idle: "same-tour"},
+		{file: png, scheme: "mosaic,block=4", idle: "block=4"},
+		{file: png, scheme: "queens,block=4", idle: "block=4"},
+	} {
+		o := Options{Scheme: scheme(t, c.scheme), Regions: regionsOf(t, c.regions)}
+		want := "the option " + c.idle + " has no effect"
+		if notes := notesOfEncrypt(t, c.file, o); strings.Count(notes, want) != 1 {
+			t.Errorf("%s: encrypt notes %q", c.scheme, notes)
+		}
+		_, notes, err := decrypt(t, encrypted(t, c.file, o), key, Options{Scheme: o.Scheme})
+		if err != nil || strings.Count(notes, want) != 1 {
+			t.Errorf("%s: decrypt notes %q, %v", c.scheme, notes, err)
+		}
+	}
+}

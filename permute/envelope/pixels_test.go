@@ -14,6 +14,7 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/scramble/imgio"
+	"example.com/scramble/internal/slow"
 	"example.com/scramble/permute/internal/fixture"
 	"example.com/scramble/permute/internal/header"
 )
@@ -150,6 +151,7 @@ func TestMetadataIsHiddenAndRestored(t *testing.T) {
 
 // Editors store each of these images in a type of their own choosing.
 func TestEditorsDoNoHarm(t *testing.T) {
+	slow.Test(t)
 	fewColours, _ := randomImage(40, 30, 1, "palette4").Convert(header.LayoutNamed("rgb8"))
 	wideGrey, _ := randomImage(40, 30, 1, "gray8").Convert(header.LayoutNamed("rgba16"))
 	for name, m := range map[string]*imgio.Image{

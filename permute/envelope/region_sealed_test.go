@@ -12,6 +12,7 @@ import (
 	"github.com/disintegration/imaging"
 
 	"example.com/scramble/imgio"
+	"example.com/scramble/internal/slow"
 	"example.com/scramble/permute"
 	"example.com/scramble/permute/internal/fixture"
 	"example.com/scramble/permute/internal/rects"
@@ -55,7 +56,7 @@ func TestEverySquareOf48RestoresWithoutItsHeader(t *testing.T) {
 func TestAJPEGWithATenthHiddenGrowsByAtMostHalf(t *testing.T) {
 	t.Parallel()
 	names := fixture.Corpus(t, "photos/*.jpg")
-	if !testing.Short() {
+	if slow.On() {
 		names = append(names, fixture.Corpus(t, "../large/*.jpg")...)
 	}
 	for _, name := range names {

@@ -15,6 +15,7 @@ import (
 	"filippo.io/age"
 
 	"example.com/scramble/imgio"
+	"example.com/scramble/internal/slow"
 	"example.com/scramble/permute"
 	"example.com/scramble/permute/internal/fixture"
 	"example.com/scramble/permute/internal/header"
@@ -83,7 +84,7 @@ func TestSealedFilesComeBack(t *testing.T) {
 		{size: 0, extension: "../x", wantExtension: "bin"},
 		{size: 100_000_000, extension: "HEIC", wantExtension: "HEIC"},
 	} {
-		if testing.Short() && c.size > 0 {
+		if !slow.On() && c.size > 0 {
 			continue
 		}
 		file := make([]byte, c.size)
@@ -99,9 +100,7 @@ func TestSealedFilesComeBack(t *testing.T) {
 // A pipe cannot tell its size, and a long one is met in another way than a short one.
 func TestSealingFromAPipe(t *testing.T) {
 	t.Parallel()
-	if testing.Short() {
-		t.Skip("takes seconds")
-	}
+	slow.Test(t)
 	file := make([]byte, 17<<20)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(file)
 	var image bytes.Buffer

@@ -73,3 +73,26 @@ func TestWhereTheTestCannotTell(t *testing.T) {
 		}
 	}
 }
+
+// A wrong seed passes about once in a million only at these bounds.
+func TestWhatAVerdictNeeds(t *testing.T) {
+	const leastShare = 0.5
+	for _, c := range []struct {
+		finding finding
+		want    Verdict
+	}{
+		{finding{evidence: 18, attainable: 36, correlation: 0.1}, Picture},
+		{finding{evidence: 18, attainable: 36, correlation: -0.1}, Picture},
+		{finding{evidence: 17.9, attainable: 36, correlation: 1}, Noise},
+		{finding{evidence: 1000, attainable: 2000, correlation: 0.09}, Noise},
+		{finding{evidence: 1000, attainable: 2000, correlation: 1, isRough: true}, Noise},
+		{finding{evidence: 17.9, attainable: 35.9, correlation: 1}, CannotTell},
+	} {
+		if got := judge([]finding{c.finding}, leastShare).Verdict; got != c.want {
+			t.Errorf("%+v: got %v, want %v", c.finding, got, c.want)
+		}
+	}
+	if both := (Judgement{Verdict: Picture}).And(Judgement{Verdict: Noise}); both.Verdict != Noise {
+		t.Errorf("a picture with a part of noise gets %v", both.Verdict)
+	}
+}

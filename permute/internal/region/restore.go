@@ -62,9 +62,11 @@ func (h headed) Restore(_ context.Context, key *mode.Key) (mode.Restored, error)
 	if allOpened && !outsideIsWhole {
 		h.Note(imgio.NoteInexact, "the regions are exact, but the rest of the picture was edited or cropped")
 	}
-	restored, err := found.finish(h.Known, hidden, outsideIsWhole)
-	restored.Verified = allOpened && outsideIsWhole
-	return restored, err
+	verified := allOpened && outsideIsWhole
+	if s, isJPEG := found.surface.(*blockSurface); isJPEG && verified {
+		return found.jpeg.Original(h.Job, h.Says, s.result(), hidden)
+	}
+	return found.picture(h.Known, hidden, verified), nil
 }
 
 // A labelled is a picture without a header, in which the labels of boxes have been found.
@@ -112,9 +114,7 @@ func (l labelled) Restore(_ context.Context, key *mode.Key) (mode.Restored, erro
 	if err != nil {
 		return mode.Restored{}, err
 	}
-	restored, err := l.found.finish(l.Known, nil, false)
-	restored.Verified = allOpened
-	return restored, err
+	return l.found.picture(l.Known, nil, allOpened), nil
 }
 
 // fitting returns the boxes that were sealed under a seed, perhaps in several pictures.
@@ -175,18 +175,16 @@ func openAll(j mode.Job, key *mode.Key, s surface, boxes []box) (all bool, err e
 	return false, j.Accept(change)
 }
 
-// finish makes a result of a surface whose boxes have been opened.
-func (found scan) finish(k mode.Known, hidden header.Records, intact bool) (mode.Restored, error) {
-	s, isJPEG := found.surface.(*blockSurface)
-	switch {
-	case isJPEG && intact:
-		return found.jpeg.Original(k.Job, k.Says, s.result(), hidden)
-	case isJPEG:
-		return found.jpeg.PictureOnly(k.Job, k.Says, s.result(), s.orientation), nil
+// picture makes a result of a surface whose boxes have been opened.
+func (found scan) picture(k mode.Known, hidden header.Records, verified bool) mode.Restored {
+	if s, isJPEG := found.surface.(*blockSurface); isJPEG {
+		restored := found.jpeg.PictureOnly(k.Job, k.Says, s.result(), s.orientation)
+		restored.Verified = verified
+		return restored
 	}
 	m := found.surface.(*pixelSurface).Narrow()
 	if k.Signed != nil {
 		m = hidden.Restore(m)
 	}
-	return mode.Restored{Header: k.Says, Image: m, Format: hidden.Format()}, nil
+	return mode.Restored{Header: k.Says, Image: m, Format: hidden.Format(), Verified: verified}
 }
