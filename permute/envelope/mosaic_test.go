@@ -311,6 +311,10 @@ func TestAMosaicWithABandCutOutIsNamed(t *testing.T) {
 		if !errors.Is(err, ErrEdited) || !strings.Contains(err.Error(), "band") {
 			t.Errorf("without %d rows: %v %s", band, err, notes)
 		}
+		result, err := resultOfDecrypt(t, send(t, file, 85, cut), Options{Anyway: true})
+		if err != nil || !result.LooksScrambled {
+			t.Errorf("without %d rows, anyway: looks scrambled %v (%v)", band, result.LooksScrambled, err)
+		}
 	}
 	left := (size.X - size.Y) / 2
 	_, _, err := decrypt(t, send(t, file, 85, cropTo(left, 0, left+size.Y, size.Y)), key, Options{})

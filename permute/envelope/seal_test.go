@@ -131,7 +131,7 @@ func TestSealedImageUnderAttack(t *testing.T) {
 		_, _, err := decrypt(t, fixture.PNG(t, forgedSeal(payload)), key, Options{})
 		return err
 	}
-	costly := bytes.Replace(payload, []byte(" 1\n"), []byte(" 30\n"), 1)
+	costly := bytes.Replace(payload, []byte(" 1\n"), []byte(" 21\n"), 1)
 	if err := forged(costly); err == nil || !strings.Contains(err.Error(), "work factor") {
 		t.Errorf("a huge work factor: %v", err)
 	}
@@ -150,5 +150,16 @@ func TestSealSurvivesStripping(t *testing.T) {
 	file := fixture.Resave(t, sealed(t, []byte("a short secret"), "txt"), "convert", "IN", "-strip", "OUT.png")
 	if out, _, err := decrypt(t, file, key, Options{}); err != nil || string(out) != "a short secret" {
 		t.Errorf("%q, %v", out, err)
+	}
+}
+
+// age checks its last 64 KiB at once, and the others only as they are read.
+func TestAForgedBeginningOfALongSealIsRefused(t *testing.T) {
+	t.Parallel()
+	samples := fixture.Decode(t, sealed(t, make([]byte, 100_000), "txt")).Pix()
+	payload := samples[payloadAt:][:binary.BigEndian.Uint64(samples[lengthAt:])]
+	payload[1000] ^= 1
+	if _, _, err := decrypt(t, fixture.PNG(t, forgedSeal(payload)), key, Options{}); !errors.Is(err, ErrEdited) {
+		t.Errorf("got %v", err)
 	}
 }

@@ -115,3 +115,27 @@ func TestASealNeedsASeed(t *testing.T) {
 		t.Errorf("wrote %d bytes (%v)", out.Len(), err)
 	}
 }
+
+func TestALargeRegionHasOnlyAFewClassesOfSpill(t *testing.T) {
+	t.Parallel()
+	const room, spillAt = 3 * 200 * 200, 44
+	noise := fixture.PNG(t, randomImage(200, 200, 1, "rgb8"))
+	m := fixture.Decode(t, encrypted(t, noise, Options{Regions: regionsOf(t, "0,0,200x200")}))
+	if spill := binary.BigEndian.Uint32(m.Pix()[spillAt:]); spill < room/8 {
+		t.Errorf("the spill has %d bytes", spill)
+	}
+}
+
+func TestAWholePictureShowsNoMetadataAndCanBeStrippedLater(t *testing.T) {
+	t.Parallel()
+	m := sample(t)
+	m.Meta = imgio.Metadata{{Type: "gAMA", Data: []byte{0, 0, 0xb1, 0x8f}}, imgio.TextChunk("Title", "secret")}
+	file := encrypted(t, fixture.PNG(t, m), Options{})
+	if visible := header.Without(fixture.Decode(t, file).Meta); len(visible) > 0 {
+		t.Errorf("the file shows %v", visible)
+	}
+	out, _, err := decrypt(t, file, key, Options{Strip: true})
+	if err != nil || len(fixture.Decode(t, out).Meta) > 0 {
+		t.Errorf("stripping left metadata (%v)", err)
+	}
+}

@@ -3,15 +3,20 @@ package envelope
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"image"
 	"io"
+	"strings"
 	"testing"
 
 	"github.com/disintegration/imaging"
 
 	"example.com/scramble/imgio"
 	"example.com/scramble/internal/jpeg"
+	"example.com/scramble/internal/otherkeys"
+	"example.com/scramble/permute"
 	"example.com/scramble/permute/internal/fixture"
+	"example.com/scramble/permute/internal/header"
 	"example.com/scramble/permute/internal/mode"
 )
 
@@ -155,5 +160,82 @@ func TestNoPictureIsScrambledIntoALossyFile(t *testing.T) {
 	_, err := Encrypt(t.Context(), &out, bytes.NewReader(fixture.Read(t, samplePath)), key, &Options{Format: imgio.JPEG})
 	if !errors.Is(err, ErrLossy) || out.Len() > 0 {
 		t.Errorf("wrote %d bytes (%v)", out.Len(), err)
+	}
+}
+
+func TestAHeaderWithNoChecksumVerifiesNothing(t *testing.T) {
+	t.Parallel()
+	file := encrypted(t, fixture.Read(t, samplePath), studyOptions(t))
+	h, _ := headerOf(t, file)
+	h.Checksum = ""
+	line, err := h.Sign(key, nil)
+	fixture.Check(t, err)
+	m := fixture.Decode(t, file)
+	m.Meta = header.Carrier(imgio.PNG, line)
+	if result, err := resultOfDecrypt(t, fixture.PNG(t, m), Options{Anyway: true}); err != nil || result.Verified {
+		t.Errorf("verified %v (%v)", result.Verified, err)
+	}
+}
+
+func TestLostFramesAreNamed(t *testing.T) {
+	t.Parallel()
+	m := fixture.Decode(t, encrypted(t, fixture.PNG(t, randomImage(9, 9, 3, "rgb8")), studyOptions(t)))
+	m.Frames = m.Frames[:2]
+	_, err := resultOfDecrypt(t, fixture.PNG(t, m), Options{})
+	if !errors.Is(err, ErrEdited) || !strings.Contains(err.Error(), "from 3 frames to 2") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestStudyRegionsThatACropHasMovedAreCalledNoise(t *testing.T) {
+	t.Parallel()
+	o := Options{Scheme: scheme(t, "default"), Regions: regionsOf(t, "40,40,120x120")}
+	moved := edit(t, encrypted(t, fixture.Read(t, samplePath), o), imgio.PNG, true, cropTo(0, 37, 256, 256))
+	if result, err := resultOfDecrypt(t, moved, Options{Anyway: true}); err != nil || !result.LooksScrambled {
+		t.Errorf("looks scrambled %v (%v)", result.LooksScrambled, err)
+	}
+}
+
+// Without a header, grey pixels in RGBA would be taken for grey with alpha.
+func TestAColourPictureThatComesOutGreyIsNotWrittenAsBMP(t *testing.T) {
+	t.Parallel()
+	o := Options{Scheme: scheme(t, "xor"), Format: imgio.BMP}
+	grey, _ := randomImage(4, 4, 1, "graya8").Convert(header.LayoutNamed("rgba8"))
+	plain, err := Invert(t.Context(), grey, key, o.Scheme)
+	fixture.Check(t, err)
+	_, err = Encrypt(t.Context(), io.Discard, bytes.NewReader(fixture.PNG(t, plain)), key, &o)
+	if !errors.Is(err, imgio.ErrInexact) {
+		t.Errorf("got %v", err)
+	}
+}
+
+// Every permutation leaves one colour as it is, but a mask does not.
+func TestOneColourIsNoProofOfAMasksSeed(t *testing.T) {
+	t.Parallel()
+	blank := fixture.PNG(t, imgio.New(60, 60, header.LayoutNamed("rgb8")))
+	if _, err := resultOfDecrypt(t, blank, Options{Scheme: scheme(t, "xor")}); !errors.Is(err, ErrNoPicture) {
+		t.Errorf("got %v", err)
+	}
+}
+
+// Chance puts one of several wrong keys ahead, by a little.
+func TestAnotherKeyIsTakenOnlyIfItLeadsClearly(t *testing.T) {
+	t.Parallel()
+	o := studyOptions(t)
+	tiny := photo(t, 4, 4)
+	file := withoutMetadata(t, encrypted(t, fixture.PNG(t, tiny), o))
+	ctx := otherkeys.With(t.Context(), func() (keys []permute.Key) {
+		for i := range 200 {
+			keys = append(keys, permute.NewKey(fmt.Sprint("other", i)))
+		}
+		return keys
+	})
+	var given, withOthers bytes.Buffer
+	wrong := permute.NewKey("43")
+	_, err := Decrypt(t.Context(), &given, bytes.NewReader(file), wrong, &o)
+	fixture.Check(t, err)
+	_, err = Decrypt(ctx, &withOthers, bytes.NewReader(file), wrong, &o)
+	if err != nil || !bytes.Equal(given.Bytes(), withOthers.Bytes()) {
+		t.Errorf("another key was taken (%v)", err)
 	}
 }
