@@ -136,7 +136,7 @@ func TestAMovedQueenIsNamedInEveryNotation(t *testing.T) {
 			text := notations[name](board)
 
 			// A list from 1 whose last column is empty is also one from 0. Its conflicts are the same.
-			found, err := Parse(text)
+			found, err := readOne(text)
 			if err != nil || len(found) != n || found.Conflicts() != board.Conflicts() {
 				t.Fatalf("%s\nis read as %v, %v", text, found, err)
 			}
@@ -157,7 +157,7 @@ func TestOneBoardMayBeWrappedOrEncoded(t *testing.T) {
 		"array([1, 3, 5, 7, 2, 0, 6, 4])",
 		"\xff\xfe1\x003\x005\x007\x002\x000\x006\x004\x00",
 	} {
-		if got, err := Parse(text); err != nil || !slices.Equal(got, want) {
+		if got, err := readOne(text); err != nil || !slices.Equal(got, want) {
 			t.Errorf("%q is read as %v, %v", text, got, err)
 		}
 	}
@@ -195,7 +195,7 @@ func FuzzRead(f *testing.F) {
 			t.Fatal("there is neither a placement nor an error")
 		}
 		for _, p := range found.Placements {
-			again, err := Parse(p.String())
+			again, err := readOne(p.String())
 			couldBeGrid := len(p) >= 16 && slices.Max(p) == 1
 			if p.validate() != nil || (!couldBeGrid && !slices.Equal(again, p)) {
 				t.Fatalf("%v is read back as %v, %v", p, again, err)

@@ -11,18 +11,6 @@ import (
 	"example.com/scramble/internal/notation"
 )
 
-// Parse reads one placement, in any notation that [Read] knows.
-func Parse(text string) (Placement, error) {
-	found, err := Read(strings.NewReader(text))
-	if err != nil {
-		return nil, err
-	}
-	if len(found.Placements) > 1 {
-		return nil, fmt.Errorf("the text holds %d placements, and one is needed", len(found.Placements))
-	}
-	return found.Placements[0], nil
-}
-
 // Boards are what [Read] found in a text.
 type Boards struct {
 	Placements []Placement // at least one

@@ -22,6 +22,18 @@ func verdict(text string) string {
 	return fmt.Sprint(found.Placements)
 }
 
+// readOne reads a text that should hold one board.
+func readOne(text string) (Placement, error) {
+	found, err := Read(strings.NewReader(text))
+	if err != nil {
+		return nil, err
+	}
+	if len(found.Placements) > 1 {
+		return nil, fmt.Errorf("the text holds %d placements", len(found.Placements))
+	}
+	return found.Placements[0], nil
+}
+
 func isClean(text string) bool {
 	found, err := Read(strings.NewReader(text))
 	return err == nil && !slices.ContainsFunc(found.Placements, func(p Placement) bool { return p.Conflicts() > 0 })
@@ -259,7 +271,7 @@ func TestRulesOfALongList(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, err := Parse(strings.ReplaceAll(want.String(), ",", "\n")); err != nil || !slices.Equal(got, want) {
+	if got, err := readOne(strings.ReplaceAll(want.String(), ",", "\n")); err != nil || !slices.Equal(got, want) {
 		t.Errorf("a column of four digits is taken for a board: %v", err)
 	}
 }

@@ -9,7 +9,7 @@ import (
 
 // Conflicts returns the number of pairs of queens that share a column or a
 // diagonal, whether or not another stands between them. A column beyond the
-// board counts as it would on a wider one; [Parse] and a [Solver] refuse such a
+// board counts as it would on a wider one; [Read] and a [Solver] refuse such a
 // placement.
 func (p Placement) Conflicts() int64 {
 	if p.validate() != nil {
@@ -94,7 +94,7 @@ func (p Placement) numberLinesOffBoard() (linesOf func(row int) queenLines, coun
 	return linesOf, len(queenLines{}) * len(p)
 }
 
-// String returns the columns with commas between, as [Parse] reads them.
+// String returns the columns with commas between, as [Read] reads them.
 func (p Placement) String() string {
 	var text []byte
 	for row, col := range p {

@@ -47,11 +47,11 @@ func TestKnownBoards(t *testing.T) {
 		{text: "[(1, 3), (0, 1), (2, 5), (3, 7), (4, 6), (5, 0), (6, 4), (7, 2)]", conflicts: 5},
 	}
 	for _, test := range tests {
-		p, err := Parse(test.text)
+		p, err := readOne(test.text)
 		if err != nil || p.Conflicts() != test.conflicts {
 			t.Errorf("%s: %d conflicts, %v; want %d", test.text, p.Conflicts(), err, test.conflicts)
 		}
-		again, err := Parse(p.String())
+		again, err := readOne(p.String())
 		if err != nil || !slices.Equal(again, p) {
 			t.Errorf("%v is read back as %v, %v", p, again, err)
 		}
@@ -64,7 +64,7 @@ func TestParseRefusesWhatIsNoPlacement(t *testing.T) {
 		"(0,1) (0,0)", "(0,1) (1,0) 2", "(0,1)(2,0)", "(0,2)(1,0)",
 		"1,3,0,2\n2,0,3,1", ".Q..\n....\nQ...\n..Q.", ".Q..\nQ..Q\nQ...\n..Q.", ".Q..\n...Q\nQ...",
 	} {
-		if p, err := Parse(text); err == nil {
+		if p, err := readOne(text); err == nil {
 			t.Errorf("%q was read as %v", text, p)
 		}
 	}
