@@ -130,7 +130,8 @@ var releasedKey = func(text string) []Walk {
 	command.Stdin = strings.NewReader(text)
 	matrices, _ := command.Output() // If it refuses the text, there are none.
 	log, _ := LogReader{}.Read(bytes.NewReader(matrices))
-	return log.Tours
+	key, _ := log.Key() // Tours of several sizes pass the check, and are no key.
+	return key
 }
 
 // drawUntidyText returns one or two tours in any notations, with a few slips of the hand.
@@ -168,6 +169,9 @@ func TestUntidyTextGivesWalksOrAnError(t *testing.T) {
 func TestEveryKeyOfAReleaseIsStillFound(t *testing.T) {
 	if *release == "" {
 		t.Skip("needs -release")
+	}
+	if releasedKey(matrix3x4) == nil {
+		t.Fatal("the release takes no plain tour as a key")
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		text := drawUntidyText(t)
