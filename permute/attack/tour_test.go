@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"image"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/disintegration/imaging"
@@ -54,6 +55,23 @@ func TestTourOfEveryPhoto(t *testing.T) {
 				})
 			}
 		}
+	}
+}
+
+func TestAClearOrderThatIsNoTourIsInDoubt(t *testing.T) {
+	sample := fixture.Decode(t, fixture.Read(t, "../../testdata/sample.png"))
+	found, err := Tour(t.Context(), sample, 8)
+	if err != nil || !strings.Contains(found.Doubt, "no knight's tour") {
+		t.Errorf("the doubt is %q: %v", found.Doubt, err)
+	}
+}
+
+func TestATourOfBlocksThatMeetInAnyPoseIsInDoubt(t *testing.T) {
+	// The picture has a seam at the edge of every block, since its blocks have changed places.
+	sample := fixture.Decode(t, fixture.Read(t, "../../testdata/sample.png"))
+	found, err := Tour(t.Context(), scrambled(t, sample, "grid,blocks,same-tour"), 8)
+	if err != nil || !strings.Contains(found.Doubt, "turned or mirrored") {
+		t.Errorf("the doubt is %q: %v", found.Doubt, err)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"example.com/scramble/imgio"
+	"example.com/scramble/permute/analysis"
 	"example.com/scramble/permute/internal/fixture"
 )
 
@@ -50,6 +51,42 @@ func TestCompareVerdicts(t *testing.T) {
 		if got.Verdict != test.want {
 			t.Errorf("with channels %v equal: %q, want %q", test.equalChannels, got.Verdict, test.want)
 		}
+	}
+}
+
+func TestEachTestAloneFailsAComparison(t *testing.T) {
+	for name, test := range map[string]struct {
+		change             func(a, b byte) byte
+		npcrPass, uaciPass bool
+	}{
+		"near values made equal": {uaciPass: true, change: func(a, b byte) byte {
+			if a^b == 1 {
+				return a
+			}
+			return b
+		}},
+		"too near": {npcrPass: true, change: func(a, _ byte) byte { return a ^ 1 }},
+		"too far":  {npcrPass: true, change: func(a, _ byte) byte { return a ^ 128 }},
+	} {
+		a, b := allPairs(imgio.Gray)
+		for i := range b.Pix() {
+			b.Pix()[i] = test.change(a.Pix()[i], b.Pix()[i])
+		}
+		got, err := Compare(a, b, 0.05)
+		fixture.Check(t, err)
+		channel := got.Channels[0]
+		if channel.NPCRPass != test.npcrPass || channel.UACIPass != test.uaciPass || !strings.HasPrefix(got.Verdict, "fail") {
+			t.Errorf("%s: %+v; %s", name, channel, got.Verdict)
+		}
+	}
+}
+
+func TestAllColoursAreTestedAsOneChannel(t *testing.T) {
+	a, b := allPairs(imgio.RGBA)
+	got, err := Compare(a, b, 0.05)
+	fixture.Check(t, err)
+	if want := analysis.CriticalValues(3*256*256, 8, 0.05); got.CriticalAll != want {
+		t.Errorf("the limits are %+v, want %+v", got.CriticalAll, want)
 	}
 }
 

@@ -241,6 +241,21 @@ func TestFaultyCiphersAreExplained(t *testing.T) {
 	}
 }
 
+func TestARandomCipherIsNotCompared(t *testing.T) {
+	var runs byte
+	trial := newTrial(t, oneWay(func(m *imgio.Image, _ string) *imgio.Image {
+		runs++
+		m.Pix()[0] = runs
+		return m
+	}), ramp(8, 8))
+	if _, err := trial.Differential(t.Context()); !errors.Is(err, ErrRandom) {
+		t.Errorf("the differential test gives %v", err)
+	}
+	if _, err := trial.Sensitivity(t.Context(), "43"); !errors.Is(err, ErrRandom) {
+		t.Errorf("the test of key sensitivity gives %v", err)
+	}
+}
+
 func TestErrorsKeepTheirIdentity(t *testing.T) {
 	trial := newTrial(t, addKeyLength, ramp(8, 8))
 	if _, err := trial.RestoreCropped(t.Context()); !errors.Is(err, errors.ErrUnsupported) {

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"strconv"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -85,6 +86,21 @@ func TestOnlyOurOwnPageIsServed(t *testing.T) {
 	}
 }
 
+func TestTheBrowserIsToldToGuardThePage(t *testing.T) {
+	response, err := http.Get(start(t))
+	check(t, err)
+	defer response.Body.Close()
+	for name, want := range map[string]string{
+		"Content-Security-Policy": "default-src 'self'",
+		"X-Content-Type-Options":  "nosniff",
+		"Cache-Control":           "no-store",
+	} {
+		if got := response.Header.Get(name); !strings.Contains(got, want) {
+			t.Errorf("%s is %q", name, got)
+		}
+	}
+}
+
 func TestEachRouteAnswersAnErrorAsJSON(t *testing.T) {
 	url := start(t)
 	for route, want := range map[string]string{
@@ -102,18 +118,86 @@ func TestEachRouteAnswersAnErrorAsJSON(t *testing.T) {
 	}
 }
 
-func TestALargeBodyIsRefused(t *testing.T) {
-	maxBody := page.MaxBytes("encrypt") + roomForFields
-	const undeclared = -1
-	for _, length := range []int64{maxBody + 1, undeclared} {
-		r := request(t, "/api/encrypt", fields{"file": strings.Repeat("x", int(maxBody))})
-		r.ContentLength = length
-		w := httptest.NewRecorder()
-		routes(page.Jobs()).ServeHTTP(w, r)
-		if w.Code != http.StatusRequestEntityTooLarge {
-			t.Errorf("with a length of %d: %d %s", length, w.Code, w.Body)
+func TestEachLimitOfAFormHoldsByItself(t *testing.T) {
+	const maxFile = 2 * maxField
+	filled := func(size int) string { return strings.Repeat("x", size) }
+	many := fields{}
+	for i := range maxFields + 1 {
+		many[strconv.Itoa(i)] = ""
+	}
+	declared := request(t, "/", nil)
+	declared.ContentLength = maxFile + roomForFields + 1
+	undeclared := request(t, "/", nil)
+	undeclared.ContentLength = -1
+	undeclared.Body = io.NopCloser(io.MultiReader(undeclared.Body, strings.NewReader(filled(maxFile+roomForFields))))
+
+	for name, test := range map[string]struct {
+		request *http.Request
+		want    string
+	}{
+		"a long body":            {request: undeclared, want: "too large"},
+		"a body said to be long": {request: declared, want: "too large"},
+		"a long file":            {request: request(t, "/", fields{"file": filled(maxFile + 1)}), want: "too large"},
+		"a long field":           {request: request(t, "/", fields{"seed": filled(maxField + 1)}), want: "may hold up to"},
+		"many fields":            {request: request(t, "/", many), want: "too many fields"},
+	} {
+		_, err := readForm(httptest.NewRecorder(), test.request, maxFile)
+		if err == nil || !strings.Contains(err.Error(), test.want) {
+			t.Errorf("%s: got %v", name, err)
 		}
 	}
+}
+
+func TestALargeBodyIsRefused(t *testing.T) {
+	r := request(t, "/api/encrypt", nil)
+	r.ContentLength = page.MaxBytes("encrypt") + roomForFields + 1
+	w := httptest.NewRecorder()
+	routes(page.Jobs()).ServeHTTP(w, r)
+	if w.Code != http.StatusRequestEntityTooLarge {
+		t.Errorf("%d %s", w.Code, w.Body)
+	}
+}
+
+// The bubble's clock jumps ahead whenever all wait.
+func TestALongJobIsEnded(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		long := func(ctx context.Context, _ page.Form) (page.Reply, error) {
+			time.Sleep(2 * maxDuration)
+			return page.Reply{}, ctx.Err()
+		}
+		w := httptest.NewRecorder()
+		routes(map[string]page.Job{"long": long}).ServeHTTP(w, request(t, "/api/long", nil))
+		if !strings.Contains(w.Body.String(), "gave up after a minute") {
+			t.Errorf("%d %s", w.Code, w.Body)
+		}
+	})
+}
+
+// A slowClient takes nothing of its reply until its context ends.
+type slowClient struct {
+	http.ResponseWriter
+	ctx context.Context
+}
+
+func (c slowClient) Write([]byte) (int, error) {
+	<-c.ctx.Done()
+	return 0, c.ctx.Err()
+}
+
+func TestAClientThatIsSlowToTakeItsReplyHoldsNoSlot(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		handler := routes(page.Jobs())
+		for range maxJobsAtOnce {
+			client := slowClient{ResponseWriter: httptest.NewRecorder(), ctx: t.Context()}
+			go handler.ServeHTTP(client, request(t, "/api/choices", nil))
+		}
+		synctest.Wait()
+		w := httptest.NewRecorder()
+		handler.ServeHTTP(w, request(t, "/api/choices", nil))
+		if w.Code != http.StatusOK {
+			t.Errorf("%d %s", w.Code, w.Body)
+		}
+	})
 }
 
 func TestWorkIsLimitedAndStopsWhenTheClientLeaves(t *testing.T) {
