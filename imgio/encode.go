@@ -1,6 +1,7 @@
 package imgio
 
 import (
+	"bufio"
 	"cmp"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 
 	"example.com/scramble/imgio/internal/codec"
 	"example.com/scramble/imgio/internal/meta"
+	"example.com/scramble/imgio/internal/raw"
 	"example.com/scramble/internal/parallel"
 )
 
@@ -37,7 +39,11 @@ func Encode(w io.Writer, m *Image, opts *EncodeOptions) error {
 	if err != nil {
 		return err
 	}
-	if err := write(w); err != nil {
+	buffered := bufio.NewWriterSize(w, raw.PieceSize)
+	if err := write(&codec.Output{W: buffered}); err != nil {
+		return err
+	}
+	if err := buffered.Flush(); err != nil { // it reports any earlier write's error too
 		return err
 	}
 	if len(e.LeftOut) > 0 {

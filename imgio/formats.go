@@ -3,7 +3,6 @@ package imgio
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -68,6 +67,9 @@ type formatRow struct {
 // JPEG. The format itself has room for 65,535.
 const maxJPEGSide = 65_500
 
+// photoKinds is the metadata that JPEG and TIFF both have a place for.
+var photoKinds = []codec.Kind{codec.KindResolution, codec.KindProfile, codec.KindComment, codec.KindEXIF, codec.KindXMP}
+
 // table has a row for each format. Decode takes the first row that recognises a file.
 var table = []formatRow{
 	{
@@ -92,7 +94,7 @@ var table = []formatRow{
 		aliases:    []string{"jpeg", "jpe"},
 		lossy:      true,
 		maxSide:    maxJPEGSide,
-		keeps:      []codec.Kind{codec.KindResolution, codec.KindProfile, codec.KindComment},
+		keeps:      photoKinds,
 	},
 	{
 		name:       "GIF",
@@ -122,9 +124,7 @@ var table = []formatRow{
 		encode:     tiff.Encode,
 		writes:     []Format{TIFF},
 		aliases:    []string{"tif"},
-		keeps: []codec.Kind{
-			codec.KindResolution, codec.KindProfile, codec.KindComment, codec.KindEXIF, codec.KindXMP,
-		},
+		keeps:      photoKinds,
 	},
 	{
 		name:       "WebP",
@@ -209,8 +209,8 @@ func writerFor(extension string) (formatRow, Format, error) {
 			written = append(written, string(format))
 		}
 	}
-	text := fmt.Sprintf("cannot write %q files: the formats are %s", extension, english.List(written, "and"))
-	return formatRow{}, "", fault.New(ErrInexact, "%s", text)
+	const text = "cannot write %q files: the formats are %s"
+	return formatRow{}, "", fault.New(ErrInexact, text, extension, english.List(written, "and"))
 }
 
 // readerFor returns the row that reads a file with these first bytes.
@@ -257,4 +257,43 @@ func (c formatRow) recognises(head []byte) bool {
 // isAVIF looks for the brand "avif" or "avis" anywhere in the file type box.
 func isAVIF(head []byte) bool {
 	return raw.Matches(head, "????ftyp") && bytes.Contains(head, []byte("avi"))
+}
+
+// FormatOf returns the format of a file that begins with head, which should have
+// [HeadSize] bytes. It returns "" for a file of a kind that [Encode] does not write.
+func FormatOf(head []byte) Format {
+	c, err := readerFor(head)
+	switch {
+	case err != nil || len(c.writes) == 0:
+		return ""
+	case len(c.writes) > 1:
+		return PNM
+	}
+	return c.writes[0]
+}
+
+// row returns the zero row for an unknown format.
+func (f Format) row() formatRow {
+	c, _, _ := writerFor(string(f))
+	return c
+}
+
+// Name returns the format as people write it: "JPEG", "PGM".
+func (f Format) Name() string {
+	row := f.row()
+	if len(row.writes) == 1 {
+		return row.name
+	}
+	return strings.ToUpper(string(f)) // it is one of a family, such as PGM/PPM
+}
+
+// Lossy reports whether the format changes the pixels of every image.
+func (f Format) Lossy() bool { return f.row().lossy }
+
+// HoldsChunks reports whether the format keeps any [Metadata], and any palette, just as it is.
+func (f Format) HoldsChunks() bool { return f.row().chunks }
+
+// HoldsComment reports whether the format has room for a text under the keyword "Comment".
+func (f Format) HoldsComment() bool {
+	return f.HoldsChunks() || slices.Contains(f.row().keeps, codec.KindComment)
 }

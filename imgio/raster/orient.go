@@ -75,15 +75,11 @@ func (m *Image) Turned(code, jobs int) *Image {
 		parallel.Each(jobs, raw.CeilDiv(turned.Height, taskRows), func(task int) {
 			top := task * taskRows
 			rows := min(taskRows, turned.Height-top)
-			w.fromRow(top).gather(dst[top*turned.Stride():], src, turned.Width, rows, m.PixelSize())
+			rest := w
+			rest.start += top * w.down
+			rest.gather(dst[top*turned.Stride():], src, turned.Width, rows, m.PixelSize())
 		})
 	})
-}
-
-// fromRow returns the rest of the walk, from upright row y on.
-func (w walk) fromRow(y int) walk {
-	w.start += y * w.down
-	return w
 }
 
 // gather fills dst, which is width×height pixels of size bytes, by walking over src.

@@ -16,20 +16,18 @@ var le = binary.LittleEndian
 // A file is a file header, an info header, a table of colours or masks, and the
 // rows, usually from the bottom up. This file reads all but the rows.
 
-// fileHeader is Windows's BITMAPFILEHEADER.
-type fileHeader struct {
+const fileHeaderSize = 14
+
+// storedHeaders is Windows's BITMAPFILEHEADER, and then its BITMAPV5HEADER. The earlier
+// info headers are the first bytes of that.
+type storedHeaders struct {
 	Signature   [2]byte
 	FileSize    uint32
 	_           uint32
 	PixelOffset uint32
-}
 
-const fileHeaderSize = 14
-
-// infoHeader is Windows's BITMAPV5HEADER. The earlier headers are its first bytes.
-type infoHeader struct {
-	Size          uint32
-	Width, Height int32 // a negative height means rows from the top down
+	Size          uint32 // of the info header, which begins here
+	Width, Height int32  // a negative height means rows from the top down
 	Planes        uint16
 	Depth         uint16 // bits in a pixel
 	Compression   uint32
@@ -44,7 +42,7 @@ type infoHeader struct {
 	Calibration [48]byte // end points and gamma
 
 	Intent        uint32
-	ProfileOffset uint32 // from the start of this header
+	ProfileOffset uint32 // from the start of the info header
 	ProfileSize   uint32
 	_             uint32
 }
@@ -73,11 +71,9 @@ const (
 	v5Size       = 124
 )
 
-var infoSizes = []int{
-	coreSize, shortOS2Size, infoSize, v2Size, v3Size, os2Size, v4Size, v5Size,
-}
+var infoSizes = []uint32{coreSize, shortOS2Size, infoSize, v2Size, v3Size, os2Size, v4Size, v5Size}
 
-// Values of infoHeader.Compression.
+// Values of storedHeaders.Compression.
 const (
 	compressionNone           = 0
 	compressionRLE8           = 1
@@ -86,7 +82,7 @@ const (
 	compressionAlphaBitFields = 6
 )
 
-// Values of infoHeader.ColourSpace.
+// Values of storedHeaders.ColourSpace.
 const (
 	spaceCalibrated = 0
 	spaceLinked     = 0x4c494e4b // "LINK"
@@ -126,25 +122,18 @@ func readHeader(d *codec.Decoder) (*header, error) {
 	if len(data) < fileHeaderSize+coreSize {
 		return nil, fault.ErrTruncated
 	}
-	var file fileHeader
-	if _, err := binary.Decode(data, le, &file); err != nil {
-		return nil, err
-	}
-	rest := data[fileHeaderSize:]
-	if int64(le.Uint32(rest)) > fileSize-fileHeaderSize || int64(file.PixelOffset) > fileSize {
+	pixelOffset := int64(le.Uint32(data[10:14]))
+	size := le.Uint32(data[fileHeaderSize:])
+	tableStart := fileHeaderSize + int64(size)
+	if max(tableStart, pixelOffset) > fileSize {
 		return nil, fault.ErrTruncated
 	}
-	size := int(le.Uint32(rest))
 	if !slices.Contains(infoSizes, size) {
 		return nil, codec.Unsupported("BMP with a header of %d bytes", size)
 	}
-	tableStart := fileHeaderSize + size
-	tableEnd := int(min(file.PixelOffset, maxHeaders))
+	tableEnd := min(pixelOffset, maxHeaders)
 	table := data[tableStart:max(tableStart, tableEnd)]
-	info, err := readInfo(rest[:size], table)
-	if err != nil {
-		return nil, err
-	}
+	info := readInfo(data[fileHeaderSize:tableStart], table)
 
 	h := &header{
 		width:       int64(info.Width),
@@ -153,7 +142,7 @@ func readHeader(d *codec.Decoder) (*header, error) {
 		depth:       int(info.Depth),
 		compression: info.Compression,
 		meta:        readMetadata(d, info),
-		pixelOffset: int64(file.PixelOffset),
+		pixelOffset: pixelOffset,
 	}
 	if info.ColourSpace == spaceEmbedded || info.ColourSpace == spaceLinked {
 		h.end = fileHeaderSize + int64(info.ProfileOffset) + int64(info.ProfileSize)
@@ -161,39 +150,37 @@ func readHeader(d *codec.Decoder) (*header, error) {
 	if h.topDown {
 		h.height = -h.height
 	}
-	if err := h.readColours(info, table); err != nil {
-		return nil, err
-	}
-	return h, nil
+	return h, h.readColours(info, table)
 }
 
 // readInfo reads any version of the info header as the latest. The fields
 // that it lacks are zero.
-func readInfo(header, table []byte) (infoHeader, error) {
+func readInfo(header, table []byte) storedHeaders {
 	if len(header) == coreSize {
-		return infoHeader{
+		return storedHeaders{
 			Size:   coreSize,
 			Width:  int32(le.Uint16(header[4:6])),
 			Height: int32(le.Uint16(header[6:8])),
 			Depth:  le.Uint16(header[10:12]),
-		}, nil
+		}
 	}
 
-	var padded [v5Size]byte
-	copy(padded[:], header)
+	var padded [fileHeaderSize + v5Size]byte
+	fields := padded[fileHeaderSize:]
+	copy(fields, header)
 	if len(header) == infoSize {
 		// Any masks follow this header, just where the later versions have them.
-		copy(padded[infoSize:v3Size], table)
+		copy(fields[infoSize:v3Size], table)
 	}
-	var info infoHeader
-	_, err := binary.Decode(padded[:], le, &info)
+	var info storedHeaders
+	_, _ = binary.Decode(padded[:], le, &info) // padded has just its size
 	if len(header) == infoSize && info.Compression != compressionAlphaBitFields {
 		info.Masks.Alpha = 0 // there were only three
 	}
-	return info, err
+	return info
 }
 
-func readMetadata(d *codec.Decoder, info infoHeader) raster.Metadata {
+func readMetadata(d *codec.Decoder, info storedHeaders) raster.Metadata {
 	var metadata raster.Metadata
 	metadata.AddResolution(float64(info.XPerMetre), float64(info.YPerMetre))
 	calibrated := info.ColourSpace == spaceCalibrated && info.Size >= v4Size && !raw.IsPadding(info.Calibration[:])
@@ -214,7 +201,7 @@ func readMetadata(d *codec.Decoder, info infoHeader) raster.Metadata {
 }
 
 // readColours sets the masks or the palette, whichever the pixels need.
-func (h *header) readColours(info infoHeader, table []byte) error {
+func (h *header) readColours(info storedHeaders, table []byte) error {
 	plain := h.compression == compressionNone
 	bitFields := h.compression == compressionBitFields || h.compression == compressionAlphaBitFields
 	switch {
@@ -243,7 +230,7 @@ func (h *header) readColours(info infoHeader, table []byte) error {
 	return nil
 }
 
-func readPalette(info infoHeader, table []byte) []color.NRGBA {
+func readPalette(info storedHeaders, table []byte) []color.NRGBA {
 	entrySize := 4 // blue, green, red and a spare byte
 	if info.Size == coreSize {
 		entrySize = 3

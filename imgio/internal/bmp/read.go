@@ -5,7 +5,6 @@ package bmp
 import (
 	"io"
 	"math/bits"
-	"slices"
 
 	"example.com/scramble/imgio/internal/codec"
 	"example.com/scramble/imgio/internal/raw"
@@ -23,12 +22,11 @@ func Decode(d *codec.Decoder) (*raster.Image, error) {
 		return nil, err
 	}
 
-	var m *raster.Image
+	read := h.readRows
 	if h.compression == compressionRLE8 || h.compression == compressionRLE4 {
-		m, err = readRuns(d, h)
-	} else {
-		m, err = readRows(d, h)
+		read = h.readRuns
 	}
+	m, err := read(d)
 	if err != nil {
 		return nil, err
 	}
@@ -78,7 +76,7 @@ func (h *header) row(m *raster.Image, y int) []byte {
 }
 
 // readRows reads pixels that are not compressed.
-func readRows(d *codec.Decoder, h *header) (*raster.Image, error) {
+func (h *header) readRows(d *codec.Decoder) (*raster.Image, error) {
 	stride := rowStride(h.width, h.depth)
 	if d.File.Size()-h.pixelOffset < stride*h.height {
 		return nil, fault.ErrTruncated
@@ -87,7 +85,7 @@ func readRows(d *codec.Decoder, h *header) (*raster.Image, error) {
 	h.end = max(h.end, h.pixelOffset+stride*h.height)
 	rows := d.Stream(h.pixelOffset)
 	src := make([]byte, stride)
-	padding := paddingBits{mask: h.unusedBits()}
+	var first, varying uint32 // the first 32-bit pixel, and the bits in which another differs from it
 	for y := range m.Height {
 		if err := raw.Fill(src, rows); err != nil {
 			return nil, err
@@ -101,40 +99,20 @@ func readRows(d *codec.Decoder, h *header) (*raster.Image, error) {
 			swapRedAndBlue(dst, m.PixelSize())
 		default:
 			h.readMasked(&m.Layout, dst, src)
-			padding.observe(src)
+			if y == 0 {
+				first = le.Uint32(src)
+			}
+			for i := 0; h.depth == 32 && i < len(src); i += 4 {
+				varying |= le.Uint32(src[i:]) ^ first
+			}
 		}
 	}
-	if padding.varies() {
+	usedBits := h.masks.Red | h.masks.Green | h.masks.Blue | h.masks.Alpha
+	if varying&^usedBits != 0 {
 		d.NotePadding("BMP")
 	}
 	return m, nil
 }
-
-// unusedBits returns the bits of a 32-bit pixel that belong to no channel.
-func (h *header) unusedBits() uint32 {
-	if h.depth != 32 {
-		return 0
-	}
-	return ^(h.masks.Red | h.masks.Green | h.masks.Blue | h.masks.Alpha)
-}
-
-// paddingBits finds out whether the unused bits are the same in every pixel.
-type paddingBits struct {
-	mask        uint32
-	ones, zeros uint32 // the bits that have been 1 in some pixel, and 0 in some
-}
-
-func (p *paddingBits) observe(row []byte) {
-	if p.mask == 0 {
-		return
-	}
-	for pixel := range slices.Chunk(row, 4) {
-		p.ones |= le.Uint32(pixel)
-		p.zeros |= ^le.Uint32(pixel)
-	}
-}
-
-func (p *paddingBits) varies() bool { return p.ones&p.zeros&p.mask != 0 }
 
 // readMasked cuts a row's pixels into samples.
 func (h *header) readMasked(l *raster.Layout, dst, src []byte) {
@@ -167,20 +145,20 @@ const (
 )
 
 // readRuns decodes RLE4 and RLE8. A pixel that the runs skip takes colour 0.
-func readRuns(d *codec.Decoder, h *header) (*raster.Image, error) {
+func (h *header) readRuns(d *codec.Decoder) (*raster.Image, error) {
 	if d.File.Size()-h.pixelOffset < 2 {
 		return nil, fault.ErrTruncated
 	}
 	m := raster.New(int(h.width), int(h.height), h.layout())
 	runs := &io.LimitedReader{R: d.Stream(h.pixelOffset), N: d.File.Size() - h.pixelOffset}
-	err := h.readRuns(m, runs)
+	err := h.drawRuns(m, runs)
 	h.end = max(h.end, d.File.Size()-runs.N)
 	return m, err
 }
 
 const flawBrokenRuns = "some of the BMP's runs reach past the edge of the picture; left out that part"
 
-func (h *header) readRuns(m *raster.Image, runs io.Reader) error {
+func (h *header) drawRuns(m *raster.Image, runs io.Reader) error {
 	pair := make([]byte, 2)
 	packed := make([]byte, 256) // the longest run, with its padding
 	var x, y int64

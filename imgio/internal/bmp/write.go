@@ -1,9 +1,7 @@
 package bmp
 
 import (
-	"bufio"
 	"encoding/binary"
-	"io"
 	"math"
 
 	"example.com/scramble/imgio/internal/codec"
@@ -22,37 +20,31 @@ func Encode(e *codec.Encoder, m *raster.Image) (codec.WriteFunc, error) {
 	}
 	metadata := e.SuitProfile(m.Meta, raster.RGB8) // BMP has grey only as a palette
 	e.NoteLostMetadata(metadata)
-	return func(w io.Writer) error {
+	return func(out *codec.Output) error {
 		converted, _ := m.WithMeta(metadata).Convert(l)
-		return write(w, converted)
+		return write(out, converted)
 	}, nil
 }
 
-func write(w io.Writer, m *raster.Image) error {
+func write(out *codec.Output, m *raster.Image) error {
 	stride := rowStride(int64(m.Width), pixelDepth(m.Layout))
 	profile := m.Meta.Profile()
 	headers, err := encodeHeaders(m, uint32(stride)*uint32(m.Height), uint32(len(profile)))
 	if err != nil {
 		return err
 	}
-
-	out := bufio.NewWriterSize(w, raw.PieceSize)
-	_, _ = out.Write(headers) // Flush reports any error
+	out.Put(headers)
 	padded := make([]byte, stride)
 	row := padded[:m.PackedSize(m.Width)]
 	for y := range m.Height {
-		if m.Depth < 8 {
-			raw.Pack(row, m.Row(m.Height-1-y), m.Depth)
-		} else {
-			copy(row, m.Row(m.Height-1-y))
-		}
+		raw.Pack(row, m.Row(m.Height-1-y), m.Depth)
 		if m.Color == raster.RGB || m.Color == raster.RGBA {
 			swapRedAndBlue(row, m.PixelSize())
 		}
-		_, _ = out.Write(padded)
+		out.Put(padded)
 	}
-	_ = raw.WriteAll(out, profile, m.Meta.Trailer())
-	return out.Flush()
+	out.Put(profile, m.Meta.Trailer())
+	return nil
 }
 
 // pixelDepth returns the bits in a pixel.
@@ -77,7 +69,7 @@ func swapRedAndBlue(row []byte, pixelSize int) {
 
 // encodeHeaders returns all that comes before the rows. Any profile follows them.
 func encodeHeaders(m *raster.Image, imageSize, profileSize uint32) ([]byte, error) {
-	info := infoHeader{
+	info := storedHeaders{
 		Size:        infoSize,
 		Width:       int32(m.Width),
 		Height:      int32(m.Height),
@@ -114,17 +106,10 @@ func encodeHeaders(m *raster.Image, imageSize, profileSize uint32) ([]byte, erro
 		info.ProfileSize = profileSize
 	}
 
-	pixelOffset := fileHeaderSize + info.Size + uint32(len(table))
-	file := fileHeader{
-		Signature:   [2]byte{'B', 'M'},
-		FileSize:    pixelOffset + imageSize + profileSize,
-		PixelOffset: pixelOffset,
-	}
-	out, err := binary.Append(nil, le, file)
-	if err != nil {
-		return nil, err
-	}
-	out, err = binary.Append(out, le, info)
+	info.Signature = [2]byte{'B', 'M'}
+	info.PixelOffset = fileHeaderSize + info.Size + uint32(len(table))
+	info.FileSize = info.PixelOffset + imageSize + profileSize
+	out, err := binary.Append(nil, le, info)
 	if err != nil {
 		return nil, err
 	}

@@ -15,7 +15,7 @@ import (
 type Encoder struct {
 	Format string // its usual extension
 	Name   string // as people write it
-	Keeps  []Kind // what its files always hold
+	Keeps  []Kind // what its files have a place for
 
 	// These are described in imgio's EncodeOptions.
 	Quality, Jobs int
@@ -30,8 +30,24 @@ type Encoder struct {
 	Remnants raster.Metadata // what it does hold of those
 }
 
-// A WriteFunc writes a file as it was planned.
-type WriteFunc func(io.Writer) error
+// A WriteFunc writes a file as it was planned. It need not return the Output's own error.
+type WriteFunc func(*Output) error
+
+// An Output keeps the first error from W, and writes nothing after it. So a writer
+// looks at Err only to stop early.
+type Output struct {
+	W   io.Writer
+	Err error
+}
+
+// Put writes the parts in order.
+func (o *Output) Put(parts ...[]byte) {
+	for _, part := range parts {
+		if o.Err == nil {
+			_, o.Err = o.W.Write(part)
+		}
+	}
+}
 
 // CannotHold returns the error for something that the format has no room for.
 func (e *Encoder) CannotHold(what string) error {
@@ -78,13 +94,11 @@ func (e *Encoder) Fit(m *raster.Image, nearest func(raster.Layout) raster.Layout
 	return out, e.Lose(raster.NoteInexact, "this image's "+english.List(lost, "or"))
 }
 
-// NoteLostMetadata names the kinds of metadata that the file leaves out: all but
-// those that its format always keeps, and those in alsoKept.
-func (e *Encoder) NoteLostMetadata(metadata raster.Metadata, alsoKept ...Kind) {
-	kept := slices.Concat(e.Keeps, alsoKept)
+// NoteLostMetadata names the kinds of metadata that the format does not keep.
+func (e *Encoder) NoteLostMetadata(metadata raster.Metadata) {
 	for _, c := range metadata {
 		kind := KindOf(c)
-		if kind != kindMinor && !slices.Contains(kept, kind) {
+		if kind != kindMinor && !slices.Contains(e.Keeps, kind) {
 			e.LeaveOut(string(kind), c)
 		}
 	}

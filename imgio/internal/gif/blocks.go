@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"image"
+	"slices"
 
 	"example.com/scramble/imgio/internal/codec"
 	"example.com/scramble/imgio/internal/meta"
@@ -52,7 +53,8 @@ type graphicControl struct {
 	delay          uint16 // in hundredths of a second
 	dispose        codec.Disposal
 	hasTransparent bool
-	transparent    byte // an index into the colour table
+	transparent    byte   // an index into the colour table
+	extension      []byte // all this, as the file has it
 }
 
 // A storedFrame is a frame whose pixels have not been read.
@@ -70,15 +72,13 @@ type reader struct {
 	unread []byte
 	cut    bool // a block reaches past the end of the file
 
-	screen      image.Rectangle
-	globalTable []byte
-	control     *graphicControl // for the frame that comes next, or nil
-	frames      []storedFrame
-	plays       int
-	meta        raster.Metadata
-	flaws       codec.Flaws
-
-	controlBytes []byte // control, as the file has it
+	screen       image.Rectangle
+	globalTable  []byte
+	control      *graphicControl // for the frame that comes next, or nil
+	frames       []storedFrame
+	plays        int
+	meta         raster.Metadata
+	flaws        codec.Flaws
 	hasPlainText bool
 }
 
@@ -171,7 +171,7 @@ func (g *reader) readExtension() {
 	switch {
 	case label == controlLabel:
 		g.control = parseControl(data)
-		g.controlBytes = extension
+		g.control.extension = extension
 	case label == commentLabel:
 		g.meta.AddText(meta.CommentKeyword, data)
 	case label == applicationLabel && g.parseLoop(data):
@@ -282,4 +282,27 @@ func (g *reader) atLikelyBlock() bool {
 		return !bounds.Empty() && bounds.In(g.screen)
 	}
 	return raw.Matches(rest, control) || raw.Matches(rest, comment) || raw.Matches(rest, application)
+}
+
+// addExtra keeps an extension, given all its bytes.
+func (g *reader) addExtra(extension []byte) {
+	if g.cut { // the reader warns of that
+		return
+	}
+	if raw.Matches(extension, "\x21\xff\x0bC2PA_GIF") {
+		g.meta.AddLost(meta.CredentialsName("C2PA_GIF"))
+		return
+	}
+	var control []byte
+	if extension[1] == plainTextLabel { // it is drawn as a frame is (section 25)
+		if g.control != nil {
+			control = g.control.extension
+			g.control = nil
+		}
+		if !g.hasPlainText {
+			g.meta.Add(meta.GIFTextTable, g.globalTable)
+			g.hasPlainText = true
+		}
+	}
+	g.meta.Add(meta.GIFExtra, slices.Concat(raw.Uint32s(uint32(len(g.frames))), control, extension))
 }

@@ -7,7 +7,6 @@ import (
 	"iter"
 	"slices"
 
-	"example.com/scramble/imgio/internal/codec"
 	"example.com/scramble/imgio/raster"
 )
 
@@ -25,7 +24,7 @@ type patch struct {
 	image   *raster.Image   // the frame, as a still picture
 	bounds  image.Rectangle // the part of it that is stored
 	palette []color.NRGBA   // nil if the colours do not fit one
-	dispose codec.Disposal
+	method  byte            // of disposal
 
 	// If below is set, it holds the frame before, which shows through where the two agree.
 	below []byte
@@ -40,7 +39,7 @@ func plan(m *raster.Image) (patches []patch, losses []string) {
 		}
 	}
 	for i := range m.Frames {
-		p := patch{image: m.Still(i), bounds: m.Bounds(), palette: m.Palette, dispose: codec.DisposeBackground}
+		p := patch{image: m.Still(i), bounds: m.Bounds(), palette: m.Palette, method: methodBackground}
 		if !ownPalette {
 			if loss := p.choosePalette(); loss != "" {
 				losses = append(losses, loss)
@@ -64,7 +63,7 @@ func planChanges(m *raster.Image) (patches []patch, ok bool) {
 		return nil, false
 	}
 	for i := range m.Frames {
-		p := patch{image: m.Still(i), bounds: m.Bounds(), dispose: codec.DisposeNone}
+		p := patch{image: m.Still(i), bounds: m.Bounds(), method: methodKeep}
 		if i > 0 {
 			p.below = m.Frames[i-1].Pix
 			p.bounds = p.changedArea()

@@ -10,9 +10,9 @@ import (
 	"image"
 	"image/color"
 	"io"
-	"slices"
 
 	"example.com/scramble/imgio/internal/codec"
+	"example.com/scramble/imgio/internal/raw"
 	"example.com/scramble/imgio/raster"
 	"example.com/scramble/internal/fault"
 )
@@ -147,10 +147,7 @@ func (f storedFrame) passes() []pass {
 
 // palette returns a frame's colours, with the transparent one.
 func (g *reader) palette(f storedFrame) []color.NRGBA {
-	var palette []color.NRGBA
-	for rgb := range slices.Chunk(f.table[:len(f.table)/3*3], 3) {
-		palette = append(palette, color.NRGBA{R: rgb[0], G: rgb[1], B: rgb[2], A: raster.Opaque8})
-	}
+	palette := raw.Palette(f.table)
 	if palette == nil {
 		g.flaws.Add("the GIF has no colour table; used black, white and greys")
 		palette = defaultPalette()

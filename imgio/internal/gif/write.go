@@ -47,29 +47,26 @@ func Encode(e *codec.Encoder, m *raster.Image) (codec.WriteFunc, error) {
 		}
 	}
 	e.NoteLostMetadata(m.Meta)
-	return func(w io.Writer) error { return write(w, m, patches) }, nil
+	return func(out *codec.Output) error { return write(out, m, patches) }, nil
 }
 
-func write(w io.Writer, m *raster.Image, patches []patch) error {
+func write(out *codec.Output, m *raster.Image, patches []patch) error {
 	// Plain text needs the table that it was written for. Otherwise frames share the first's.
 	globalTable := m.Meta.Find(meta.GIFTextTable)
 	if len(globalTable) == 0 || len(globalTable) != 3<<tableBits(globalTable) {
 		globalTable = colourTable(patches[0].palette)
 	}
-	if err := raw.WriteAll(w, preamble(m, globalTable)); err != nil {
-		return err
-	}
+	out.Put(preamble(m, globalTable))
 	extras := extraBlocks(m.Meta, len(patches))
 	for i, p := range patches {
 		frame, err := p.encode(globalTable)
-		if err != nil {
+		if err != nil || out.Err != nil {
 			return err
 		}
-		if err := raw.WriteAll(w, extras[i], frame); err != nil {
-			return err
-		}
+		out.Put(extras[i], frame)
 	}
-	return raw.WriteAll(w, extras[len(patches)], []byte{trailer}, m.Meta.Trailer())
+	out.Put(extras[len(patches)], []byte{trailer}, m.Meta.Trailer())
+	return nil
 }
 
 // preamble returns the screen, the number of plays and the comments (sections 17 to 19 and 24).
@@ -127,10 +124,7 @@ func (p patch) encode(globalTable []byte) ([]byte, error) {
 
 // control returns the graphic control extension (section 23).
 func (p patch) control() []byte {
-	flags := byte(methodKeep << methodShift)
-	if p.dispose == codec.DisposeBackground {
-		flags = methodBackground << methodShift
-	}
+	flags := p.method << methodShift
 	transparent := slices.IndexFunc(p.palette, func(c color.NRGBA) bool { return c.A == 0 })
 	if transparent >= 0 {
 		flags |= transparentBit
@@ -170,10 +164,7 @@ func (p patch) writeIndexes(w io.Writer) error {
 
 // colourTable returns a palette's colours, and black up to a power of two.
 func colourTable(colours []color.NRGBA) []byte {
-	var table []byte
-	for _, c := range colours {
-		table = append(table, c.R, c.G, c.B)
-	}
+	table := raw.Table(colours)
 	return append(table, make([]byte, 3<<tableBits(table)-len(table))...)
 }
 
@@ -228,4 +219,16 @@ func dithered(m *raster.Image) *raster.Image {
 	out.Layout = raster.Layout{Color: raster.Paletted, Depth: 8, Palette: append(colours, color.NRGBA{})}
 	out.Frames = []raster.Frame{{Pix: std.Pix, Delay: m.Frames[0].Delay}}
 	return &out
+}
+
+// extraBlocks returns the blocks to write before each of so many frames, and after the last.
+func extraBlocks(metadata raster.Metadata, frames int) [][]byte {
+	places := make([][]byte, frames+1)
+	for _, c := range metadata {
+		if blocks, framesBefore, ok := c.GIFBlocks(); ok {
+			i := min(int64(framesBefore), int64(frames))
+			places[i] = append(places[i], blocks...)
+		}
+	}
+	return places
 }

@@ -1,7 +1,9 @@
 package jpeg
 
 import (
+	"bytes"
 	"encoding/binary"
+	"fmt"
 	"slices"
 
 	"example.com/scramble/imgio/internal/meta"
@@ -18,6 +20,7 @@ const (
 	markerStart   = 0xd8 // SOI, which has no length or body
 	markerJFIF    = 0xe0 // APP0
 	markerProfile = 0xe2 // APP2, which also holds the index of embedded pictures
+	markerBoxes   = 0xeb // APP11, which holds Content Credentials
 	markerAdobe   = 0xee // APP14
 	markerComment = 0xfe // COM
 
@@ -30,6 +33,8 @@ const (
 	xmpPrefix      = "http://ns.adobe.com/xap/1.0/\x00"
 	profilePrefix  = "ICC_PROFILE\x00" // then the part's number from 1, and the count of parts
 	picturesPrefix = "MPF\x00"
+	adobePrefix    = "Adobe"
+	gainMapPrefix  = "urn:iso:std:iso:ts:21496:-1"
 )
 
 // The units of JFIF's density (ITU-T T.871, section 10.1).
@@ -39,8 +44,9 @@ const (
 	jfifCentimetre = 2
 )
 
-// header is what a JPEG's application segments and comments say.
+// header is a parsed picture, and what its application segments and comments say.
 type header struct {
+	file        *core.File
 	meta        raster.Metadata
 	pictures    []int64 // where each embedded picture begins, the main one first
 	picturesEnd int64   // where the last of the others ends
@@ -50,16 +56,20 @@ type header struct {
 	comment      []byte
 }
 
-// readHeader reads the metadata of f, which is parsed from data.
-func readHeader(f *core.File, data []byte) *header {
-	h := &header{}
+// readHeader parses the picture with which data begins.
+func readHeader(data []byte) (*header, error) {
+	f, err := core.Parse(data)
+	if err != nil {
+		return nil, err
+	}
+	h := &header{file: f}
 	for _, s := range f.Segments {
 		h.readMetadata(s)
 	}
 	h.endComment()
 	h.meta.AddProfile(slices.Concat(h.profileParts[:]...))
-	h.nameTheRest(f, data)
-	return h
+	h.nameTheRest(data)
+	return h, nil
 }
 
 func (h *header) readMetadata(s core.Segment) {
@@ -129,5 +139,53 @@ func (h *header) readPictures(index []byte, base int64) {
 		start := base + int64(d.Order.Uint32(entry[offsetField:]))
 		h.pictures = append(h.pictures, start)
 		h.picturesEnd = max(h.picturesEnd, start+int64(d.Order.Uint32(entry[sizeField:])))
+	}
+}
+
+// Once a JPEG is pixels, nothing can put back its other pictures, its video or its
+// unknown segments, which may count on offsets and on the coded data. They are named.
+
+const gainMapName = "the gain map"
+
+// segmentName names a segment that is not carried.
+func segmentName(s core.Segment) string {
+	switch {
+	case s.Marker == markerComment:
+		return meta.MemberName(meta.JPEGSegmentFamily, "COM")
+	case s.Marker == markerProfile && raw.Matches(s.Data, gainMapPrefix):
+		return gainMapName
+	case s.Marker == markerBoxes && raw.Matches(s.Data, "JP") && bytes.Contains(s.Data, []byte("c2pa")):
+		return meta.CredentialsName("APP11")
+	}
+	return meta.MemberName(meta.JPEGSegmentFamily, fmt.Sprint("APP", s.Marker-markerJFIF))
+}
+
+// nameTheRest adds markers for what follows the first scan in data.
+func (h *header) nameTheRest(data []byte) {
+	ending := h.file.Ending()
+	for _, s := range ending.Segments {
+		h.meta.AddLost(segmentName(s))
+	}
+
+	others := len(h.pictures) - 1
+	if others > 0 && meta.ClaimsGainMap(h.meta.Text(meta.XMPKeyword)) {
+		h.meta.AddLost(gainMapName)
+		others--
+	}
+	if others == 1 {
+		h.meta.AddLost("the JPEG's other picture")
+	} else if others > 1 {
+		h.meta.AddLost(fmt.Sprintf("the JPEG's %d other pictures", others))
+	}
+
+	end := max(int64(ending.Offset), h.picturesEnd)
+	rest := data[min(end, int64(len(data))):]
+	size := int64(len(rest))
+	switch {
+	case raw.IsPadding(rest):
+	case bytes.Contains(rest, []byte("ftyp")): // the box that begins an MP4
+		h.meta.AddLost("the video after the picture (" + meta.SizeName(size) + ")")
+	default:
+		h.meta.AddLost(meta.TrailerName(size))
 	}
 }

@@ -18,11 +18,11 @@ func DecodeMetadata(d *codec.Decoder) (raster.Metadata, error) {
 	}
 	defer memory.Release(data)
 
-	f, err := core.Parse(data)
+	h, err := readHeader(data)
 	if err != nil {
 		return nil, err
 	}
-	return readHeader(f, data).meta, d.Admit(int64(f.Width), int64(f.Height), 1)
+	return h.meta, d.Admit(int64(h.file.Width), int64(h.file.Height), 1)
 }
 
 // Decode reads the main picture, or the embedded one that Frame names.
@@ -33,10 +33,11 @@ func Decode(d *codec.Decoder) (*raster.Image, error) {
 	}
 	defer memory.Release(data) // at quality 100 it can be larger than the pixels
 
-	f, h, err := choosePicture(d, data)
+	h, err := choosePicture(d, data)
 	if err != nil {
 		return nil, err
 	}
+	f := h.file
 	if err := d.Admit(int64(f.Width), int64(f.Height), 1); err != nil {
 		return nil, err
 	}
@@ -54,30 +55,19 @@ func Decode(d *codec.Decoder) (*raster.Image, error) {
 }
 
 // choosePicture parses the main picture, or the embedded one that Frame names.
-func choosePicture(d *codec.Decoder, data []byte) (*core.File, *header, error) {
-	f, err := core.Parse(data)
-	if err != nil {
-		return nil, nil, err
+func choosePicture(d *codec.Decoder, data []byte) (*header, error) {
+	h, err := readHeader(data)
+	if err != nil || len(h.pictures) <= 1 || d.Frame == 0 {
+		return h, err
 	}
-	h := readHeader(f, data)
-	pictures := len(h.pictures)
-	if pictures <= 1 || d.Frame == 0 {
-		return f, h, nil
-	}
-
-	i, err := d.Choose(pictures)
+	i, err := d.Choose(len(h.pictures))
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	if h.pictures[i] >= int64(len(data)) {
-		return nil, nil, fault.ErrTruncated
+		return nil, fault.ErrTruncated
 	}
-	data = data[h.pictures[i]:]
-	f, err = core.Parse(data)
-	if err != nil {
-		return nil, nil, err
-	}
-	return f, readHeader(f, data), nil
+	return readHeader(data[h.pictures[i]:])
 }
 
 // Pixels decodes a JPEG, whose size has been admitted, to grey or RGB.

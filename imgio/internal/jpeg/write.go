@@ -6,13 +6,11 @@ import (
 	"encoding/binary"
 	"image"
 	stdjpeg "image/jpeg"
-	"io"
 	"math"
 	"slices"
 
 	"example.com/scramble/imgio/internal/codec"
 	"example.com/scramble/imgio/internal/meta"
-	"example.com/scramble/imgio/internal/raw"
 	"example.com/scramble/imgio/raster"
 	core "example.com/scramble/internal/jpeg"
 )
@@ -31,19 +29,17 @@ func Encode(e *codec.Encoder, m *raster.Image) (codec.WriteFunc, error) {
 	stored := *m
 	stored.Layout = l
 	segments := metadataSegments(e, &stored)
-	return func(w io.Writer) error {
+	return func(out *codec.Output) error {
 		converted, _ := m.Convert(l)
-		return write(e, w, converted, segments)
+		return write(e, out, converted, segments)
 	}, nil
 }
 
-func write(e *codec.Encoder, w io.Writer, m *raster.Image, segments []byte) error {
-	var src image.Image
+func write(e *codec.Encoder, out *codec.Output, m *raster.Image, segments []byte) error {
+	var src image.Image = &image.Gray{Pix: m.Pix(), Stride: m.Stride(), Rect: m.Bounds()}
 	if m.Color == raster.RGB {
 		rgba, _ := m.Convert(raster.RGBA8) // image/jpeg is quick only on RGBA
 		src = &image.RGBA{Pix: rgba.Pix(), Stride: rgba.Stride(), Rect: m.Bounds()}
-	} else {
-		src = &image.Gray{Pix: m.Pix(), Stride: m.Stride(), Rect: m.Bounds()}
 	}
 	var buf bytes.Buffer
 	if err := stdjpeg.Encode(&buf, src, &stdjpeg.Options{Quality: cmp.Or(e.Quality, defaultQuality)}); err != nil {
@@ -52,7 +48,8 @@ func write(e *codec.Encoder, w io.Writer, m *raster.Image, segments []byte) erro
 
 	// image/jpeg writes no metadata, so ours goes in after its first marker.
 	file := buf.Bytes()
-	return raw.WriteAll(w, file[:markerSize], segments, file[markerSize:])
+	out.Put(file[:markerSize], segments, file[markerSize:])
+	return nil
 }
 
 // metadataSegments returns the segments that hold m's metadata, and notes what they cannot.
@@ -71,7 +68,7 @@ func metadataSegments(e *codec.Encoder, m *raster.Image) []byte {
 			out = core.AppendSegment(out, markerComment, part)
 		}
 	}
-	e.NoteLostMetadata(metadata.Without(meta.SegmentChunk), codec.KindEXIF, codec.KindXMP)
+	e.NoteLostMetadata(metadata.Without(meta.SegmentChunk))
 	return out
 }
 

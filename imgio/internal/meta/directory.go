@@ -80,7 +80,7 @@ type Directory struct {
 // BigEndian reports whether the file's numbers have the high byte first.
 func (d Directory) BigEndian() bool { return d.Order == ByteOrder(be) }
 
-// An source reads a TIFF's directories and values, and leaves its pixels in the file.
+// A source reads a TIFF's directories and values, and leaves its pixels in the file.
 type source struct {
 	file  *io.SectionReader
 	taken int64  // how many bytes have been asked for
@@ -104,14 +104,17 @@ func (s *source) piece(offset, n int64) ([]byte, error) {
 	return s.whole[offset : offset+n], nil
 }
 
+func (d Directory) fileSize() int64 {
+	if d.source != nil {
+		return d.source.file.Size()
+	}
+	return int64(len(d.File))
+}
+
 // piece returns n bytes of the directory's file.
 func (d Directory) piece(offset, n int64) ([]byte, error) {
-	size := int64(len(d.File))
-	if d.source != nil {
-		size = d.source.file.Size()
-	}
 	switch {
-	case offset+n > size:
+	case offset+n > d.fileSize():
 		return nil, fault.ErrTruncated
 	case d.source != nil:
 		return d.source.piece(offset, n)

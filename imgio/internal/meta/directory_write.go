@@ -64,23 +64,14 @@ func (d Directory) Head(gap uint32) []byte {
 	note := d.Child(TagExif).Field(TagMakerNote).Value
 	offset := 0
 	if len(note) > 0 {
-		offset = bytes.Index(d.beginning(), note)
+		beginning, _ := d.piece(0, min(d.fileSize(), MaxSegment)) // as much as a JPEG's EXIF could hold
+		offset = bytes.Index(beginning, note)
 	}
 	if offset >= HeaderSize {
 		out = raw.Padded(append(make([]byte, offset), note...), WordSize)
 	}
 	copy(out, d.Header(uint32(len(out))+gap))
 	return out
-}
-
-// beginning returns as much of d's file as a JPEG's EXIF could hold, or nil if
-// that cannot be read.
-func (d Directory) beginning() []byte {
-	if d.source == nil {
-		return d.File[:min(len(d.File), MaxSegment)]
-	}
-	data, _ := d.piece(0, min(d.source.file.Size(), MaxSegment))
-	return data
 }
 
 // isPointer reports whether a field's value is the offset of another directory.

@@ -3,6 +3,7 @@ package png
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"io"
 
 	"github.com/klauspost/compress/flate"
@@ -122,7 +123,8 @@ func (r *bandReader) inflate(blocks []byte) (int, error) {
 	source := bytes.NewReader(append(blocks, finalBlock...))
 	_ = r.inflater.(flate.Resetter).Reset(source, nil) // it fails for no reader
 	n, err := io.ReadFull(r.inflater, r.filtered)
-	if err != nil || expectEnd(r.inflater) != nil || source.Len() > 0 {
+	_, endErr := io.ReadFull(r.inflater, make([]byte, 1))
+	if err != nil || !errors.Is(endErr, io.EOF) || source.Len() > 0 {
 		return n, fault.ErrMalformed
 	}
 	return n, nil

@@ -3,12 +3,12 @@ package png
 import (
 	"cmp"
 	"image"
-	"image/color"
 	"math"
 	"slices"
 
 	"example.com/scramble/imgio/internal/codec"
 	"example.com/scramble/imgio/internal/meta"
+	"example.com/scramble/imgio/internal/raw"
 	"example.com/scramble/imgio/raster"
 	"example.com/scramble/internal/fault"
 )
@@ -192,16 +192,11 @@ func (p *reader) parseIHDR(data []byte) error {
 
 // parsePLTE reads as much of the palette as pixels can name (section 11.2.2).
 func (p *reader) parsePLTE(data []byte) {
-	const entrySize = 3
-	m := p.image
-	if m.Palette != nil {
+	if p.image.Palette != nil {
 		p.leaveOut("PLTE")
 		return
 	}
-	entries := min(len(data)/entrySize, 1<<m.Depth)
-	for rgb := range slices.Chunk(data[:entries*entrySize], entrySize) {
-		m.Palette = append(m.Palette, color.NRGBA{R: rgb[0], G: rgb[1], B: rgb[2], A: raster.Opaque8})
-	}
+	p.image.Palette = raw.Palette(data[:min(len(data), 3<<p.image.Depth)])
 }
 
 // parseTRNS reads a palette's alpha, or a colour key (section 11.3.1.1).

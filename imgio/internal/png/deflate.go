@@ -21,10 +21,6 @@ type compressor struct {
 	writers  map[int]*flate.Writer // by level
 }
 
-func newCompressor(m *raster.Image) *compressor {
-	return &compressor{layout: m.Layout, width: m.Width, writers: map[int]*flate.Writer{}}
-}
-
 // A band is some rows as the file has them before they are filtered.
 type band struct {
 	pix     []byte

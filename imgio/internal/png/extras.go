@@ -56,12 +56,11 @@ func (p *reader) place() byte {
 	return placeFirst
 }
 
-// appendExtras appends the chunks that belong in a place.
-func appendExtras(dst []byte, metadata raster.Metadata, place byte) []byte {
-	for _, c := range metadata {
+// writeExtras writes the chunks that belong in a place.
+func (p *writer) writeExtras(place byte) {
+	for _, c := range p.image.Meta {
 		if inner, itsPlace, ok := c.PNGChunk(); ok && itsPlace == place {
-			dst = appendChunk(dst, inner.Type, inner.Data)
+			p.writeChunk(inner.Type, inner.Data)
 		}
 	}
-	return dst
 }

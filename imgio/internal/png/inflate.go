@@ -61,9 +61,7 @@ func (r *chunkJoiner) Read(dst []byte) (int, error) {
 		data, err := r.loader.load(r.chunks[0])
 		r.chunks = r.chunks[1:]
 		r.unread = data
-		if r.err == nil {
-			r.err = err
-		}
+		r.err = cmp.Or(r.err, err)
 	}
 	n := copy(dst, r.unread)
 	r.unread = r.unread[n:]
@@ -111,10 +109,7 @@ func (p *reader) readStream(m *raster.Image, chunks []chunkRef) error {
 		if batch.firstRow == 0 {
 			rows.begin(batch.pass)
 		}
-		err := rows.put(batch.firstRow, batch.data)
-		if filterErr == nil {
-			filterErr = err
-		}
+		filterErr = cmp.Or(filterErr, rows.put(batch.firstRow, batch.data))
 		empty <- batch.data
 	}
 
@@ -143,11 +138,11 @@ const (
 // streamEndFlaw reads what follows a frame's last row, and returns what is wrong
 // with it, or "". Browsers stop at that row, so writers get away with anything here.
 func streamEndFlaw(inflater, compressed io.Reader, sum adler) string {
-	err := expectEnd(inflater)
-	if errors.Is(err, errSurplus) {
+	surplus, err := io.ReadFull(inflater, make([]byte, 1))
+	if surplus > 0 {
 		return codec.FlawSurplus
 	}
-	if err != nil {
+	if !errors.Is(err, io.EOF) {
 		return flawNoSum
 	}
 	var stored [4]byte
@@ -178,18 +173,4 @@ func (p *reader) inflateRows(m *raster.Image, inflater io.Reader, empty <-chan [
 		}
 	}
 	return nil
-}
-
-var errSurplus = errors.New("there is more to inflate")
-
-// expectEnd returns an error unless the inflater has nothing more to give.
-func expectEnd(inflater io.Reader) error {
-	n, err := io.ReadFull(inflater, make([]byte, 1))
-	switch {
-	case n > 0:
-		return errSurplus
-	case errors.Is(err, io.EOF):
-		return nil
-	}
-	return err
 }

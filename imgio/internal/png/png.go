@@ -52,25 +52,13 @@ const sequenceSize = 4
 // rewrites the pixels drops it.
 const bandChunk = "baND"
 
-// beginChunk appends a chunk's head, with a length for endChunk to fill in.
-func beginChunk(dst []byte, chunkType string) []byte {
-	dst = be.AppendUint32(dst, 0)
-	return append(dst, chunkType...)
-}
+// beginChunk returns a chunk's head, with a length for endChunk to fill in.
+func beginChunk(chunkType string) []byte { return append(make([]byte, chunkLengthSize), chunkType...) }
 
-// endChunk fills in the length and appends the CRC of the chunk that begins at start.
-func endChunk(dst []byte, start int) []byte {
-	chunk := dst[start:]
+// endChunk fills in a chunk's length and appends its CRC.
+func endChunk(chunk []byte) []byte {
 	be.PutUint32(chunk, uint32(len(chunk)-chunkHeadSize))
-	return be.AppendUint32(dst, crc32.ChecksumIEEE(chunk[chunkLengthSize:]))
-}
-
-// appendChunk appends a whole chunk.
-func appendChunk(dst []byte, chunkType string, data []byte) []byte {
-	start := len(dst)
-	dst = beginChunk(dst, chunkType)
-	dst = append(dst, data...)
-	return endChunk(dst, start)
+	return be.AppendUint32(chunk, crc32.ChecksumIEEE(chunk[chunkLengthSize:]))
 }
 
 // checkChunk takes a chunk without its length. It returns the data, and whether

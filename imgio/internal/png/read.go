@@ -65,7 +65,8 @@ func Decode(d *codec.Decoder) (*raster.Image, error) {
 	}
 	if p.salvaged {
 		codec.Tell(d.Note, raster.NoteFlaw, "the file is damaged or truncated; what could not be read is black")
-		p.flaws.Remove(codec.FlawCutShort) // the end did not come after the last pixel
+		// The end did not come after the last pixel.
+		p.flaws = slices.DeleteFunc(p.flaws, func(text string) bool { return text == codec.FlawCutShort })
 	}
 	p.flaws.Tell(d)
 	return codec.Compose(m, patches), nil
@@ -137,21 +138,16 @@ func (p *reader) checkFrames() error {
 		return err
 	}
 	for _, f := range p.frames {
-		if !p.hasDataEnough(f) {
+		var compressed int64
+		for _, c := range f.chunks {
+			compressed += c.length
+		}
+		needed := int64(m.PackedSize(f.Bounds.Dx())) * int64(f.Bounds.Dy())
+		if compressed*codec.MaxDeflateRatio < needed { // the chunks could not fill the frame
 			return fault.ErrTruncated
 		}
 	}
 	return nil
-}
-
-// hasDataEnough reports whether a frame's chunks could fill it.
-func (p *reader) hasDataEnough(f frame) bool {
-	var compressed int64
-	for _, c := range f.chunks {
-		compressed += c.length
-	}
-	needed := int64(p.image.PackedSize(f.Bounds.Dx())) * int64(f.Bounds.Dy())
-	return compressed*codec.MaxDeflateRatio >= needed
 }
 
 // readPixels fills m from a frame's chunks.

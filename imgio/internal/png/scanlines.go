@@ -12,11 +12,12 @@ import (
 // filter, and then the pixels (section 7.3).
 func lineSize(l raster.Layout, n int) int { return 1 + l.PackedSize(n) }
 
-// A lattice is every dx-th pixel of every dy-th row, from column x of row y.
-type lattice struct{ x, y, dx, dy int }
+// A pass is every dx-th pixel of every dy-th row, from column x of row y. PNG stores
+// it as an image of its own, which has this width and height.
+type pass struct{ x, y, dx, dy, width, height int }
 
-// adam7 holds the lattices of an interlaced image, in order (section 8.1).
-var adam7 = []lattice{
+// adam7 holds the passes of an interlaced image, in order and without their sizes (section 8.1).
+var adam7 = []pass{
 	{x: 0, y: 0, dx: 8, dy: 8},
 	{x: 4, y: 0, dx: 8, dy: 8},
 	{x: 0, y: 4, dx: 4, dy: 8},
@@ -26,16 +27,8 @@ var adam7 = []lattice{
 	{x: 0, y: 1, dx: 1, dy: 2},
 }
 
-// A pass is a lattice of pixels that PNG stores as an image of its own.
-type pass struct {
-	lattice
-	width, height int
-}
-
 // wholePass returns the one pass of an image that is not interlaced.
-func wholePass(m *raster.Image) pass {
-	return pass{lattice: lattice{dx: 1, dy: 1}, width: m.Width, height: m.Height}
-}
+func wholePass(m *raster.Image) pass { return pass{dx: 1, dy: 1, width: m.Width, height: m.Height} }
 
 // passes returns the passes that have any pixels.
 func passes(m *raster.Image, interlaced bool) []pass {
@@ -43,11 +36,11 @@ func passes(m *raster.Image, interlaced bool) []pass {
 		return []pass{wholePass(m)}
 	}
 	var list []pass
-	for _, l := range adam7 {
-		if l.x < m.Width && l.y < m.Height {
-			width := raw.CeilDiv(m.Width-l.x, l.dx)
-			height := raw.CeilDiv(m.Height-l.y, l.dy)
-			list = append(list, pass{lattice: l, width: width, height: height})
+	for _, p := range adam7 {
+		if p.x < m.Width && p.y < m.Height {
+			p.width = raw.CeilDiv(m.Width-p.x, p.dx)
+			p.height = raw.CeilDiv(m.Height-p.y, p.dy)
+			list = append(list, p)
 		}
 	}
 	return list

@@ -2,7 +2,8 @@ package png
 
 import (
 	"bytes"
-	"io"
+
+	"github.com/klauspost/compress/flate"
 
 	"example.com/scramble/imgio/internal/codec"
 	"example.com/scramble/imgio/internal/meta"
@@ -12,27 +13,28 @@ import (
 )
 
 type writer struct {
-	w        io.Writer
+	*codec.Output
 	image    *raster.Image
 	jobs     int
 	bandRows int
 	sequence uint32 // the next number for a chunk of an animation
-	err      error  // the first from w; nothing is written after it
 }
 
 // Encode plans a PNG, which holds any image exactly.
 func Encode(e *codec.Encoder, m *raster.Image) (codec.WriteFunc, error) {
 	l := layoutForProfile(m)
 	metadata := suitMetadata(e, m.Meta, l)
-	return func(w io.Writer) error {
+	return func(out *codec.Output) error {
 		converted, _ := m.WithMeta(metadata).Convert(l)
-		return write(w, converted, e.Jobs)
+		p := &writer{Output: out, image: converted, jobs: e.Jobs, bandRows: bandRows(converted)}
+		p.writeFile()
+		return nil
 	}, nil
 }
 
-func write(w io.Writer, m *raster.Image, jobs int) error {
-	p := &writer{w: w, image: m, jobs: jobs, bandRows: bandRows(m)}
-	p.write(p.preamble())
+func (p *writer) writeFile() {
+	m := p.image
+	p.writePreamble()
 	for i, f := range m.Frames {
 		isPoster := i == 0 && m.Poster
 		if len(m.Frames) > 1 && !isPoster {
@@ -44,100 +46,71 @@ func write(w io.Writer, m *raster.Image, jobs int) error {
 			p.writePixels("fdAT", f.Pix)
 		}
 	}
-	p.write(appendExtras(nil, m.Meta, placeAfterPixels))
-	p.write(appendChunk(nil, "IEND", nil))
-	p.write(m.Meta.Trailer())
-	return p.err
+	p.writeExtras(placeAfterPixels)
+	p.writeChunk("IEND", nil)
+	p.Put(m.Meta.Trailer())
 }
 
-func (p *writer) write(data []byte) {
-	if p.err == nil {
-		p.err = raw.WriteAll(p.w, data)
+// writePreamble writes all that comes before the pixels, in the order that PNG
+// demands (section 5.6).
+func (p *writer) writePreamble() {
+	m := p.image
+	p.Put([]byte(Signature))
+	header := raw.Uint32s(uint32(m.Width), uint32(m.Height)) // section 11.2.1
+	header = append(header, byte(m.Depth), byte(m.Color), compressionDeflate, filteringAdaptive, interlaceNone)
+	p.writeChunk("IHDR", header)
+
+	followsPalette := func(chunkType string) bool { return chunkType == "bKGD" || chunkType == "hIST" }
+	p.writeMetadata(func(t string) bool { return meta.Portable(t) && t != "PLTE" && !followsPalette(t) })
+	p.writeExtras(placeFirst)
+	if m.Color == raster.RGB || m.Color == raster.RGBA { // these may have a suggested palette
+		p.writeMetadata(func(t string) bool { return t == "PLTE" })
+	}
+	if len(m.Palette) > 0 {
+		p.writeChunk("PLTE", raw.Table(m.Palette))
+	}
+	p.writeTRNS()
+	p.writeMetadata(followsPalette)
+	p.writeExtras(placeAfterPLTE)
+
+	if shown := len(m.Frames); shown > 1 { // the animation control counts no poster (section 11.3.6.1)
+		if m.Poster {
+			shown--
+		}
+		p.writeChunk("acTL", raw.Uint32s(uint32(shown), uint32(m.Plays)))
+	}
+	if p.bandRows < m.Height {
+		p.writeChunk(bandChunk, raw.Uint32s(uint32(p.bandRows)))
 	}
 }
 
-// preamble returns all that comes before the pixels, in the order that PNG
-// demands (section 5.6).
-func (p *writer) preamble() []byte {
-	m := p.image
-	var beforePalette, suggestedPalette, afterPalette []byte
-	for _, c := range m.Meta {
-		switch {
-		case c.Type == "PLTE":
-			if m.Color == raster.RGB || m.Color == raster.RGBA {
-				suggestedPalette = appendChunk(suggestedPalette, c.Type, c.Data)
-			}
-		case c.Type == "bKGD" || c.Type == "hIST":
-			afterPalette = appendChunk(afterPalette, c.Type, c.Data)
-		case meta.Portable(c.Type):
-			beforePalette = appendChunk(beforePalette, c.Type, c.Data)
+func (p *writer) writeChunk(chunkType string, data []byte) {
+	p.Put(endChunk(append(beginChunk(chunkType), data...)))
+}
+
+func (p *writer) writeMetadata(wanted func(chunkType string) bool) {
+	for _, c := range p.image.Meta {
+		if wanted(c.Type) {
+			p.writeChunk(c.Type, c.Data)
 		}
 	}
-
-	out := []byte(Signature)
-	out = appendIHDR(out, m)
-	out = append(out, beforePalette...)
-	out = appendExtras(out, m.Meta, placeFirst)
-	out = append(out, suggestedPalette...)
-	out = appendPLTE(out, m.Layout)
-	out = appendTRNS(out, m.Layout)
-	out = append(out, afterPalette...)
-	out = appendExtras(out, m.Meta, placeAfterPLTE)
-	out = appendACTL(out, m)
-	if p.bandRows < m.Height {
-		out = appendChunk(out, bandChunk, raw.Uint32s(uint32(p.bandRows)))
-	}
-	return out
 }
 
-// appendIHDR appends the image header (section 11.2.1).
-func appendIHDR(dst []byte, m *raster.Image) []byte {
-	data := raw.Uint32s(uint32(m.Width), uint32(m.Height))
-	data = append(data, byte(m.Depth), byte(m.Color), compressionDeflate, filteringAdaptive, interlaceNone)
-	return appendChunk(dst, "IHDR", data)
-}
-
-// appendPLTE appends the palette, if there is one (section 11.2.2).
-func appendPLTE(dst []byte, l raster.Layout) []byte {
-	if len(l.Palette) == 0 {
-		return dst
-	}
+// writeTRNS writes a palette's alpha or a colour key, if there is either (section 11.3.1.1).
+func (p *writer) writeTRNS() {
 	var data []byte
-	for _, c := range l.Palette {
-		data = append(data, c.R, c.G, c.B)
-	}
-	return appendChunk(dst, "PLTE", data)
-}
-
-// appendTRNS appends a palette's alpha or a colour key, if there is either
-// (section 11.3.1.1).
-func appendTRNS(dst []byte, l raster.Layout) []byte {
-	var data []byte
-	for _, c := range l.Palette {
+	for _, c := range p.image.Palette {
 		data = append(data, c.A)
 	}
 	for len(data) > 0 && data[len(data)-1] == raster.Opaque8 { // entries left out are opaque
 		data = data[:len(data)-1]
 	}
-	for _, sample := range l.Key {
+	for _, sample := range p.image.Key {
 		data = be.AppendUint16(data, sample)
 	}
-	if len(data) == 0 {
-		return dst
+	if len(data) > 0 {
+		p.writeChunk("tRNS", data)
 	}
-	return appendChunk(dst, "tRNS", data)
-}
-
-// appendACTL appends the animation control, if m is animated (section 11.3.6.1).
-func appendACTL(dst []byte, m *raster.Image) []byte {
-	shown := len(m.Frames)
-	if shown == 1 {
-		return dst
-	}
-	if m.Poster {
-		shown--
-	}
-	return appendChunk(dst, "acTL", raw.Uint32s(uint32(shown), uint32(m.Plays)))
 }
 
 // writeFCTL begins a frame that replaces the whole canvas (section 11.3.6.2).
@@ -147,7 +120,7 @@ func (p *writer) writeFCTL(f raster.Frame) {
 	data = be.AppendUint16(data, f.Delay[0])
 	data = be.AppendUint16(data, f.Delay[1])
 	data = append(data, byte(codec.DisposeNone), blendSource)
-	p.write(appendChunk(nil, "fcTL", data))
+	p.writeChunk("fcTL", data)
 	p.sequence++
 }
 
@@ -166,9 +139,9 @@ func (p *writer) writePixels(chunkType string, pix []byte) {
 	close(turns[0])
 
 	sum := adlerStart
-	_ = parallel.Workers(p.jobs, bands, func() parallel.Worker { // p.err keeps the error
+	_ = parallel.Workers(p.jobs, bands, func() parallel.Worker { // p.Err keeps the error
 		var out bytes.Buffer
-		c := newCompressor(m)
+		c := &compressor{layout: m.Layout, width: m.Width, writers: map[int]*flate.Writer{}}
 		return func(band int) error {
 			out.Reset()
 			out.Write(p.beginPixelChunk(chunkType, band))
@@ -178,20 +151,20 @@ func (p *writer) writePixels(chunkType string, pix []byte) {
 			rest := pix[band*bandSize:]
 			filtered := c.compress(&out, rest[:min(bandSize, len(rest))])
 			out.Grow(chunkCRCSize) // so that endChunk need not copy the band
-			chunk := endChunk(out.Bytes(), 0)
+			chunk := endChunk(out.Bytes())
 			bandSum := adlerStart.update(filtered)
 
 			<-turns[band]
 			defer close(turns[band+1])
 			sum = sum.concat(bandSum, len(filtered))
-			p.write(chunk)
-			return p.err
+			p.Put(chunk)
+			return p.Err
 		}
 	})
 
 	last := p.beginPixelChunk(chunkType, bands)
 	last = append(last, zlibTrailer(sum)...)
-	p.write(endChunk(last, 0))
+	p.Put(endChunk(last))
 	if chunkType == "fdAT" {
 		p.sequence += uint32(bands) + 1
 	}
@@ -200,7 +173,7 @@ func (p *writer) writePixels(chunkType string, pix []byte) {
 // beginPixelChunk returns what comes before the compressed bytes in a frame's
 // i-th chunk.
 func (p *writer) beginPixelChunk(chunkType string, i int) []byte {
-	head := beginChunk(nil, chunkType)
+	head := beginChunk(chunkType)
 	if chunkType == "fdAT" {
 		head = be.AppendUint32(head, p.sequence+uint32(i))
 	}

@@ -2,6 +2,7 @@
 package pnm
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/binary"
 	"math"
@@ -50,7 +51,7 @@ func Decode(d *codec.Decoder) (*raster.Image, error) {
 	var pages int
 	var pixels int64
 	var end int64 // of the last page
-	r := &reader{Decoder: d, buffer: make([]byte, raw.PieceSize)}
+	r := &reader{Decoder: d, input: bufio.NewReaderSize(d.File, raw.PieceSize)}
 	for r.atPage() {
 		m, err := r.readPage()
 		if err != nil {
@@ -87,7 +88,7 @@ type header struct {
 }
 
 func (r *reader) readHeader() (header, error) {
-	kind := r.window[1]
+	kind := r.peek(2)[1]
 	r.skip(2)
 	h := header{
 		bitmap: kind == plainPBM || kind == rawPBM,
@@ -161,19 +162,16 @@ func (r *reader) readPage() (*raster.Image, error) {
 
 // readRaw copies size bytes of samples to m, as they are.
 func (r *reader) readRaw(m *raster.Image, size int64) error {
-	separator := make([]byte, 1)
-	if raw.Matches(r.peek(2), "\r\n") && r.left() == size+2 { // a header written as text on Windows
-		separator = make([]byte, 2)
+	if r.mayHaveGrown && r.left() == size+2 { // a header written as text on Windows
+		r.skip(1)
 	}
-	if err := r.take(separator); err != nil {
-		return err
-	}
+	r.skip(1) // the white space that ends the header
 	if m.Depth >= 8 {
-		return r.take(m.Pix())
+		return raw.Fill(m.Pix(), r.input)
 	}
 	packed := make([]byte, m.PackedSize(m.Width))
 	for y := range m.Height {
-		if err := r.take(packed); err != nil {
+		if err := raw.Fill(packed, r.input); err != nil {
 			return err
 		}
 		raw.Unpack(m.Row(y), packed, 1)

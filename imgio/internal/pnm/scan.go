@@ -1,7 +1,10 @@
 package pnm
 
 import (
+	"bufio"
 	"bytes"
+	"cmp"
+	"errors"
 	"io"
 
 	"example.com/scramble/imgio/internal/codec"
@@ -11,12 +14,10 @@ import (
 	"example.com/scramble/internal/fault"
 )
 
-// A reader moves a window over the file.
+// A reader reads a file from its start to its end.
 type reader struct {
 	*codec.Decoder
-	buffer []byte
-	window []byte // the part of buffer that is still to be read
-	end    int64  // where in the file the window ends
+	input *bufio.Reader // of File
 
 	plain, mayHaveGrown bool // of the latest page
 
@@ -25,51 +26,30 @@ type reader struct {
 }
 
 // left returns how many bytes of the file are still to be read.
-func (r *reader) left() int64 { return r.File.Size() - r.end + int64(len(r.window)) }
+func (r *reader) left() int64 {
+	offset, _ := r.File.Seek(0, io.SeekCurrent) // a section only counts, and cannot fail
+	return r.File.Size() - offset + int64(r.input.Buffered())
+}
 
-// peek returns the window, with at least n bytes in it unless the file ends first.
+// peek returns the next n bytes, or as many as the file has. If it cannot, it sets r.err.
 func (r *reader) peek(n int) []byte {
-	if len(r.window) < n {
-		r.slide()
+	next, err := r.input.Peek(n)
+	if err != nil && !errors.Is(err, io.EOF) {
+		r.err = cmp.Or(r.err, err)
 	}
-	return r.window
+	return next
 }
 
-// slide reads as much of what is left as the buffer holds. If it cannot, it sets r.err.
-func (r *reader) slide() {
-	if r.end == r.File.Size() {
-		return
-	}
-	start := r.end - int64(len(r.window))
-	n, err := r.File.ReadAt(r.buffer[:min(raw.PieceSize, r.left())], start)
-	r.window = r.buffer[:n]
-	r.end = start + int64(n)
-	if r.end < r.File.Size() && r.err == nil {
-		r.err = err
-	}
-}
-
-func (r *reader) skip(n int) { r.window = r.window[n:] }
-
-// take fills dst with the next bytes.
-func (r *reader) take(dst []byte) error {
-	n := copy(dst, r.peek(len(dst)))
-	r.skip(n)
-	rest := dst[n:]
-	if len(rest) == 0 {
-		return nil
-	}
-	start := r.end
-	r.end += int64(len(rest))
-	return raw.Fill(rest, io.NewSectionReader(r.File, start, int64(len(rest))))
-}
+// skip passes over n bytes that the file is known to have.
+func (r *reader) skip(n int) { _, _ = r.input.Discard(n) }
 
 // atPage passes over a byte order mark, and reports whether a page begins there.
 func (r *reader) atPage() bool {
 	if raw.Matches(r.peek(codec.HeadSize), byteOrderMark) {
 		r.skip(len(byteOrderMark))
 	}
-	return raw.Matches(r.window, "P") && Recognise(r.window)
+	head := r.peek(codec.HeadSize)
+	return raw.Matches(head, "P") && Recognise(head)
 }
 
 // checkEnd refuses what follows the last page, if it looks like more of its samples.
@@ -79,21 +59,22 @@ func (r *reader) checkEnd() error {
 		return errSurplus
 	}
 	for r.mayHaveGrown && len(r.peek(1)) > 0 {
-		if !raw.IsPadding(r.window) {
+		piece := r.peek(raw.PieceSize)
+		if !raw.IsPadding(piece) {
 			return errSurplus
 		}
-		r.skip(len(r.window))
+		r.skip(len(piece))
 	}
 	return r.err
 }
 
 // skipSpace passes over white space, and keeps the comments in it.
 func (r *reader) skipSpace() {
-	for len(r.peek(1)) > 0 {
+	for next := r.peek(1); len(next) > 0; next = r.peek(1) {
 		switch {
-		case isSpace(r.window[0]):
+		case isSpace(next[0]):
 			r.skip(1)
-		case r.window[0] == '#':
+		case next[0] == '#':
 			r.skip(1)
 			r.meta.AddText(meta.CommentKeyword, bytes.TrimSpace(r.restOfLine()))
 		default:
@@ -102,19 +83,11 @@ func (r *reader) skipSpace() {
 	}
 }
 
-// restOfLine reads up to the end of the line, which may lie many windows ahead.
 func (r *reader) restOfLine() []byte {
 	var line []byte
-	for len(r.peek(1)) > 0 {
-		end := bytes.IndexAny(r.window, "\r\n")
-		if end == 0 {
-			break
-		}
-		if end < 0 {
-			end = len(r.window)
-		}
-		line = append(line, r.window[:end]...)
-		r.skip(end)
+	for next := r.peek(1); len(next) > 0 && next[0] != '\r' && next[0] != '\n'; next = r.peek(1) {
+		line = append(line, next[0])
+		r.skip(1)
 	}
 	return line
 }
@@ -125,7 +98,7 @@ func (r *reader) number(maxDigits int) int64 {
 	text := r.peek(maxDigits)
 	var n int64
 	digits := 0
-	for _, c := range text[:min(maxDigits, len(text))] {
+	for _, c := range text {
 		if c < '0' || c > '9' {
 			break
 		}

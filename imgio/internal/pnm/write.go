@@ -3,7 +3,6 @@ package pnm
 import (
 	"encoding/binary"
 	"fmt"
-	"io"
 	"math"
 	"slices"
 	"strings"
@@ -27,16 +26,15 @@ func Encode(e *codec.Encoder, m *raster.Image) (codec.WriteFunc, error) {
 		return nil, err
 	}
 	e.NoteLostMetadata(m.Meta)
-	return func(w io.Writer) error {
+	return func(out *codec.Output) error {
 		converted, _ := m.Convert(l)
-		if err := writePage(w, converted, m.Meta); err != nil { // a change of layout drops the largest value
-			return err
-		}
-		return raw.WriteAll(w, m.Meta.Trailer())
+		writePage(out, converted, m.Meta) // a change of layout drops the largest value
+		out.Put(m.Meta.Trailer())
+		return nil
 	}, nil
 }
 
-func writePage(w io.Writer, m *raster.Image, metadata raster.Metadata) error {
+func writePage(out *codec.Output, m *raster.Image, metadata raster.Metadata) {
 	kind := rawPGM
 	if m.Color == raster.RGB {
 		kind = rawPPM
@@ -48,34 +46,20 @@ func writePage(w io.Writer, m *raster.Image, metadata raster.Metadata) error {
 	for line := range strings.FieldsFuncSeq(metadata.Text(meta.CommentKeyword), endsLine) {
 		header = fmt.Appendf(header, "# %s\n", line)
 	}
-	header = fmt.Appendf(header, "%d %d\n", m.Width, m.Height)
+	out.Put(fmt.Appendf(header, "%d %d\n", m.Width, m.Height))
 	if kind == rawPBM {
-		return raw.WriteAll(w, header, bitmapRows(m))
+		writeSamples(out, m, func(v int64) int64 { return 1 - v }) // a bitmap's 1 is black
+		return
 	}
 
+	full := int64(m.MaxSample())
 	maxval := chooseMaxval(m, metadata)
-	header = fmt.Appendf(header, "%d\n", maxval)
-	if maxval == int64(m.MaxSample()) {
-		return raw.WriteAll(w, header, m.Pix())
+	out.Put(fmt.Appendf(nil, "%d\n", maxval))
+	if maxval == full {
+		out.Put(m.Pix())
+	} else {
+		writeSamples(out, m, func(v int64) int64 { return rescale(v, full, maxval) })
 	}
-	if _, err := w.Write(header); err != nil {
-		return err
-	}
-	return writeRescaled(w, m, maxval)
-}
-
-// bitmapRows packs pixels of one bit as a PBM has them, where 1 is black.
-func bitmapRows(m *raster.Image) []byte {
-	rowSize := m.PackedSize(m.Width)
-	out := make([]byte, m.Height*rowSize)
-	inverted := make([]byte, m.Width)
-	for y := range m.Height {
-		for x, v := range m.Row(y) {
-			inverted[x] = 1 - v
-		}
-		raw.Pack(out[y*rowSize:][:rowSize], inverted, 1)
-	}
-	return out
 }
 
 // chooseMaxval returns the largest value that metadata remembers, if all of m's samples
@@ -103,19 +87,16 @@ func chooseMaxval(m *raster.Image, metadata raster.Metadata) int64 {
 	return maxval
 }
 
-// writeRescaled writes m's samples as numbers out of maxval.
-func writeRescaled(w io.Writer, m *raster.Image, maxval int64) error {
-	full := int64(m.MaxSample())
-	var out []byte
-	for piece := range slices.Chunk(m.Pix(), raw.PieceSize) {
-		out = raw.Resized(out, len(piece))
-		for i := range len(piece) / m.SampleSize() {
-			wide := int64(m.Sample(piece, i))
-			m.SetSample(out, i, uint16(rescale(wide, full, maxval)))
+// writeSamples writes what stored makes of each of m's samples.
+func writeSamples(out *codec.Output, m *raster.Image, stored func(int64) int64) {
+	samples := make([]byte, m.Stride())
+	packed := make([]byte, m.PackedSize(m.Width))
+	for row := range slices.Chunk(m.Pix(), m.Stride()) {
+		for i := range m.Width * m.Color.Channels() {
+			v := stored(int64(m.Sample(row, i)))
+			m.SetSample(samples, i, uint16(v))
 		}
-		if _, err := w.Write(out); err != nil {
-			return err
-		}
+		raw.Pack(packed, samples, m.Depth)
+		out.Put(packed)
 	}
-	return nil
 }

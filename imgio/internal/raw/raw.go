@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"image/color"
 	"io"
 	"math"
 	"slices"
@@ -51,19 +52,6 @@ func Fill(dst []byte, r io.Reader) error {
 	return err
 }
 
-// WriteAll writes the parts in order, up to the first error.
-func WriteAll(w io.Writer, parts ...[]byte) error {
-	for _, part := range parts {
-		if len(part) == 0 {
-			continue
-		}
-		if _, err := w.Write(part); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // IsPadding tells zeros, white space and DOS's mark for the end of a file, which say nothing.
 func IsPadding(data []byte) bool {
 	return len(bytes.TrimLeft(data, "\x00\x1a \t\n\v\f\r")) == 0
@@ -101,8 +89,12 @@ func Unpack(dst, src []byte, depth int) {
 	}
 }
 
-// Pack is the inverse of Unpack.
+// Pack is the inverse of Unpack. It copies samples of 8 or 16 bits as they are.
 func Pack(dst, src []byte, depth int) {
+	if depth >= 8 {
+		copy(dst, src)
+		return
+	}
 	clear(dst)
 	for i, v := range src {
 		bit := i * depth
@@ -116,4 +108,22 @@ func SwapBytes(pix []byte) {
 	for i := 0; i+1 < len(pix); i += 2 {
 		pix[i], pix[i+1] = pix[i+1], pix[i]
 	}
+}
+
+// Palette reads opaque colours of three bytes each: red, green and blue.
+func Palette(table []byte) []color.NRGBA {
+	var palette []color.NRGBA
+	for ; len(table) >= 3; table = table[3:] {
+		palette = append(palette, color.NRGBA{R: table[0], G: table[1], B: table[2], A: math.MaxUint8})
+	}
+	return palette
+}
+
+// Table is the inverse of Palette.
+func Table(palette []color.NRGBA) []byte {
+	var table []byte
+	for _, c := range palette {
+		table = append(table, c.R, c.G, c.B)
+	}
+	return table
 }

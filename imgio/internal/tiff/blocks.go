@@ -19,7 +19,7 @@ type blockGrid struct {
 	*codec.Decoder
 	page        meta.Directory
 	compression int64
-	predictor   int64
+	predictor   int64 // 0 unless the compression heeds one
 	lowBitFirst bool
 	tiled       bool
 
@@ -45,9 +45,6 @@ type blockPlace struct {
 func readSamples(d *codec.Decoder, page meta.Directory, width, height int, l raster.Layout) (*raster.Image, error) {
 	b, err := findBlocks(d, page, width, height, l)
 	if err != nil {
-		return nil, err
-	}
-	if err := b.checkSizes(); err != nil {
 		return nil, err
 	}
 	m := raster.New(width, height, l)
@@ -97,7 +94,6 @@ func findBlocks(d *codec.Decoder, page meta.Directory, width, height int, l rast
 		Decoder:     d,
 		page:        page,
 		compression: page.Number(meta.TagCompression, compressionNone),
-		predictor:   predictorOf(page),
 		lowBitFirst: page.Number(meta.TagFillOrder, fillHighBitFirst) == fillLowBitFirst,
 		tiled:       page.Number(meta.TagTileWidth, 0) != 0,
 		layout:      l,
@@ -108,7 +104,7 @@ func findBlocks(d *codec.Decoder, page meta.Directory, width, height int, l rast
 		b.planes = l.Color.Channels()
 		b.layout = raster.Layout{Color: raster.Gray, Depth: l.Depth}
 	}
-	if err := b.checkCompression(); err != nil {
+	if err := b.readCompression(); err != nil {
 		return nil, err
 	}
 
@@ -134,7 +130,7 @@ func findBlocks(d *codec.Decoder, page meta.Directory, width, height int, l rast
 	b.height = int(blockHeight)
 	b.across = raw.CeilDiv(width, b.width)
 	b.down = raw.CeilDiv(height, b.height)
-	return b, nil
+	return b, b.checkSizes()
 }
 
 func (b *blockGrid) count() int { return b.across * b.down * b.planes }

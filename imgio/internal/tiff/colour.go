@@ -2,12 +2,12 @@ package tiff
 
 import (
 	"cmp"
-	"image/color"
 	"math"
 	"slices"
 
 	"example.com/scramble/imgio/internal/codec"
 	"example.com/scramble/imgio/internal/meta"
+	"example.com/scramble/imgio/internal/raw"
 	"example.com/scramble/imgio/raster"
 )
 
@@ -151,15 +151,11 @@ func withColorMap(m *raster.Image, table []int64) (*raster.Image, error) {
 
 	unit, widened := colorMapUnit(table)
 	if widened {
-		m.Palette = make([]color.NRGBA, n)
+		var rgb []byte
 		for i := range n {
-			m.Palette[i] = color.NRGBA{
-				R: byte(red[i] / unit),
-				G: byte(green[i] / unit),
-				B: byte(blue[i] / unit),
-				A: raster.Opaque8,
-			}
+			rgb = append(rgb, byte(red[i]/unit), byte(green[i]/unit), byte(blue[i]/unit))
 		}
+		m.Palette = raw.Palette(rgb)
 		return m, nil
 	}
 	rgb16 := raster.Layout{Color: raster.RGB, Depth: 16}

@@ -3,6 +3,7 @@ package tiff
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"math/bits"
@@ -29,12 +30,13 @@ var refusedCompressions = map[int64]string{
 	compressionWebP:      "WebP",
 }
 
-// checkCompression refuses the blocks that open cannot read.
-func (b *blockGrid) checkCompression() error {
+// readCompression sets the predictor, and refuses the blocks that open cannot read.
+func (b *blockGrid) readCompression() error {
 	l := b.layout
 	switch b.compression {
 	case compressionNone, compressionPackBits:
-	case compressionLZW, compressionDeflate, compressionOldDeflate:
+	case compressionLZW, compressionDeflate, compressionOldDeflate: // only these heed a predictor
+		b.predictor = b.page.Number(meta.TagPredictor, predictorNone)
 		if b.predictor > predictorHorizontal || (b.predictor == predictorHorizontal && l.Depth < 8) {
 			return codec.Unsupported("TIFF with predictor %d at %d bits", b.predictor, l.Depth)
 		}
@@ -51,22 +53,10 @@ func (b *blockGrid) checkCompression() error {
 			return codec.Unsupported("JPEG-compressed TIFF other than grey or RGB")
 		}
 	default:
-		name, known := refusedCompressions[b.compression]
-		if !known {
-			name = fmt.Sprint("type ", b.compression)
-		}
+		name := cmp.Or(refusedCompressions[b.compression], fmt.Sprint("type ", b.compression))
 		return codec.Unsupported("TIFF with %s compression", name)
 	}
 	return nil
-}
-
-// predictorOf returns a page's predictor, which only LZW and deflate heed.
-func predictorOf(page meta.Directory) int64 {
-	switch page.Number(meta.TagCompression, compressionNone) {
-	case compressionLZW, compressionDeflate, compressionOldDeflate:
-		return page.Number(meta.TagPredictor, predictorNone)
-	}
-	return predictorNone
 }
 
 // A blockReader reads one block after another. It keeps its buffers and inflater,

@@ -2,10 +2,10 @@ package tiff
 
 import (
 	"bytes"
-	"io"
 
 	"github.com/klauspost/compress/zlib"
 
+	"example.com/scramble/imgio/internal/codec"
 	"example.com/scramble/imgio/internal/raw"
 	"example.com/scramble/imgio/raster"
 	"example.com/scramble/internal/parallel"
@@ -21,20 +21,18 @@ type stripWriter struct {
 }
 
 // writeRows writes the rows from top up to bottom.
-func (s stripWriter) writeRows(w io.Writer, top, bottom int) error {
+func (s stripWriter) writeRows(out *codec.Output, top, bottom int) {
 	m := s.image
 	sameLayout := m.SameLayout(s.layout)
 	if sameLayout && s.layout.Depth >= 8 && !s.swap && !s.differences {
-		return raw.WriteAll(w, m.Pix()[top*m.Stride():bottom*m.Stride()])
+		out.Put(m.Pix()[top*m.Stride() : bottom*m.Stride()])
+		return
 	}
 
 	convert := raster.ConverterFor(m.Layout, s.layout)
 	samples := make([]byte, m.Width*s.layout.PixelSize())
-	stored := samples
-	if s.layout.Depth < 8 {
-		stored = make([]byte, s.layout.PackedSize(m.Width))
-	}
-	for y := top; y < bottom; y++ {
+	stored := make([]byte, s.layout.PackedSize(m.Width))
+	for y := top; y < bottom && out.Err == nil; y++ {
 		if sameLayout {
 			copy(samples, m.Row(y))
 		} else {
@@ -46,14 +44,9 @@ func (s stripWriter) writeRows(w io.Writer, top, bottom int) error {
 		if s.swap {
 			raw.SwapBytes(samples)
 		}
-		if s.layout.Depth < 8 {
-			raw.Pack(stored, samples, s.layout.Depth)
-		}
-		if _, err := w.Write(stored); err != nil {
-			return err
-		}
+		raw.Pack(stored, samples, s.layout.Depth)
+		out.Put(stored)
 	}
-	return nil
 }
 
 // takeDifferences goes from the right, so that each sample's neighbour is still unchanged.
@@ -74,10 +67,8 @@ func (s stripWriter) deflateStrips(rows, jobs int) ([][]byte, error) {
 		return func(i int) error {
 			out.Reset()
 			deflater.Reset(&out)
-			if err := s.writeRows(deflater, i*rows, min((i+1)*rows, height)); err != nil {
-				return err
-			}
-			err := deflater.Close()
+			s.writeRows(&codec.Output{W: deflater}, i*rows, min((i+1)*rows, height))
+			err := deflater.Close() // it reports any earlier write's error too
 			strips[i] = bytes.Clone(out.Bytes())
 			return err
 		}

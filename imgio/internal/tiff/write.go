@@ -1,8 +1,6 @@
 package tiff
 
 import (
-	"bufio"
-	"io"
 	"math"
 	"slices"
 	"strings"
@@ -34,12 +32,11 @@ func Encode(e *codec.Encoder, m *raster.Image) (codec.WriteFunc, error) {
 	s := stripWriter{image: m, layout: stored.Layout, swap: stored.Depth == 16 && !dir.BigEndian()}
 	if len(m.Meta.Only(meta.TIFFPacked)) == 0 {
 		head, tail, err := around(dir, []uint32{uint32(rawSize)})
-		return func(w io.Writer) error {
-			out := bufio.NewWriterSize(w, raw.PieceSize)
-			_, _ = out.Write(head) // Flush reports any error
-			_ = s.writeRows(out, 0, m.Height)
-			_, _ = out.Write(tail)
-			return out.Flush()
+		return func(out *codec.Output) error {
+			out.Put(head)
+			s.writeRows(out, 0, m.Height)
+			out.Put(tail)
+			return nil
 		}, err
 	}
 
@@ -51,26 +48,21 @@ func Encode(e *codec.Encoder, m *raster.Image) (codec.WriteFunc, error) {
 		s.differences = true
 		dir.Set(meta.TagPredictor, meta.TypeShort, predictorHorizontal)
 	}
-	return func(w io.Writer) error {
+	return func(out *codec.Output) error {
 		strips, err := s.deflateStrips(rows, e.Jobs)
 		if err != nil {
 			return err
 		}
-		return writeWith(dir, w, strips)
-	}, nil
-}
-
-// writeWith writes a file of the directory and these strips.
-func writeWith(d meta.Directory, w io.Writer, strips [][]byte) error {
-	var sizes []uint32
-	for _, strip := range strips {
-		sizes = append(sizes, uint32(len(strip)))
-	}
-	head, tail, err := around(d, sizes)
-	if err != nil {
+		var sizes []uint32
+		for _, strip := range strips {
+			sizes = append(sizes, uint32(len(strip)))
+		}
+		head, tail, err := around(dir, sizes)
+		if err == nil {
+			out.Put(slices.Concat([][]byte{head}, strips, [][]byte{tail})...)
+		}
 		return err
-	}
-	return raw.WriteAll(w, slices.Concat([][]byte{head}, strips, [][]byte{tail})...)
+	}, nil
 }
 
 // around returns the bytes of the file before and after strips of these sizes.

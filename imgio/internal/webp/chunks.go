@@ -61,16 +61,6 @@ func cutChunk(data []byte) (c chunk, rest []byte, whole bool) {
 	return c, rest[padded:], true
 }
 
-func appendChunk(dst []byte, c chunk) []byte {
-	dst = append(dst, c.name...)
-	dst = le.AppendUint32(dst, uint32(len(c.body)))
-	dst = append(dst, c.body...)
-	if len(c.body)%2 == 1 {
-		dst = append(dst, 0)
-	}
-	return dst
-}
-
 // uint24 reads a number of three bytes, the low one first.
 func uint24(data []byte) int { return int(le.Uint16(data)) | int(data[2])<<16 }
 
@@ -84,19 +74,6 @@ type frame struct {
 	codec.Placement
 	pixels chunk  // VP8 or VP8L
 	alpha  []byte // the body of the ALPH chunk, or nil
-}
-
-// take keeps a chunk if it is the frame's first of pixels, or alpha before that.
-func (f *frame) take(c chunk) {
-	if f.hasPixels() {
-		return
-	}
-	switch c.name {
-	case "ALPH":
-		f.alpha = c.body
-	case "VP8 ", "VP8L":
-		f.pixels = c
-	}
 }
 
 func (f *frame) hasPixels() bool { return f.pixels.name != "" }
@@ -180,11 +157,15 @@ func (w *reader) parseChunk(c chunk) error {
 	return nil
 }
 
-// giveTo gives a frame a chunk of pixels. Any other is named, since WebP is not written.
+// giveTo gives a frame its first chunk of pixels, and any alpha before that. A chunk
+// of another kind is named, since WebP is not written.
 func (w *reader) giveTo(f *frame, c chunk) {
 	switch {
-	case slices.Contains(pixelChunks, c.name):
-		f.take(c)
+	case c.name == "ALPH" && !f.hasPixels():
+		f.alpha = c.body
+	case (c.name == "VP8 " || c.name == "VP8L") && !f.hasPixels():
+		f.pixels = c
+	case slices.Contains(pixelChunks, c.name): // it is misplaced, or comes too late
 	case c.name == "C2PA":
 		w.meta.AddLost(meta.CredentialsName(c.name))
 	default:

@@ -30,45 +30,31 @@ type chroma struct{ cb, cr int32 }
 // of the farther, as libwebp does it.
 func fromYCbCr(d *codec.Decoder, src *image.YCbCr) *raster.Image {
 	m := raster.New(src.Rect.Dx(), src.Rect.Dy(), raster.RGB8)
-	columns := chromaTaps(m.Width)
-	rows := chromaTaps(m.Height)
-
-	const taskRows = 32
-	_ = parallel.Workers(d.Jobs, raw.CeilDiv(m.Height, taskRows), func() parallel.Worker { // no task fails
+	parallel.Ranges(d.Jobs, m.Height, func(top, bottom int) {
 		colours := make([]chroma, raw.CeilDiv(m.Width, 2))
-		return func(task int) error {
-			top := task * taskRows
-			for y := top; y < min(top+taskRows, m.Height); y++ {
-				interpolateRows(colours, src, rows[y])
-				convertYCbCrRow(m.Row(y), src.Y[y*src.YStride:], colours, columns)
+		for y := top; y < bottom; y++ {
+			near := y / 2 * src.CStride
+			far := farSample(y, m.Height) * src.CStride
+			for i := range colours {
+				colours[i].cb = 3*int32(src.Cb[near+i]) + int32(src.Cb[far+i])
+				colours[i].cr = 3*int32(src.Cr[near+i]) + int32(src.Cr[far+i])
 			}
-			return nil
+			convertYCbCrRow(m.Row(y), src.Y[y*src.YStride:][:m.Width], colours)
 		}
 	})
 	return m
 }
 
-func interpolateRows(dst []chroma, src *image.YCbCr, rows tap) {
-	near := int(rows.near) * src.CStride
-	far := int(rows.far) * src.CStride
-	for i := range dst {
-		dst[i] = chroma{
-			cb: 3*int32(src.Cb[near+i]) + int32(src.Cb[far+i]),
-			cr: 3*int32(src.Cr[near+i]) + int32(src.Cr[far+i]),
-		}
-	}
-}
-
-func convertYCbCrRow(dst, luma []byte, colours []chroma, columns []tap) {
+func convertYCbCrRow(dst, luma []byte, colours []chroma) {
 	const (
 		neutral      = 128 // the Cb and Cr of grey
 		fractionBits = 16
 		half         = 1 << (fractionBits - 1)
 	)
 	clamp := func(v int32) byte { return byte(min(max(v>>fractionBits, 0), 255)) }
-	for x, t := range columns {
+	for x := range luma {
 		// After both interpolations the weights add up to 16.
-		near, far := colours[t.near], colours[t.far]
+		near, far := colours[x/2], colours[farSample(x, len(luma))]
 		cb := (3*near.cb+far.cb+8)>>4 - neutral
 		cr := (3*near.cr+far.cr+8)>>4 - neutral
 		y := (int32(luma[x])-studioBlack)*lumaFactor + half
@@ -80,22 +66,12 @@ func convertYCbCrRow(dst, luma []byte, colours []chroma, columns []tap) {
 	}
 }
 
-// A tap names the two colour samples that a row or column lies between.
-type tap struct{ near, far int32 }
-
-// chromaTaps returns the taps of n rows or columns.
-func chromaTaps(n int) []tap {
-	taps := make([]tap, n)
-	for i := range taps {
-		// The far sample is that of the neighbour outside this pixel's pair.
-		neighbour := i - 1
-		if i%2 == 1 {
-			neighbour = i + 1
-		}
-		if neighbour < 0 || neighbour >= n {
-			neighbour = i
-		}
-		taps[i] = tap{near: int32(i / 2), far: int32(neighbour / 2)}
+// farSample returns the farther colour sample of the i-th of n rows or columns. It is
+// that of the neighbour outside this pixel's pair, or at an edge its own.
+func farSample(i, n int) int {
+	neighbour := i - 1
+	if i%2 == 1 {
+		neighbour = i + 1
 	}
-	return taps
+	return min(max(neighbour, 0), n-1) / 2
 }

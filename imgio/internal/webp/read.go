@@ -9,6 +9,7 @@ import (
 	xwebp "golang.org/x/image/webp"
 
 	"example.com/scramble/imgio/internal/codec"
+	"example.com/scramble/imgio/internal/raw"
 	"example.com/scramble/imgio/raster"
 	"example.com/scramble/internal/fault"
 )
@@ -42,9 +43,7 @@ func Decode(d *codec.Decoder) (*raster.Image, error) {
 		if f.hasAlphaPlane() && !w.alphaFlag {
 			w.flaws.Add("the WebP has transparency and does not declare it; kept it, though browsers may not show it")
 		}
-		if pixels.Lossy {
-			m.Lossy = true
-		}
+		m.Lossy = m.Lossy || f.pixels.name == "VP8 "
 		f.Over = f.Over && pixels.Color.HasAlpha() // an opaque frame needs no blending
 		patches[i] = codec.Patch{Placement: f.Placement, Image: pixels}
 	}
@@ -100,7 +99,9 @@ func (f *frame) asFile() io.Reader {
 func fileOf(chunks ...chunk) io.Reader {
 	file := []byte("RIFF....WEBP")
 	for _, c := range chunks {
-		file = appendChunk(file, c)
+		file = append(file, c.name...)
+		file = le.AppendUint32(file, uint32(len(c.body)))
+		file = raw.Padded(append(file, c.body...), 2)
 	}
 	le.PutUint32(file[riffNameSize:], uint32(len(file)-riffHeadSize))
 	return bytes.NewReader(file)
@@ -125,10 +126,8 @@ func readPixels(d *codec.Decoder, f frame) (*raster.Image, error) {
 	switch src := src.(type) {
 	case *image.YCbCr:
 		m = fromYCbCr(d, src)
-		m.Lossy = true
 	case *image.NYCbCrA:
 		m = withAlphaPlane(fromYCbCr(d, &src.YCbCr), src.A, src.AStride)
-		m.Lossy = true
 	default: // a lossless picture has alpha whether it uses it or not
 		m = raster.FromStd(src)
 		usesAlpha := m.Narrowest().Color.HasAlpha()
