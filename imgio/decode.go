@@ -5,7 +5,6 @@ import (
 	"io"
 
 	"example.com/scramble/imgio/internal/codec"
-	"example.com/scramble/imgio/internal/meta"
 	"example.com/scramble/internal/memory"
 	"example.com/scramble/internal/parallel"
 )
@@ -58,12 +57,11 @@ func Decode(r io.Reader, opts *DecodeOptions) (*Image, error) {
 	if m.Meta.Size() > MaxMetadata {
 		return nil, codec.ErrMetadataSize
 	}
-	if m.Meta.Orientation() == meta.TopLeft {
-		return m, nil
-	}
 	turned := m.Upright(d.Jobs)
-	for _, f := range m.Frames {
-		memory.Release(f.Pix)
+	if turned != m {
+		for _, f := range m.Frames {
+			memory.Release(f.Pix)
+		}
 	}
 	return turned, nil
 }

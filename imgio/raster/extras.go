@@ -8,35 +8,31 @@ import (
 	"example.com/scramble/imgio/internal/meta"
 )
 
-// An extra describes a chunk that wraps a part of a file that its reader does not understand.
-type extra struct {
-	home string // the usual extension of the format whose writer puts it back; "" if none does
-	name string // for a person; "" if its loss is not worth a word
-}
-
-// extra describes c, if it is an extra.
-func (c Chunk) extra() (x extra, isExtra bool) {
+// extra reports whether c wraps a part of a file that its reader does not understand. home is
+// the usual extension of the format whose writer puts it back, or "" if none does. name is for
+// a person, or "" if the loss is not worth a word.
+func (c Chunk) extra() (home, name string, isExtra bool) {
 	if chunk, _, ok := c.PNGChunk(); ok {
-		return extra{home: "png", name: meta.PNGChunkName(chunk.Type)}, true
+		return "png", meta.PNGChunkName(chunk.Type), true
 	}
 	if f, _, ok := c.TIFFField(); ok {
-		return extra{home: "tiff", name: meta.TIFFTagName(f.Tag)}, true
+		return "tiff", meta.TIFFTagName(f.Tag), true
 	}
 	if blocks, _, ok := c.GIFBlocks(); ok {
-		return extra{home: "gif", name: meta.GIFExtensionName(blocks)}, true
+		return "gif", meta.GIFExtensionName(blocks), true
 	}
 	switch c.Type {
 	case meta.TIFFPacked:
-		return extra{home: "tiff"}, true
+		return "tiff", "", true
 	case meta.GIFTextTable:
-		return extra{home: "gif"}, true
+		return "gif", "", true
 	case meta.TrailerExtra:
 		format, data, _ := bytes.Cut(c.Data, []byte{0})
-		return extra{home: string(format), name: meta.TrailerName(int64(len(data)))}, true
+		return string(format), meta.TrailerName(int64(len(data))), true
 	case meta.LostExtra:
-		return extra{name: string(c.Data)}, true
+		return "", string(c.Data), true
 	}
-	return extra{}, false
+	return "", "", false
 }
 
 // lostChunk returns the marker for something that cannot be carried.
@@ -47,8 +43,8 @@ func (m *Metadata) AddLost(name string) { *m = append(*m, lostChunk(name)) }
 
 // asLost returns a marker in place of an extra.
 func (c Chunk) asLost() Chunk {
-	x, _ := c.extra()
-	return lostChunk(x.name)
+	_, name, _ := c.extra()
+	return lostChunk(name)
 }
 
 // WithoutExtras returns a copy without the parts that only the source's own format
@@ -62,15 +58,15 @@ func (m Metadata) WithoutExtras() (kept Metadata, lost []string) {
 // WithExtrasOf returns a copy with only the extras of the wanted formats, and names the others.
 func (m Metadata) WithExtrasOf(wanted func(extension string) bool) (kept Metadata, lost []string) {
 	for _, c := range m {
-		x, isExtra := c.extra()
+		home, name, isExtra := c.extra()
 		inner, _, isPNGs := c.PNGChunk()
 		switch {
-		case !isExtra, wanted(x.home):
+		case !isExtra, wanted(home):
 			kept = append(kept, c)
 		case isPNGs && meta.Portable(inner.Type): // it was wrapped only to remember its place
 			kept = append(kept, inner)
-		case x.name != "":
-			lost = append(lost, x.name)
+		case name != "":
+			lost = append(lost, name)
 		}
 	}
 	return kept.withoutClaims(lost), lost
@@ -82,15 +78,15 @@ func (m Metadata) WithinLimit() Metadata {
 	const reserve = 1 << 20
 	room := meta.MaxSize - reserve
 	for _, c := range m {
-		if _, isExtra := c.extra(); !isExtra {
+		if _, _, isExtra := c.extra(); !isExtra {
 			room -= len(c.Data)
 		}
 	}
 	out := slices.Clone(m)
 	for i, c := range out {
-		x, _ := c.extra()
+		home, _, _ := c.extra()
 		switch {
-		case x.home == "":
+		case home == "":
 		case len(c.Data) > room:
 			out[i] = c.asLost()
 		default:

@@ -100,8 +100,11 @@ type header struct {
 	palette       []color.NRGBA // for the others
 	meta          raster.Metadata
 	pixelOffset   int64
-	end           int64 // of the last part of the file that has been read
+	end           int64 // of the profile, if there is one
+
+	// These are found in the pixels.
 	flaws         codec.Flaws
+	paddingVaries bool
 }
 
 // rowStride returns the bytes in a stored row, which is padded to 32 bits.

@@ -22,13 +22,26 @@ func Decode(d *codec.Decoder) (*raster.Image, error) {
 		return nil, err
 	}
 
+	// Memory is taken only if the file could fill it.
 	read := h.readRows
+	leastSize := rowStride(h.width, h.depth) * h.height
 	if h.compression == compressionRLE8 || h.compression == compressionRLE4 {
 		read = h.readRuns
+		leastSize = 2 // the code for the end of the image
 	}
-	m, err := read(d)
-	if err != nil {
+	stored := d.File.Size() - h.pixelOffset
+	if stored < leastSize {
+		return nil, fault.ErrTruncated
+	}
+	m := raster.New(int(h.width), int(h.height), h.layout())
+	pixels := &io.LimitedReader{R: d.Stream(h.pixelOffset), N: stored} // N counts what is not read
+	if err := read(m, pixels); err != nil {
 		return nil, err
+	}
+	end := max(h.end, d.File.Size()-pixels.N)
+
+	if h.paddingVaries {
+		d.NotePadding("BMP")
 	}
 	m.Meta = h.meta
 	if h.compression == compressionNone && m.Color == raster.RGBA && alphaIsAllZero(m.Pix()) {
@@ -38,7 +51,7 @@ func Decode(d *codec.Decoder) (*raster.Image, error) {
 		h.flaws.CoverIndexes(m)
 	}
 	h.flaws.Tell(d)
-	return m, d.AddTrailer(&m.Meta, "bmp", h.end)
+	return m, d.AddTrailer(&m.Meta, "bmp", end)
 }
 
 func alphaIsAllZero(rgba []byte) bool {
@@ -76,19 +89,12 @@ func (h *header) row(m *raster.Image, y int) []byte {
 }
 
 // readRows reads pixels that are not compressed.
-func (h *header) readRows(d *codec.Decoder) (*raster.Image, error) {
-	stride := rowStride(h.width, h.depth)
-	if d.File.Size()-h.pixelOffset < stride*h.height {
-		return nil, fault.ErrTruncated
-	}
-	m := raster.New(int(h.width), int(h.height), h.layout())
-	h.end = max(h.end, h.pixelOffset+stride*h.height)
-	rows := d.Stream(h.pixelOffset)
-	src := make([]byte, stride)
+func (h *header) readRows(m *raster.Image, rows io.Reader) error {
+	src := make([]byte, rowStride(h.width, h.depth))
 	var first, varying uint32 // the first 32-bit pixel, and the bits in which another differs from it
 	for y := range m.Height {
 		if err := raw.Fill(src, rows); err != nil {
-			return nil, err
+			return err
 		}
 		dst := h.row(m, y)
 		switch {
@@ -108,10 +114,8 @@ func (h *header) readRows(d *codec.Decoder) (*raster.Image, error) {
 		}
 	}
 	usedBits := h.masks.Red | h.masks.Green | h.masks.Blue | h.masks.Alpha
-	if varying&^usedBits != 0 {
-		d.NotePadding("BMP")
-	}
-	return m, nil
+	h.paddingVaries = varying&^usedBits != 0
+	return nil
 }
 
 // readMasked cuts a row's pixels into samples.
@@ -144,21 +148,10 @@ const (
 	rleJump       = 2 // two more bytes say how many columns and rows to skip
 )
 
-// readRuns decodes RLE4 and RLE8. A pixel that the runs skip takes colour 0.
-func (h *header) readRuns(d *codec.Decoder) (*raster.Image, error) {
-	if d.File.Size()-h.pixelOffset < 2 {
-		return nil, fault.ErrTruncated
-	}
-	m := raster.New(int(h.width), int(h.height), h.layout())
-	runs := &io.LimitedReader{R: d.Stream(h.pixelOffset), N: d.File.Size() - h.pixelOffset}
-	err := h.drawRuns(m, runs)
-	h.end = max(h.end, d.File.Size()-runs.N)
-	return m, err
-}
-
 const flawBrokenRuns = "some of the BMP's runs reach past the edge of the picture; left out that part"
 
-func (h *header) drawRuns(m *raster.Image, runs io.Reader) error {
+// readRuns decodes RLE4 and RLE8. A pixel that the runs skip takes colour 0.
+func (h *header) readRuns(m *raster.Image, runs io.Reader) error {
 	pair := make([]byte, 2)
 	packed := make([]byte, 256) // the longest run, with its padding
 	var x, y int64

@@ -10,33 +10,27 @@ import (
 // A Kind names a chunk for a person, who is told when it is left out.
 type Kind string
 
-// The kinds. Any other chunk is a kind of its own.
+// The kinds that a format may keep, and the one that needs no place.
 const (
-	kindMinor       Kind = "" // not worth a note
-	KindProfile     Kind = "colour profile"
-	kindColourSpace Kind = "colour space"
-	kindGamma       Kind = "gamma"
-	KindResolution  Kind = "resolution"
-	KindEXIF        Kind = "EXIF"
-	KindXMP         Kind = "XMP"
-	KindComment     Kind = "comment"
-	kindText        Kind = "text"
-	kindIPTC        Kind = "IPTC"
-	kindExtendedXMP Kind = "extended XMP"
-	kindSegment     Kind = "a JPEG's APP13 segment"
+	kindMinor      Kind = "" // not worth a note
+	KindProfile    Kind = "colour profile"
+	KindResolution Kind = "resolution"
+	KindEXIF       Kind = "EXIF"
+	KindXMP        Kind = "XMP"
+	KindComment    Kind = "comment"
 )
 
 var chunkKinds = map[string]Kind{
 	"iCCP":            KindProfile,
-	"cHRM":            kindColourSpace,
-	"cICP":            kindColourSpace,
-	"gAMA":            kindGamma,
+	"cHRM":            "colour space",
+	"cICP":            "colour space",
+	"gAMA":            "gamma",
 	"pHYs":            KindResolution,
 	"eXIf":            KindEXIF,
-	"tEXt":            kindText,
-	"zTXt":            kindText,
-	"iTXt":            kindText,
-	meta.SegmentChunk: kindSegment,
+	"tEXt":            "text",
+	"zTXt":            "text",
+	"iTXt":            "text",
+	meta.SegmentChunk: "a JPEG's APP13 segment",
 	"sRGB":            kindMinor, // it is what readers assume
 	"tIME":            kindMinor,
 }
@@ -47,9 +41,9 @@ func KindOf(c raster.Chunk) Kind {
 	_, isExtension := SegmentAfter(c, meta.MarkerExif, "")
 	switch {
 	case isResources, c.HasKeyword(meta.IPTCKeyword), c.HasKeyword(meta.ResourcesKeyword):
-		return kindIPTC
+		return "IPTC"
 	case isExtension:
-		return kindExtendedXMP
+		return "extended XMP"
 	case c.HasKeyword(meta.XMPKeyword):
 		return KindXMP
 	case c.HasKeyword(meta.CommentKeyword):

@@ -243,13 +243,6 @@ func (d Directory) Number(tag uint16, otherwise int64) int64 {
 	return list[0]
 }
 
-// Descriptive returns a copy with only the fields in DescriptiveTags.
-func (d Directory) Descriptive() Directory {
-	unwanted := func(f Field) bool { return !slices.Contains(DescriptiveTags, f.Tag) }
-	d.Fields = slices.DeleteFunc(slices.Clone(d.Fields), unwanted)
-	return d
-}
-
 // AllFields returns d's fields with those that were passed over at first, and the
 // tags of those that have no known type, are too large or are cut short.
 func (d Directory) AllFields() (fields []Field, unreadable []uint16) {

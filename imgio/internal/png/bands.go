@@ -52,12 +52,7 @@ func (p *reader) readBands(m *raster.Image, chunks []chunkRef) error {
 	bands := len(chunks) - 1
 	results := make([]bandResult, bands)
 	_ = parallel.Workers(p.Jobs, bands, func() parallel.Worker {
-		r := &bandReader{
-			bandRows: p.bandRows,
-			loader:   chunkLoader{file: p.File},
-			inflater: flate.NewReader(nil),
-			rows:     scanlines{image: m},
-		}
+		r := &bandReader{reader: p, inflater: flate.NewReader(nil), rows: scanlines{image: m}}
 		return func(band int) error {
 			results[band] = r.read(band, chunks[band])
 			return nil // the other bands may yet be salvaged
@@ -71,8 +66,7 @@ func (p *reader) readBands(m *raster.Image, chunks []chunkRef) error {
 		}
 		sum = sum.concat(result.sum, result.length)
 	}
-	loader := chunkLoader{file: p.File}
-	trailer, err := loader.load(chunks[bands])
+	trailer, err := p.load(chunks[bands], new([]byte))
 	if err != nil {
 		return err
 	}
@@ -84,8 +78,8 @@ func (p *reader) readBands(m *raster.Image, chunks []chunkRef) error {
 
 // A bandReader holds one goroutine's buffers.
 type bandReader struct {
-	bandRows int
-	loader   chunkLoader
+	*reader
+	chunk    []byte
 	inflater io.Reader
 	filtered []byte
 	rows     scanlines
@@ -93,7 +87,7 @@ type bandReader struct {
 
 // read stores as many of a band's rows as it can, even after an error.
 func (r *bandReader) read(band int, c chunkRef) bandResult {
-	data, loadErr := r.loader.load(c)
+	data, loadErr := r.load(c, &r.chunk)
 	if band == 0 {
 		if isZlibHeader(data) {
 			data = data[len(zlibHeader):]

@@ -14,23 +14,17 @@ import (
 	"example.com/scramble/internal/fault"
 )
 
-// A chunkLoader reads chunks of pixel data into one buffer.
-type chunkLoader struct {
-	file io.ReaderAt
-	buf  []byte
-}
-
-// load returns a chunk's compressed bytes, which last until the next call. It
+// load returns a chunk's compressed bytes, which last until buf is used again. It
 // returns them with the error if they are cut short or fail their checksum, so
 // that they can be salvaged.
-func (l *chunkLoader) load(c chunkRef) ([]byte, error) {
-	l.buf = raw.Resized(l.buf, chunkTypeSize+int(c.length)+chunkCRCSize)
-	n, err := l.file.ReadAt(l.buf, c.offset-chunkTypeSize)
-	short := n < len(l.buf)
+func (p *reader) load(c chunkRef, buf *[]byte) ([]byte, error) {
+	*buf = raw.Resized(*buf, chunkTypeSize+int(c.length)+chunkCRCSize)
+	n, err := p.File.ReadAt(*buf, c.offset-chunkTypeSize)
+	short := n < len(*buf)
 	if short && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
-	data, intact := checkChunk(l.buf)
+	data, intact := checkChunk(*buf)
 	if c.chunkType == "fdAT" {
 		data = data[sequenceSize:]
 	}
@@ -45,20 +39,20 @@ func (l *chunkLoader) load(c chunkRef) ([]byte, error) {
 
 // A chunkJoiner reads the chunks of a frame as one stream.
 type chunkJoiner struct {
-	loader  chunkLoader
-	chunks  []chunkRef // those not yet loaded
-	unread  []byte     // of the chunk that is loaded
-	salvage bool       // go on after a damaged chunk
-	err     error      // the first from the loader
+	*reader
+	chunks []chunkRef // those not yet loaded
+	buf    []byte
+	unread []byte // of the chunk that is loaded
+	err    error  // the first from loading
 }
 
 func (r *chunkJoiner) Read(dst []byte) (int, error) {
 	for len(r.unread) == 0 {
-		stopped := r.err != nil && !r.salvage
+		stopped := r.err != nil && !r.Salvage
 		if stopped || len(r.chunks) == 0 {
 			return 0, io.EOF
 		}
-		data, err := r.loader.load(r.chunks[0])
+		data, err := r.load(r.chunks[0], &r.buf)
 		r.chunks = r.chunks[1:]
 		r.unread = data
 		r.err = cmp.Or(r.err, err)
@@ -81,7 +75,7 @@ func (p *reader) readStream(m *raster.Image, chunks []chunkRef) error {
 		readSize = 64 << 10
 		buffers  = 4 // that go round between the two goroutines
 	)
-	source := &chunkJoiner{loader: chunkLoader{file: p.File}, chunks: chunks, salvage: p.Salvage}
+	source := &chunkJoiner{reader: p, chunks: chunks}
 	compressed := bufio.NewReaderSize(source, readSize)
 	var header [len(zlibHeader)]byte
 	_, err := io.ReadFull(compressed, header[:])

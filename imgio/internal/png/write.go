@@ -179,3 +179,12 @@ func (p *writer) beginPixelChunk(chunkType string, i int) []byte {
 	}
 	return head
 }
+
+// writeExtras writes the chunks that belong in a place.
+func (p *writer) writeExtras(place byte) {
+	for _, c := range p.image.Meta {
+		if inner, itsPlace, ok := c.PNGChunk(); ok && itsPlace == place {
+			p.writeChunk(inner.Type, inner.Data)
+		}
+	}
+}

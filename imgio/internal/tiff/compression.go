@@ -23,11 +23,11 @@ import (
 
 // refusedCompressions names the known kinds of compression that are not read.
 var refusedCompressions = map[int64]string{
-	compressionHuffman:   "modified Huffman",
-	compressionOldJPEG:   "old-style JPEG",
-	compressionLZMA:      "LZMA",
-	compressionZstandard: "Zstandard",
-	compressionWebP:      "WebP",
+	2:     "modified Huffman", // section 10
+	6:     "old-style JPEG",   // section 22
+	34925: "LZMA",
+	50000: "Zstandard",
+	50001: "WebP",
 }
 
 // readCompression sets the predictor, and refuses the blocks that open cannot read.

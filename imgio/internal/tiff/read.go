@@ -109,7 +109,10 @@ func readMetadata(page meta.Directory) raster.Metadata {
 	metadata.AddText(meta.CommentKeyword, page.Field(meta.TagDescription).Value)
 	metadata.AddResolution(meta.ResolutionOf(page, meta.TagXResolution), meta.ResolutionOf(page, meta.TagYResolution))
 
-	exif := page.Descriptive()
+	exif := page
+	exif.Fields = slices.DeleteFunc(slices.Clone(page.Fields), func(f meta.Field) bool {
+		return !slices.Contains(meta.DescriptiveTags, f.Tag)
+	})
 	onlySaysUpright := len(exif.Fields) == 1 && exif.Number(meta.TagOrientation, 0) == meta.TopLeft
 	if len(exif.Fields) > 0 && !onlySaysUpright {
 		metadata.Add("eXIf", exif.AsEXIF())

@@ -1,20 +1,15 @@
 package tiff
 
-// Values of meta.TagCompression.
+// The values of meta.TagCompression that are read.
 const (
 	compressionNone       = 1
-	compressionHuffman    = 2 // section 10
 	compressionFax3       = 3 // section 11
 	compressionFax4       = 4 // section 11
 	compressionLZW        = 5 // section 13
-	compressionOldJPEG    = 6 // section 22
 	compressionJPEG       = 7 // Technical Note 2
 	compressionDeflate    = 8
 	compressionPackBits   = 32773 // section 9
 	compressionOldDeflate = 32946
-	compressionLZMA       = 34925
-	compressionZstandard  = 50000
-	compressionWebP       = 50001
 )
 
 // Values of meta.TagPhotometric.
