@@ -2,9 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
-	"slices"
-	"time"
 
 	"example.com/scramble/cmd/internal/console"
 	"example.com/scramble/cmd/internal/seed"
@@ -15,26 +12,27 @@ import (
 // It is a count and no time, so that the seed determines the table.
 const hopelessWalks = 100_000
 
-// A tourScore sums up the runs of one method. A run that gives up counts with the
-// iterations that it made.
 type tourScore struct {
-	Method           knight.Method `json:"method"`
-	Runs             int           `json:"runs"`
-	Solved           int           `json:"solved"`
-	SuccessRate      float64       `json:"success_rate"`
-	MeanIterations   float64       `json:"mean_iterations"`
-	MedianIterations float64       `json:"median_iterations"`
-	MaxIterations    int64         `json:"max_iterations"`
-
-	timePerRun time.Duration
+	score
+	Mean   float64 `json:"mean_iterations"`
+	Median float64 `json:"median_iterations"`
+	Max    int64   `json:"max_iterations"`
 }
 
 // tableRuns measures one method, or all side by side.
 func (f *tourFlags) tableRuns(ctx context.Context) error {
 	f.seed.pickIfMissing(f.reporter)
-	scores, err := scoreEach(ctx, f.search.Method, tourMethods, f.scoreMethod)
-	if err != nil {
-		return err
+	var scores []tourScore
+	rows := [][]string{
+		{"method", "solved", "success", "mean iterations", "median iterations", "max iterations", "time per run"},
+	}
+	for _, method := range methodsToScore(f.search.Method, tourMethods) {
+		s, err := f.scoreMethod(ctx, method)
+		if err != nil {
+			return err
+		}
+		scores = append(scores, tourScore{score: s, Mean: s.meanEffort, Median: s.medianEffort, Max: s.maxEffort})
+		rows = append(rows, s.row())
 	}
 	if f.json {
 		board := f.search.Board
@@ -42,25 +40,10 @@ func (f *tourFlags) tableRuns(ctx context.Context) error {
 			"width": board.Width, "height": board.Height, "seed": f.seed.text, "methods": scores,
 		})
 	}
-
-	rows := [][]string{
-		{"method", "solved", "success", "mean iterations", "median iterations", "max iterations", "time per run"},
-	}
-	for _, score := range scores {
-		rows = append(rows, []string{
-			string(score.Method),
-			fmt.Sprintf("%d/%d", score.Solved, score.Runs),
-			fmt.Sprintf("%.1f%%", 100*score.SuccessRate),
-			fmt.Sprintf("%.1f", score.MeanIterations),
-			fmt.Sprintf("%.1f", score.MedianIterations),
-			fmt.Sprint(score.MaxIterations),
-			score.timePerRun.Round(time.Microsecond).String(),
-		})
-	}
 	return console.Print(console.Table(rows))
 }
 
-func (f *tourFlags) scoreMethod(ctx context.Context, method knight.Method) (tourScore, error) {
+func (f *tourFlags) scoreMethod(ctx context.Context, method knight.Method) (score, error) {
 	search := f.search
 	search.Method = method
 	search.MinMoves = search.Board.Area() // Nothing is logged.
@@ -68,30 +51,14 @@ func (f *tourFlags) scoreMethod(ctx context.Context, method knight.Method) (tour
 		search.MaxIterations = hopelessWalks
 		console.Warn("a random search is hopeless on %v, so each run stops after %d walks", search.Board, hopelessWalks)
 	}
-
-	runs := max(f.runs, 1)
-	score := tourScore{Runs: runs}
-	var iterations []int64
-	began := time.Now()
-	for run := range runs {
+	return scoreRuns(f.reporter, f.runs, func(run int) (attempt, error) {
 		search.Seed = seed.Rand(f.seed.text, run).Uint64()
 		limited, cancel := f.withTimeout(ctx)
+		defer cancel()
 		total, err := search.Run(limited, nil)
-		cancel()
-		if err == nil {
-			score.Solved++
-		} else if !gaveUp(err) {
-			return tourScore{}, err
+		if err != nil && !gaveUp(err) {
+			return attempt{}, err
 		}
-		score.Method = total.Method // The search picks one if none was named.
-		score.MeanIterations += float64(total.Iterations)
-		iterations = append(iterations, total.Iterations)
-		f.reporter.Progress("%s %s", console.ProgressBar(run+1, runs), total.Method)
-	}
-	score.timePerRun = time.Since(began) / time.Duration(runs)
-	score.SuccessRate = float64(score.Solved) / float64(runs)
-	score.MeanIterations /= float64(runs)
-	score.MedianIterations = median(iterations)
-	score.MaxIterations = slices.Max(iterations)
-	return score, nil
+		return attempt{method: string(total.Method), solved: err == nil, effort: total.Iterations}, nil
+	})
 }
