@@ -1,8 +1,6 @@
 package flags
 
 import (
-	"strings"
-
 	"github.com/urfave/cli/v2"
 
 	"example.com/scramble/cmd/internal/failure"
@@ -69,7 +67,7 @@ func (f *Flag) OptionalText(field *string, bare *bool) {
 		}
 		return text, nil
 	})
-	f.declared = optionalFlag{f.asText()}
+	f.declared = optionalFlag{f.declared.(*cli.StringFlag)}
 }
 
 // Texts binds a flag that may be repeated.
@@ -91,7 +89,7 @@ func Parsed[T any](f *Flag, field *T, parse func(text string) (T, error)) {
 // EachParsed binds a flag that may be repeated, and whose values are read by parse.
 func EachParsed[T any](f *Flag, field *[]T, parse func(text string) (T, error)) {
 	f.field = field
-	f.declared = f.asTexts()
+	f.declared = &cli.StringSliceFlag{Name: f.name, Aliases: f.aliases, Usage: f.usage + "; repeatable", KeepSpace: true}
 	f.read = func(line *cli.Context) error {
 		for _, text := range line.StringSlice(f.name) {
 			value, err := parse(text)
@@ -108,28 +106,9 @@ func EachParsed[T any](f *Flag, field *[]T, parse func(text string) (T, error)) 
 // because its own numbers read 010 as 8 and refuse 5e8.
 func bind[T any](f *Flag, field *T, parse func(text string) (T, error)) {
 	f.field = field
-	f.declared = f.asText()
+	f.declared = &cli.StringFlag{Name: f.name, Aliases: f.aliases, Usage: f.usage}
 	f.read = func(line *cli.Context) (err error) {
 		*field, err = parse(line.String(f.name))
 		return err
 	}
-}
-
-func (f *Flag) asText() *cli.StringFlag {
-	return &cli.StringFlag{Name: f.name, Aliases: f.aliases, Usage: f.usage, TakesFile: f.takesPath()}
-}
-
-func (f *Flag) asTexts() *cli.StringSliceFlag {
-	return &cli.StringSliceFlag{
-		Name:      f.name,
-		Aliases:   f.aliases,
-		Usage:     f.usage + "; repeatable",
-		TakesFile: f.takesPath(),
-		KeepSpace: true,
-	}
-}
-
-// takesPath reports whether a shell should complete the value as a path.
-func (f *Flag) takesPath() bool {
-	return strings.Contains(f.usage, "`FILE`") || strings.Contains(f.usage, "`DIR`")
 }

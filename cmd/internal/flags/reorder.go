@@ -79,7 +79,8 @@ func (l *commandLine) reorder(args []string) ([]string, error) {
 		}
 		flag := findFlag(l.command.Flags, given.spelling)
 		if flag == nil {
-			return nil, failure.Usagef("unknown flag %s%s", given.spelling, suggestFlag(l.command, given.spelling))
+			suggestion := suggest("--", FlagNames(l.command), withoutDashes(given.spelling))
+			return nil, failure.Usagef("unknown flag %s%s", given.spelling, suggestion)
 		}
 		value, err := given.valueFor(flag)
 		if err != nil {

@@ -110,25 +110,20 @@ func (s *Set) read(line *cli.Context, operands []string) error {
 			return failure.Usagef("--%s and --%s cannot be used together", c.first.name, c.second.name)
 		}
 	}
-	for _, flag := range s.readingOrder() {
-		if flag.read == nil || !line.IsSet(flag.name) {
-			continue
+	var first, rest []*Flag
+	for _, flag := range s.flags {
+		switch {
+		case flag.read == nil || !line.IsSet(flag.name):
+		case flag.readFirst:
+			first = append(first, flag)
+		default:
+			rest = append(rest, flag)
 		}
+	}
+	for _, flag := range slices.Concat(first, rest) {
 		if err := flag.read(line); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-func (s *Set) readingOrder() []*Flag {
-	var first, rest []*Flag
-	for _, flag := range s.flags {
-		if flag.readFirst {
-			first = append(first, flag)
-		} else {
-			rest = append(rest, flag)
-		}
-	}
-	return slices.Concat(first, rest)
 }

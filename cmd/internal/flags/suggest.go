@@ -23,10 +23,6 @@ func SubcommandNames(command *cli.Command) []string {
 	return names
 }
 
-func suggestFlag(command *cli.Command, spelling string) string {
-	return suggest("--", FlagNames(command), withoutDashes(spelling))
-}
-
 func suggestCommand(parent *cli.Command, typed string) string {
 	return suggest("", SubcommandNames(parent), typed)
 }
