@@ -41,8 +41,6 @@ Examples:
 	})
 }
 
-const usualAlpha = 0.05
-
 type analyzeFlags struct {
 	workspace
 	json, csv, latex bool
@@ -54,7 +52,7 @@ type analyzeFlags struct {
 }
 
 func (f *analyzeFlags) Declare(set *flags.Set) {
-	f.alpha = usualAlpha
+	f.alpha = 0.05
 	set.Operands(1, flags.Many)
 	declareJSON(set, &f.json)
 	set.Flag("csv", "print one row for each figure, or in a table for each image").Toggle(&f.csv)

@@ -28,13 +28,11 @@ func numberFigure(key, heading string, value analysis.Value, decimals int) figur
 	return figure{key: key, heading: heading, exact: value.Text(allDecimals), rounded: value.Text(decimals)}
 }
 
-func testFigure(key, heading string, passed bool) figure {
-	result := "fail"
-	if passed {
-		result = "pass"
-	}
-	return figure{key: key, heading: heading, exact: result, rounded: result}
+func textFigure(key, heading, text string) figure {
+	return figure{key: key, heading: heading, exact: text, rounded: text}
 }
+
+var testResults = map[bool]string{true: "pass", false: "fail"}
 
 // channelFigures are the figures of one channel: a row in text, and many in CSV.
 type channelFigures struct {
@@ -44,7 +42,7 @@ type channelFigures struct {
 
 // likeNoiseFigure avoids the word "fail", since a plain picture is not meant to be like noise.
 func likeNoiseFigure(passed *bool) figure {
-	f := figure{key: "local_entropy_pass", heading: "like noise", exact: "undefined", rounded: "undefined"}
+	f := textFigure("local_entropy_pass", "like noise", "undefined")
 	if passed != nil {
 		f.exact = strconv.FormatBool(*passed)
 		f.rounded = map[bool]string{true: "yes", false: "no"}[*passed]
@@ -104,8 +102,8 @@ func comparisonFigures(compared *comparison, withTests bool) []channelFigures {
 	for _, c := range append(slices.Clone(compared.Channels), compared.All) {
 		figures := differenceFigures(c)
 		if withTests {
-			figures = append(figures, testFigure("npcr_test", "NPCR test", c.NPCRPass))
-			figures = append(figures, testFigure("uaci_test", "UACI test", c.UACIPass))
+			figures = append(figures, textFigure("npcr_test", "NPCR test", testResults[c.NPCRPass]))
+			figures = append(figures, textFigure("uaci_test", "UACI test", testResults[c.UACIPass]))
 		}
 		all = append(all, channelFigures{channel: c.Name, figures: figures})
 	}
@@ -122,12 +120,9 @@ func forReading(f figure) (heading, value string) { return f.heading, f.rounded 
 func (m measurements) rowForEach(word wording) [][]string {
 	var rows []channelFigures
 	for _, image := range m.Images {
-		width, height := strconv.Itoa(image.Width), strconv.Itoa(image.Height)
-		figures := []figure{
-			{key: "width", heading: "width", exact: width, rounded: width},
-			{key: "height", heading: "height", exact: height, rounded: height},
-		}
-		figures = append(figures, image.All.figures().figures...)
+		width := textFigure("width", "width", strconv.Itoa(image.Width))
+		height := textFigure("height", "height", strconv.Itoa(image.Height))
+		figures := append([]figure{width, height}, image.All.figures().figures...)
 		if m.Reference != "" {
 			figures = append(figures, referenceFigures(image.Comparison)...)
 		}
@@ -139,13 +134,20 @@ func (m measurements) rowForEach(word wording) [][]string {
 // csvRows has a row for each figure.
 func (m measurements) csvRows() [][]string {
 	rows := [][]string{{"image", "channel", "statistic", "value"}}
+	add := func(subject string, channels []channelFigures) {
+		for _, c := range channels {
+			for _, f := range c.figures {
+				rows = append(rows, []string{subject, c.channel, f.key, f.exact})
+			}
+		}
+	}
 	for _, image := range m.Images {
-		rows = append(rows, figureRows(image.File, imageFigures(image))...)
+		add(image.File, imageFigures(image))
 	}
 	if m.Comparison == nil {
 		return rows
 	}
-	rows = append(rows, figureRows("comparison", comparisonFigures(m.Comparison, true))...)
+	add("comparison", comparisonFigures(m.Comparison, true))
 	critical := m.Comparison.Critical
 	return append(rows,
 		[]string{"comparison", "all", "npcr_min", critical.NPCRMin.Text(allDecimals)},
@@ -153,16 +155,6 @@ func (m measurements) csvRows() [][]string {
 		[]string{"comparison", "all", "uaci_max", critical.UACIMax.Text(allDecimals)},
 		[]string{"comparison", "all", "tests_apply", strconv.FormatBool(m.Comparison.TestsApply)},
 	)
-}
-
-func figureRows(subject string, channels []channelFigures) [][]string {
-	var rows [][]string
-	for _, c := range channels {
-		for _, f := range c.figures {
-			rows = append(rows, []string{subject, c.channel, f.key, f.exact})
-		}
-	}
-	return rows
 }
 
 type titledTable struct {

@@ -50,19 +50,11 @@ func (f *attackFlags) declareShared(set *flags.Set) {
 	f.declareForceAndQuiet(set)
 }
 
-func (f *attackFlags) outputName(victim string) string {
-	switch {
-	case f.output != "":
-		return f.output
-	case victim == files.Stdio:
-		return files.Stdio
-	}
-	return strings.TrimSuffix(files.Stem(victim), ".scrambled") + ".attacked.png"
-}
-
-// readImages reads the operands, and refuses a bad output before the attack begins.
+// readImages reads the operands. It names the output, and refuses a bad one before the attack begins.
 func (f *attackFlags) readImages(operands []string) (victim *imgio.Image, others []*imgio.Image, err error) {
-	if f.json && f.outputName(operands[0]) == files.Stdio {
+	usualName := strings.TrimSuffix(files.Stem(operands[0]), ".scrambled") + ".attacked.png"
+	f.output = outputFor(operands[0], f.output, usualName)
+	if f.json && f.output == files.Stdio {
 		return nil, nil, failure.Usagef("--json and the image cannot both go to standard output")
 	}
 	var images []*imgio.Image
@@ -73,16 +65,15 @@ func (f *attackFlags) readImages(operands []string) (victim *imgio.Image, others
 		}
 		images = append(images, m)
 	}
-	return images[0], images[1:], f.guard.CheckOutputs(f.outputName(operands[0]))
+	return images[0], images[1:], f.guard.CheckOutputs(f.output)
 }
 
 // writeResult saves the restored victim, and says what was achieved.
 func (f *attackFlags) writeResult(operands []string, restored *imgio.Image, achieved string) error {
-	name := f.outputName(operands[0])
-	if err := writeImage(&f.guard, name, restored, operands...); err != nil {
+	if err := writeImage(&f.guard, f.output, restored, operands...); err != nil {
 		return err
 	}
-	f.reporter.Say("%s → %s", achieved, files.OutputName(name))
+	f.reporter.Say("%s → %s", achieved, files.OutputName(f.output))
 	return nil
 }
 

@@ -3,13 +3,12 @@ package main
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 
 	"github.com/urfave/cli/v2"
 
 	"example.com/scramble/cmd/internal/failure"
-	"example.com/scramble/cmd/internal/files"
 	"example.com/scramble/cmd/internal/flags"
+	"example.com/scramble/cmd/internal/report"
 	"example.com/scramble/internal/english"
 	"example.com/scramble/knight"
 	"example.com/scramble/permute/attack"
@@ -43,21 +42,12 @@ func (f *attackProbesFlags) Run(context.Context, []string) error {
 	if f.size == (knight.Board{}) || f.outDir == "" {
 		return failure.Usagef("--size WxH and --out-dir DIR are both needed")
 	}
-	probes := attack.Probes(f.size.Width, f.size.Height)
-	var names []string
-	for i := range probes {
-		names = append(names, filepath.Join(f.outDir, fmt.Sprintf("probe-%d.png", i+1)))
+	var probes []report.File
+	for i, probe := range attack.Probes(f.size.Width, f.size.Height) {
+		probes = append(probes, report.PNGFile(fmt.Sprintf("probe-%d.png", i+1), probe))
 	}
-	if err := f.guard.CheckOutputs(names...); err != nil {
+	if err := writeFolder(&f.guard, f.outDir, probes, nil); err != nil {
 		return err
-	}
-	if err := files.MakeFolder(f.outDir); err != nil {
-		return err
-	}
-	for i, probe := range probes {
-		if err := writeImage(&f.guard, names[i], probe); err != nil {
-			return err
-		}
 	}
 	written := english.Count(len(probes), "probe")
 	f.reporter.Say("wrote %s to %s; have them scrambled as the victim was, as with --scheme default", written, f.outDir)

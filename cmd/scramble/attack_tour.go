@@ -70,10 +70,10 @@ func (f *attackTourFlags) Run(ctx context.Context, operands []string) error {
 	if err := f.writeResult(operands, found.Restored, achieved); err != nil {
 		return err
 	}
-	return f.printTour(found, operands[0])
+	return f.printTour(found)
 }
 
-func (f *attackTourFlags) printTour(found attack.FoundTour, victim string) error {
+func (f *attackTourFlags) printTour(found attack.FoundTour) error {
 	if f.json {
 		return f.printJSON(map[string]any{
 			"block": found.Tour.Board.Width, "tour": squaresJSON(found.Tour), "doubt": found.Doubt,
@@ -84,7 +84,7 @@ func (f *attackTourFlags) printTour(found attack.FoundTour, victim string) error
 		squares = append(squares, found.Tour.Board.Square(index).String())
 	}
 	line := strings.Join(squares, " ") + "\n"
-	if f.outputName(victim) == files.Stdio {
+	if f.output == files.Stdio {
 		console.Show(line)
 		return nil
 	}

@@ -37,6 +37,14 @@ func decodeStill(r io.Reader, name string, how imageFlags) (*imgio.Image, error)
 	return m, err
 }
 
+// outputFor returns the output that was asked for. Without one, standard input leads to standard output.
+func outputFor(input, asked, usualName string) string {
+	if input == files.Stdio {
+		usualName = files.Stdio
+	}
+	return cmp.Or(asked, usualName)
+}
+
 // writeImage picks the format by the extension. A name without one gets PNG.
 func writeImage(guard *files.Guard, name string, m *imgio.Image, sources ...string) error {
 	format, err := imgio.ParseFormat(cmp.Or(filepath.Ext(name), string(imgio.PNG)))

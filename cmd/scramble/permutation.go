@@ -85,8 +85,7 @@ func (f *permutationFlags) Run(context.Context, []string) error {
 	}
 	// The permutation does all that the key does, so it is as private as the key's file.
 	write := func(w io.Writer) error { return f.writeIndexes(w, indexes) }
-	err = f.guard.Write(f.output, write, f.source.SeedFile, f.source.TourFile)
-	if err != nil {
+	if err := f.guard.Write(f.output, write, f.source.SeedFile, f.source.TourFile); err != nil {
 		return err
 	}
 	f.reporter.Say("wrote the permutation of %v pixels to %s (%v)", f.size, files.OutputName(f.output), scheme)
@@ -114,25 +113,20 @@ func (f *permutationFlags) check(scheme permute.Scheme) error {
 
 func (f *permutationFlags) writeIndexes(w io.Writer, indexes []int32) error {
 	out := bufio.NewWriterSize(w, 1<<16) // It keeps its first error for Flush.
-	appendIndex := appendCSVIndex
-	if files.Extension(f.output) == ".npy" {
+	isNPY := files.Extension(f.output) == ".npy"
+	if isNPY {
 		_, _ = out.Write(npy.VectorHeader(len(indexes)))
-		appendIndex = appendNPYIndex
 	}
 	for _, index := range indexes {
 		if f.oneBased {
 			index++
 		}
-		_, _ = out.Write(appendIndex(out.AvailableBuffer(), index))
+		if isNPY {
+			_, _ = out.Write(binary.LittleEndian.AppendUint32(out.AvailableBuffer(), uint32(index)))
+		} else {
+			digits := strconv.AppendInt(out.AvailableBuffer(), int64(index), 10)
+			_, _ = out.Write(append(digits, '\n'))
+		}
 	}
 	return out.Flush()
-}
-
-func appendCSVIndex(data []byte, index int32) []byte {
-	data = strconv.AppendInt(data, int64(index), 10)
-	return append(data, '\n')
-}
-
-func appendNPYIndex(data []byte, index int32) []byte {
-	return binary.LittleEndian.AppendUint32(data, uint32(index))
 }

@@ -129,11 +129,6 @@ func (f *queensFlags) draw(recording *draw.Recording, result queens.Result) erro
 	}
 	startWasGiven := f.solver.Start != nil
 	scenes := recording.Diagrams(result, startWasGiven)
-	return f.writeDiagrams(scenes[:])
-}
-
-// writeDiagrams takes the scenes in the order of draw.DiagramNames.
-func (f *queensFlags) writeDiagrams(scenes []*draw.Scene) error {
 	if err := files.MakeFolder(f.diagramsDir); err != nil {
 		return err
 	}

@@ -74,7 +74,7 @@ func (f *reportFlags) Declare(set *flags.Set) {
 func (f *reportFlags) Run(ctx context.Context, operands []string) error {
 	defer f.program.cipher.Close()
 	input := operands[0]
-	output := f.outputName(input)
+	output := outputFor(input, f.output, files.Stem(input)+".report.html")
 	request, err := f.request(operands, output)
 	if err != nil {
 		return err
@@ -230,14 +230,4 @@ func (f *reportFlags) seed(operands []string) (string, error) {
 		return "42", nil
 	}
 	return f.source.Seed(&f.guard, operands)
-}
-
-func (f *reportFlags) outputName(input string) string {
-	switch {
-	case f.output != "":
-		return f.output
-	case input == files.Stdio:
-		return files.Stdio
-	}
-	return files.Stem(input) + ".report.html"
 }

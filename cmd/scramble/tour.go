@@ -131,10 +131,15 @@ func (f *tourFlags) Run(ctx context.Context, _ []string) error {
 		warnIgnored("--min-moves", "only --method random logs walks that are not complete")
 	}
 	reportErr := f.report(found)
+	if errors.Is(searchErr, context.Canceled) {
+		return searchErr
+	}
 	var drawErr, chartErr error
-	if !errors.Is(searchErr, context.Canceled) {
-		drawErr = f.draw(found.last)
-		chartErr = f.chart(found.Summary)
+	if found.last.Squares != nil {
+		drawErr = f.drawings.write(&f.guard, func() *draw.Scene { return draw.Tour(found.last) })
+	}
+	if f.chartName != "" && found.Iterations > 0 {
+		chartErr = writeScene(&f.guard, f.chartName, draw.WalkLengths(f.search.Board, found.Summary))
 	}
 	return cmp.Or(searchErr, reportErr, drawErr, chartErr)
 }
@@ -206,7 +211,7 @@ func (f *tourFlags) runSearch(ctx context.Context, log *tourLog) (tourResult, er
 
 	var found tourResult
 	matrices := newMatrixFile(&f.guard, f.matrixName)
-	defer matrices.discard()
+	defer matrices.output.Discard()
 	record := func(walk knight.Walk) error {
 		if err := log.add(walk); err != nil {
 			return err
@@ -245,18 +250,4 @@ func (f *tourFlags) explainGivingUp(err error) error {
 		return failure.WithHint(err, hint)
 	}
 	return err
-}
-
-func (f *tourFlags) draw(tour knight.Walk) error {
-	if tour.Squares == nil {
-		return nil
-	}
-	return f.drawings.write(&f.guard, func() *draw.Scene { return draw.Tour(tour) })
-}
-
-func (f *tourFlags) chart(total knight.Summary) error {
-	if f.chartName == "" || total.Iterations == 0 {
-		return nil
-	}
-	return writeScene(&f.guard, f.chartName, draw.WalkLengths(f.search.Board, total))
 }

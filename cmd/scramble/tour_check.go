@@ -141,7 +141,7 @@ func (f *tourCheckFlags) writeMatrices(log knight.Log, input string) error {
 		walks = []knight.Walk{log.Longest}
 	}
 	matrices := newMatrixFile(&f.guard, f.matrixName, input)
-	defer matrices.discard()
+	defer matrices.output.Discard()
 	for _, walk := range walks {
 		if err := matrices.add(walk); err != nil {
 			return err

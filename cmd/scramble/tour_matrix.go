@@ -56,8 +56,6 @@ func (m *matrixFile) commit() error {
 	return m.output.Commit(m.name)
 }
 
-func (m *matrixFile) discard() { m.output.Discard() }
-
 // A matrixStyle is what stands around the numbers of a matrix.
 type matrixStyle struct {
 	opening, between, rowEnd, closing string

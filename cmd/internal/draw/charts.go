@@ -20,12 +20,8 @@ var channelColours = map[string]color.NRGBA{"gray": ink, "red": red, "green": gr
 func Histogram(title string, channels []analysis.Channel) *Scene {
 	const height, lineWidth = 130, 1.2
 
-	type series struct {
-		colour color.NRGBA
-		bins   []int
-	}
-	var all []series
-	var counts []int
+	var colours []color.NRGBA
+	var counts []int // the bins of one channel after another
 	for _, channel := range channels {
 		if channel.Name == "alpha" {
 			continue
@@ -35,7 +31,7 @@ func Histogram(title string, channels []analysis.Channel) *Scene {
 			bins[value*levels/len(channel.Histogram)] += count
 		}
 		counts = append(counts, bins...)
-		all = append(all, series{colour: channelColours[channel.Name], bins: bins})
+		colours = append(colours, channelColours[channel.Name])
 	}
 
 	values := axis{name: "value", top: float64(len(channels[0].Histogram) - 1), samples: true}
@@ -44,13 +40,13 @@ func Histogram(title string, channels []analysis.Channel) *Scene {
 	if fullest := slices.Max(counts); fullest > top {
 		c.note("cut off: the peak is " + strconv.Itoa(fullest))
 	}
-	for _, s := range all {
+	for i, colour := range colours {
 		points := make([]Point, levels)
-		for bin, count := range s.bins {
+		for bin, count := range counts[i*levels:][:levels] {
 			share := min(float64(count)/float64(top), 1)
 			points[bin] = chartCorner.plus(pt(float64(bin)+0.5, height*(1-share)))
 		}
-		c.line(lineWidth, s.colour, points...)
+		c.line(lineWidth, colour, points...)
 	}
 	return c.Scene
 }
@@ -79,12 +75,12 @@ type Direction struct {
 	neighbour string
 }
 
-// The directions that papers plot.
-var (
-	Horizontal = Direction{Name: "horizontal", dx: 1, neighbour: "(x + 1, y)"}
-	Vertical   = Direction{Name: "vertical", dy: 1, neighbour: "(x, y + 1)"}
-	Diagonal   = Direction{Name: "diagonal", dx: 1, dy: 1, neighbour: "(x + 1, y + 1)"}
-)
+// Directions are those that papers plot.
+var Directions = []Direction{
+	{Name: "horizontal", dx: 1, neighbour: "(x + 1, y)"},
+	{Name: "vertical", dy: 1, neighbour: "(x, y + 1)"},
+	{Name: "diagonal", dx: 1, dy: 1, neighbour: "(x + 1, y + 1)"},
+}
 
 // Scatter plots the first channel of every pixel against that of its neighbour. Darker
 // points stand for more pairs.

@@ -17,10 +17,18 @@ var DiagramNames = [8]string{
 // first board was not a random one.
 func (r *Recording) Diagrams(result queens.Result, given bool) [8]*Scene {
 	first := r.moments[0]
+	origin := "Random"
+	switch {
+	case given:
+		origin = "Given"
+	case result.Method == queens.Swap:
+		origin = "Greedy"
+	}
 	initial := panel{
-		title:    initialTitle(result.Method, given),
+		title:    "Initial " + origin + " Configuration",
 		subtitle: "One queen in each row",
 		board:    first.board,
+		noArrows: true,
 	}
 	conflicts := totalPanel(first, "An arrow joins each attacking pair")
 	selected, moved, updated := r.movePanels(result.Method)
@@ -33,21 +41,10 @@ func (r *Recording) Diagrams(result queens.Result, given bool) [8]*Scene {
 	return [8]*Scene(append(steps, process, final, all))
 }
 
-func initialTitle(method queens.Method, given bool) string {
-	switch {
-	case given:
-		return "Initial Given Configuration"
-	case method == queens.Swap:
-		return "Initial Greedy Configuration"
-	default:
-		return "Initial Random Configuration"
-	}
-}
-
 // totalPanel shows a board under the number of its conflicts.
 func totalPanel(m moment, subtitle string) panel {
 	title := fmt.Sprintf("Total Conflicts = %d", m.Conflicts)
-	return panel{title: title, subtitle: subtitle, board: m.board, arrows: true}
+	return panel{title: title, subtitle: subtitle, board: m.board}
 }
 
 // movePanels show the first improving move: before it, during it and after it.
@@ -62,18 +59,16 @@ func (r *Recording) movePanels(method queens.Method) (selected, moved, updated p
 		title:    "Select a Random Queen for Movement",
 		subtitle: fmt.Sprintf("Step %d: row %d", m.Number, m.Row),
 		board:    m.before,
-		arrows:   true,
 		chosen:   []int{m.Row},
 	}
-	if r.movesWithoutGain > 0 {
-		selected.subtitle += fmt.Sprintf(", after %s with no gain", english.Count(r.movesWithoutGain, "move"))
+	if withoutGain := m.moves - 1; withoutGain > 0 {
+		selected.subtitle += fmt.Sprintf(", after %s with no gain", english.Count(withoutGain, "move"))
 	}
 	moved = panel{
 		title:    "Move Queen to Reduce Conflicts",
 		subtitle: fmt.Sprintf("Row %d: from column %d to column %d", m.Row, m.From, m.To),
 		board:    m.board,
 		before:   m.before,
-		arrows:   true,
 	}
 
 	// Those words describe annealing. The other methods choose or move in other ways.
@@ -97,8 +92,8 @@ func noMovePanels(first moment) (selected, moved, updated panel) {
 	if first.Conflicts == 0 {
 		why = "The first board is already a solution"
 	}
-	selected = panel{title: "No Queen to Select", subtitle: why, board: first.board}
-	moved = panel{title: "No Improving Move", subtitle: why, board: first.board, arrows: true}
+	selected = panel{title: "No Queen to Select", subtitle: why, board: first.board, noArrows: true}
+	moved = panel{title: "No Improving Move", subtitle: why, board: first.board}
 	return selected, moved, totalPanel(first, "The first board, unchanged")
 }
 
@@ -122,7 +117,6 @@ func (r *Recording) process(result queens.Result) *Scene {
 		title:    "Final Solution",
 		subtitle: fmt.Sprintf("After %s: %s", effort(result), english.Count(result.Conflicts, "conflict")),
 		board:    result.Placement,
-		arrows:   true,
 	}
 	if result.Conflicts > 0 {
 		end.title = "Best Board Found"
@@ -147,7 +141,7 @@ func (r *Recording) process(result queens.Result) *Scene {
 // stepPanel shows a board with the number of its step and of its conflicts.
 func stepPanel(title string, m moment) panel {
 	subtitle := fmt.Sprintf("Step %d: %s", m.Number, english.Count(m.Conflicts, "conflict"))
-	return panel{title: title, subtitle: subtitle, board: m.board, arrows: true}
+	return panel{title: title, subtitle: subtitle, board: m.board}
 }
 
 // sheet lays the diagrams out at 16:9, the five steps above the other two.

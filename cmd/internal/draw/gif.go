@@ -24,7 +24,8 @@ const (
 // GIF writes the scene as an animation that rests on its last step.
 func (s *Scene) GIF(w io.Writer) error {
 	p := newPainter(1)
-	colours := newQuantiser(p.paint(s, 0), p.paint(s, s.Steps/2), p.paint(s, s.lastStep()))
+	palette := commonColours(p.paint(s, 0), p.paint(s, s.Steps/2), p.paint(s, s.lastStep()))
+	colours := quantiser{palette: palette, nearest: map[color.RGBA]uint8{}}
 	frames := min(s.Steps, maxFrames)
 	delay := min(max(playingTime/frames, minDelay), maxDelay)
 
@@ -71,11 +72,6 @@ type quantiser struct {
 	nearest map[color.RGBA]uint8 // the answers so far, since a search of the palette is slow
 }
 
-// newQuantiser chooses a palette that suits the samples.
-func newQuantiser(samples ...*image.RGBA) quantiser {
-	return quantiser{palette: commonColours(samples), nearest: map[color.RGBA]uint8{}}
-}
-
 func (q quantiser) convert(m *image.RGBA) *image.Paletted {
 	out := image.NewPaletted(m.Rect, q.palette)
 
@@ -104,7 +100,7 @@ func (q quantiser) indexOf(colour color.RGBA) uint8 {
 
 // commonColours returns up to 256 colours: the commonest of each small cube of
 // colour space, commonest first.
-func commonColours(samples []*image.RGBA) color.Palette {
+func commonColours(samples ...*image.RGBA) color.Palette {
 	const maxColours, cubeSide = 256, 12
 
 	counts := map[color.RGBA]int{}

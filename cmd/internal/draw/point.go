@@ -26,3 +26,12 @@ func (p Point) unit() Point {
 func (p Point) towards(q Point, distance float64) Point {
 	return p.plus(q.minus(p).unit().times(distance))
 }
+
+func regularPolygon(centre Point, radius float64, sides int) []Point {
+	corners := make([]Point, sides)
+	for i := range corners {
+		sin, cos := math.Sincos(2 * math.Pi * float64(i) / float64(sides))
+		corners[i] = centre.plus(pt(cos, sin).times(radius))
+	}
+	return corners
+}

@@ -16,19 +16,15 @@ const panelWidth, panelHeight = 480, 520
 
 // Queens draws a board with its conflicts.
 func Queens(p queens.Placement) *Scene {
-	return panel{
-		title:    english.Count(len(p), "queen"),
-		subtitle: english.Count(p.Conflicts(), "conflict"),
-		board:    p,
-		arrows:   true,
-	}.scene()
+	title := english.Count(len(p), "queen")
+	return panel{title: title, subtitle: english.Count(p.Conflicts(), "conflict"), board: p}.scene()
 }
 
 // A panel is one board of queens with its marks.
 type panel struct {
 	title, subtitle string
 	board           queens.Placement
-	arrows          bool             // An arrow joins each attacking pair.
+	noArrows        bool             // Otherwise an arrow joins each attacking pair.
 	chosen          []int            // These rows' queens are circled.
 	before          queens.Placement // Queens that stood elsewhere here are green.
 }
@@ -40,7 +36,7 @@ func finalPanel(r queens.Result) panel {
 		title = "No Solution Found – Best Board Has " + english.Count(r.Conflicts, "Conflict")
 	}
 	subtitle := fmt.Sprintf("%s, after %s", r.Method, effort(r))
-	return panel{title: title, subtitle: subtitle, board: r.Placement, arrows: true}
+	return panel{title: title, subtitle: subtitle, board: r.Placement}
 }
 
 // effort says how long a search took, as in "12 steps in 1 trial".
@@ -99,7 +95,7 @@ func (p panel) drawPieces(s *Scene) {
 			d.move(g.centre(from, row), d.queen(row))
 		}
 	}
-	if p.arrows {
+	if !p.noArrows {
 		for upper, lower := range p.board.Attacks() {
 			d.arrow(d.queen(upper), d.queen(lower), d.bow(upper, lower))
 		}

@@ -5,7 +5,6 @@ import (
 	"image/color"
 	"io"
 	"math"
-	"sync"
 
 	xdraw "golang.org/x/image/draw"
 	"golang.org/x/image/font"
@@ -24,18 +23,6 @@ func (s *Scene) PNG(w io.Writer) error {
 	const scale = 2
 	canvas := newPainter(scale).paint(s, s.lastStep())
 	return imgio.Encode(w, imgio.FromStd(canvas), nil)
-}
-
-var (
-	regularFont = parseOnce(goregular.TTF)
-	boldFont    = parseOnce(gobold.TTF)
-)
-
-func parseOnce(ttf []byte) func() *opentype.Font {
-	return sync.OnceValue(func() *opentype.Font {
-		parsed, _ := opentype.Parse(ttf) // The fonts are compiled in, and valid.
-		return parsed
-	})
 }
 
 type faceKey struct {
@@ -125,12 +112,7 @@ func (p *painter) boxAround(outlines [][]Point) image.Rectangle {
 // circle returns a polygon with enough corners to look round.
 func circle(centre Point, radius float64) []Point {
 	const minCorners = 8
-	corners := make([]Point, minCorners+int(2*radius))
-	for i := range corners {
-		sin, cos := math.Sincos(2 * math.Pi * float64(i) / float64(len(corners)))
-		corners[i] = centre.plus(pt(cos, sin).times(radius))
-	}
-	return corners
+	return regularPolygon(centre, radius, minCorners+int(2*radius))
 }
 
 // stroke returns the outlines of a line: a rectangle for each piece and, if the
@@ -169,13 +151,15 @@ func (p *painter) face(key faceKey) font.Face {
 	if face, ok := p.faces[key]; ok {
 		return face
 	}
-	typeface := regularFont
+	ttf := goregular.TTF
 	if key.bold {
-		typeface = boldFont
+		ttf = gobold.TTF
 	}
+	typeface, _ := opentype.Parse(ttf) // The fonts are compiled in, and valid.
+
 	// At 72 dots an inch, a point is a pixel.
 	options := &opentype.FaceOptions{Size: key.size * p.scale, DPI: 72}
-	face, _ := opentype.NewFace(typeface(), options) // It never fails.
+	face, _ := opentype.NewFace(typeface, options) // It never fails.
 	p.faces[key] = face
 	return face
 }

@@ -27,8 +27,6 @@ type Recording struct {
 	// These are of the first trial, and nil if it had no such moment.
 	improved *moment // the first with fewer conflicts than the first board
 	halfway  *moment // the first with at most half as many, short of a solution
-
-	movesWithoutGain int // before improved
 }
 
 // Observe is for [queens.Solver.Observe].
@@ -77,7 +75,6 @@ func (r *Recording) noteProgress(m *moment) {
 	}
 	if r.improved == nil {
 		r.improved = m
-		r.movesWithoutGain = r.seen - 1 // The first board was no move.
 	}
 	if r.halfway == nil && m.Conflicts > 0 && 2*m.Conflicts <= atFirst {
 		r.halfway = m
@@ -108,7 +105,6 @@ func (r *Recording) Animation(result queens.Result) *Scene {
 			subtitle: fmt.Sprintf("Trial %d, step %d", m.Trial, m.Number),
 			board:    m.board,
 			before:   m.before,
-			arrows:   true,
 		}.drawPieces(s)
 	}
 	s.during(len(r.moments), always)

@@ -122,12 +122,8 @@ func (s *Scene) line(width float64, c color.NRGBA, points ...Point) {
 // ring draws a circle that hides nothing within it.
 func (s *Scene) ring(centre Point, radius, width float64, c color.NRGBA) {
 	const pieces = 32
-	points := make([]Point, pieces+1)
-	for i := range points {
-		sin, cos := math.Sincos(2 * math.Pi * float64(i) / pieces)
-		points[i] = centre.plus(pt(cos, sin).times(radius))
-	}
-	s.line(width, c, points...)
+	corners := regularPolygon(centre, radius, pieces)
+	s.line(width, c, append(corners, corners[0])...)
 }
 
 // cross draws an ×, whose ends lie reach to the side of its centre.

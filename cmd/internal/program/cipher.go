@@ -114,8 +114,11 @@ func (c *Cipher) run(ctx context.Context, w way, m *imgio.Image, key string) (*i
 
 	limited, cancel := context.WithTimeout(ctx, c.Timeout)
 	defer cancel()
-	name, call := c.runner(w)
-	result, err := call(limited, w, m, key)
+	name, call := c.function(w).String(), c.callFunction
+	if !c.IsFunction() {
+		name, call = c.command(w)[0], c.runCommand
+	}
+	result, err := call(limited, w, m, key) // Its error is worded to follow the name.
 	switch {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
@@ -129,16 +132,6 @@ func (c *Cipher) run(ctx context.Context, w way, m *imgio.Image, key string) (*i
 		return result, nil
 	}
 	return nil, &runError{input: m, error: fmt.Errorf("%s, on run %d, %w", name, c.runs, err)}
-}
-
-// A runner's error is worded to follow the program's name.
-type runner func(ctx context.Context, w way, m *imgio.Image, key string) (*imgio.Image, error)
-
-func (c *Cipher) runner(w way) (name string, run runner) {
-	if c.IsFunction() {
-		return c.function(w).String(), c.callFunction
-	}
-	return c.command(w)[0], c.runCommand
 }
 
 // A runError is a run that failed.

@@ -11,6 +11,7 @@ import (
 
 	"example.com/scramble/imgio"
 	"example.com/scramble/internal/english"
+	"example.com/scramble/permute"
 	"example.com/scramble/permute/attack"
 	"example.com/scramble/permute/lab"
 )
@@ -63,7 +64,11 @@ func (a attacker) record(name, given string, r *lab.Restoration, otherwise strin
 func (a attacker) findKind(ctx context.Context) error {
 	const name, test = "finding the kind", "attacks"
 	focus := a.study.focus
-	found, err := focus.BreakWithin(ctx, a.study.budget())
+	budget := attack.DefaultBudget
+	if a.study.own != nil {
+		budget = a.study.own.Budget
+	}
+	found, err := focus.BreakWithin(ctx, budget)
 	runs := english.Count(found.Queries, "run")
 	if errors.Is(err, attack.ErrNotBroken) {
 		a.record(name, runs, nil, "not broken")
@@ -120,7 +125,11 @@ func (a attacker) findTour(ctx context.Context) error {
 	if !st.hasSubject {
 		return nil
 	}
-	found, err := attack.Tour(ctx, st.focus.Encrypted(), st.block())
+	var scheme permute.Scheme // Any other cipher is tried with the usual blocks.
+	if st.focusIsOurs() {
+		scheme = st.recipe.scheme
+	}
+	found, err := attack.Tour(ctx, st.focus.Encrypted(), scheme.Block())
 	if err != nil || found.Doubt != "" {
 		return ctx.Err() // Any other error says that the attack does not suit the blocks.
 	}

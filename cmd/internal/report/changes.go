@@ -58,7 +58,7 @@ func sensitivitySection(ctx context.Context, st *study, s *section) error {
 		return nil
 	}
 	if st.focus.otherKey == "" {
-		s.leaveOut("key sensitivity, which needs a --key to change")
+		s.leftOut = append(s.leftOut, "key sensitivity, which needs a --key to change")
 		s.check(test, notMeasured, "no key was given")
 		s.say("The key of %s cannot be changed from outside.", st.focus.name)
 		return nil

@@ -45,7 +45,7 @@ func tableFiles(name string, rows [][]string) []File {
 // hyphen, to follow that of the image.
 func Plots(title string, m *imgio.Image, channels []analysis.Channel) []File {
 	plots := figure{name: "histogram", scene: draw.Histogram(title, channels)}.files("")
-	for _, direction := range []draw.Direction{draw.Horizontal, draw.Vertical, draw.Diagonal} {
+	for _, direction := range draw.Directions {
 		scatter := figure{name: "scatter " + direction.Name, scene: draw.Scatter(title, m, direction)}
 		plots = append(plots, scatter.files("")...)
 	}
@@ -63,8 +63,12 @@ func (f figure) files(prefix string) []File {
 			{Name: name + ".png", Write: f.scene.PNG},
 		}
 	}
-	write := func(w io.Writer) error { return imgio.Encode(w, f.image, nil) }
-	return []File{{Name: name + ".png", Write: write}}
+	return []File{PNGFile(name+".png", f.image)}
+}
+
+// PNGFile returns the file that holds an image.
+func PNGFile(name string, m *imgio.Image) File {
+	return File{Name: name, Write: func(w io.Writer) error { return imgio.Encode(w, m, nil) }}
 }
 
 func fileOf(name string, data []byte) File {

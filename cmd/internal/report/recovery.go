@@ -34,7 +34,7 @@ func recoverySection(ctx context.Context, st *study, s *section) error {
 		s.check(test, failed, "the run failed")
 		return st.roundTripErr
 	case st.roundTrip == nil:
-		s.leaveOut("all that decrypts, which needs --decipher or --decipher-function")
+		s.leftOut = append(s.leftOut, "all that decrypts, which needs --decipher or --decipher-function")
 		s.check(test, notMeasured, "none was given")
 		s.say("There is no decryption to measure.")
 		return nil

@@ -210,14 +210,11 @@ var page string
 
 // WriteHTML writes the page.
 func (r *Report) WriteHTML(w io.Writer) error {
-	t, err := template.New("report").Parse(page)
-	if err != nil {
-		return err
-	}
+	t := template.Must(template.New("report").Parse(page))
 	var out bytes.Buffer
 	if err := t.Execute(&out, r); err != nil {
 		return err
 	}
-	_, err = out.WriteTo(w)
+	_, err := out.WriteTo(w)
 	return err
 }

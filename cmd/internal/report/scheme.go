@@ -11,7 +11,6 @@ import (
 	"example.com/scramble/cmd/internal/draw"
 	"example.com/scramble/imgio"
 	"example.com/scramble/internal/english"
-	"example.com/scramble/knight"
 	"example.com/scramble/permute"
 	"example.com/scramble/permute/analysis"
 )
@@ -109,7 +108,11 @@ func keySection(_ context.Context, st *study, s *section) error {
 		if part.Queens == nil {
 			f.Caption = tourCaptions[part.Stage]
 			f.scene = draw.Tour(part.Tour)
-			findings = append(findings, f.Caption+" is "+judgeTour(part.Tour))
+			finding := "faulty"
+			if part.Tour.Verify() == nil && part.Tour.Complete() {
+				finding = "legal and complete"
+			}
+			findings = append(findings, f.Caption+" is "+finding)
 		} else {
 			f.Caption = "the queens that turn the rows"
 			f.scene = draw.Queens(part.Queens)
@@ -119,11 +122,4 @@ func keySection(_ context.Context, st *study, s *section) error {
 	}
 	s.Verdict = "Checked: " + strings.Join(findings, "; ") + "."
 	return nil
-}
-
-func judgeTour(tour knight.Walk) string {
-	if tour.Verify() == nil && tour.Complete() {
-		return "legal and complete"
-	}
-	return "faulty"
 }

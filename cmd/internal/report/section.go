@@ -25,7 +25,7 @@ type section struct {
 	Failure string // of a run of the user's cipher
 
 	checks  []Check
-	leftOut []string
+	leftOut []string // the experiments that cannot be made
 	err     error
 }
 
@@ -57,9 +57,6 @@ func passedIf(passes bool) outcome {
 func (s *section) check(test string, verdict outcome, format string, args ...any) {
 	s.checks = append(s.checks, Check{Test: test, Result: fmt.Sprintf(format, args...), Verdict: verdict})
 }
-
-// leaveOut notes an experiment that cannot be made.
-func (s *section) leaveOut(what string) { s.leftOut = append(s.leftOut, what) }
 
 // say adds a sentence to the verdict.
 func (s *section) say(format string, args ...any) {

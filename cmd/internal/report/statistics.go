@@ -95,7 +95,7 @@ func distributionsSection(_ context.Context, st *study, s *section) error {
 	plot := func(name, fileName string, m *imgio.Image) []analysis.Channel {
 		channels := analysis.Describe(m)
 		s.Figures = append(s.Figures, figure{name: "histogram " + fileName, scene: draw.Histogram(name, channels)})
-		for _, d := range []draw.Direction{draw.Horizontal, draw.Vertical, draw.Diagonal} {
+		for _, d := range draw.Directions {
 			scatter := draw.Scatter(name, m, d)
 			s.Figures = append(s.Figures, figure{Caption: d.Name, name: "scatter " + fileName + " " + d.Name, scene: scatter})
 		}

@@ -6,11 +6,9 @@ import (
 	"errors"
 	"slices"
 	"strings"
-	"time"
 
 	"example.com/scramble/imgio"
 	"example.com/scramble/permute"
-	"example.com/scramble/permute/attack"
 	"example.com/scramble/permute/lab"
 )
 
@@ -133,30 +131,9 @@ func (st *study) focusIsOurs() bool    { return st.recipe != nil }
 func (st *study) focusIsForeign() bool { return st.recipe == nil }
 func (st *study) isSeeded() bool       { return st.own != nil && st.own.Seeded() }
 
-func (st *study) budget() time.Duration {
-	if st.own == nil {
-		return attack.DefaultBudget
-	}
-	return st.own.Budget
-}
-
-// block returns the side of the focus's blocks, or else the usual one.
-func (st *study) block() int {
-	if st.focusIsForeign() {
-		return permute.Scheme{}.Block()
-	}
-	return st.recipe.scheme.Block()
-}
-
 func (st *study) tryOurSchemes(ctx context.Context) error {
-	for _, scheme := range []struct{ name, stages string }{
-		{name: "blocks", stages: "blocks"},
-		{name: "board", stages: "board"},
-		{name: "default", stages: "default"},
-		{name: "default + xor", stages: "default,xor"},
-		{name: "default + diffuse", stages: "default,diffuse"},
-	} {
-		e, err := st.tryScheme(ctx, scheme.name, scheme.stages)
+	for _, stages := range []string{"blocks", "board", "default", "default,xor", "default,diffuse"} {
+		e, err := st.tryScheme(ctx, strings.ReplaceAll(stages, ",", " + "), stages)
 		if err != nil {
 			return err
 		}

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -71,11 +72,12 @@ func (s *Subject) try(ctx context.Context, st *study) (entry, error) {
 		return st.try(ctx, s.usualName, lab.Scheme(*s.scheme))
 	}
 
-	c, err := newTourCipher(s.tours, *s.scheme)
-	if err != nil {
+	key, err := permute.NewTourKey(s.tours)
+	otherKey, otherErr := permute.NewTourKey(backwards(s.tours))
+	if err := cmp.Or(err, otherErr); err != nil {
 		return entry{}, err
 	}
-	key := c.keys[toursAsGiven]
+	c := tourCipher{scheme: *s.scheme, keys: map[string]permute.Key{toursAsGiven: key, toursBackwards: otherKey}}
 	fitted, err := key.Fit(c.scheme, st.plain.Width, st.plain.Height)
 	if err != nil {
 		return entry{}, err
@@ -109,21 +111,13 @@ type tourCipher struct {
 	keys   map[string]permute.Key
 }
 
-func newTourCipher(tours []knight.Walk, scheme permute.Scheme) (tourCipher, error) {
-	backwards := slices.Clone(tours)
-	for i := range backwards {
-		backwards[i].Squares = slices.Clone(tours[i].Squares)
-		slices.Reverse(backwards[i].Squares)
+func backwards(tours []knight.Walk) []knight.Walk {
+	reversed := slices.Clone(tours)
+	for i := range reversed {
+		reversed[i].Squares = slices.Clone(tours[i].Squares)
+		slices.Reverse(reversed[i].Squares)
 	}
-	c := tourCipher{scheme: scheme, keys: map[string]permute.Key{}}
-	for name, tours := range map[string][]knight.Walk{toursAsGiven: tours, toursBackwards: backwards} {
-		key, err := permute.NewTourKey(tours)
-		if err != nil {
-			return tourCipher{}, err
-		}
-		c.keys[name] = key
-	}
-	return c, nil
+	return reversed
 }
 
 func (c tourCipher) Encrypt(ctx context.Context, m *imgio.Image, key string) (*imgio.Image, error) {
