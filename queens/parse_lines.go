@@ -126,7 +126,8 @@ func (r reader) characters(t notation.Token) (tokens []notation.Token) {
 // the first would follow a comma.
 func isAboutTwoQueens(line []notation.Token) bool {
 	places := 0
-	for run := range notation.Cut(line, func(before, t notation.Token) bool { return before.IsValue() != t.IsValue() }) {
+	changesKind := func(before, t notation.Token) bool { return before.IsValue() != t.IsValue() }
+	for run := range notation.Cut(line, changesKind) {
 		if !run[0].IsValue() {
 			continue
 		}
@@ -155,7 +156,8 @@ func (r reader) isProgress(line, above []notation.Token) bool {
 			inARow = 0
 		}
 		namesQueen := t.Kind == notation.Word && strings.HasPrefix(r.Spelling(t), "q")
-		namesPlace := namesQueen || t.Kind == notation.Square || t.Has(notation.Bracket|notation.RowKey|notation.ColumnKey)
+		inPair := t.Has(notation.Bracket | notation.RowKey | notation.ColumnKey)
+		namesPlace := namesQueen || t.Kind == notation.Square || inPair
 		repeats = repeats && !namesPlace && inARow < leastQueens && t.Y < leastQueens
 	}
 	return repeats

@@ -21,7 +21,8 @@ func withHeader(t *testing.T, stages string, regions ...image.Rectangle) *imgio.
 
 func encrypted(t *testing.T, plain *imgio.Image, options *envelope.Options) *imgio.Image {
 	var file bytes.Buffer
-	_, err := envelope.Encrypt(t.Context(), &file, bytes.NewReader(fixture.PNG(t, plain)), permute.NewKey("42"), options)
+	source := bytes.NewReader(fixture.PNG(t, plain))
+	_, err := envelope.Encrypt(t.Context(), &file, source, permute.NewKey("42"), options)
 	fixture.Check(t, err)
 	return fixture.Decode(t, file.Bytes())
 }
@@ -62,12 +63,12 @@ func TestOnlyWhatIsKnownIsCalledExact(t *testing.T) {
 		want                      Verdict
 		wantErr                   error
 	}{
-		"a colour example":        {victim: colour, example: colour, restored: picture, want: Exact},
-		"a grey victim":           {victim: grey, example: grey, restored: picture, want: Exact},
-		"a header":                {victim: withHeader(t, "grid"), example: grey, restored: picture, want: Exact},
-		"a grey example":          {victim: colour, example: grey, restored: picture, want: Assumed},
-		"noise":                   {victim: colour, example: colour, restored: colour, want: Noisy},
-		"noise by a grey example": {victim: colour, example: grey, restored: colour, want: Noisy, wantErr: ErrGreyExamples},
+		"a colour example": {victim: colour, example: colour, restored: picture, want: Exact},
+		"a grey victim":    {victim: grey, example: grey, restored: picture, want: Exact},
+		"a header":         {victim: withHeader(t, "grid"), example: grey, restored: picture, want: Exact},
+		"a grey example":   {victim: colour, example: grey, restored: picture, want: Assumed},
+		"noise":            {victim: colour, example: colour, restored: colour, want: Noisy},
+		"noise, by grey":   {victim: colour, example: grey, restored: colour, want: Noisy, wantErr: ErrGreyExamples},
 	} {
 		got, err := Judge(test.victim, test.restored, []*imgio.Image{test.example})
 		if got != test.want || !errors.Is(err, test.wantErr) {

@@ -75,7 +75,8 @@ func TestEachTestAloneFailsAComparison(t *testing.T) {
 		got, err := Compare(a, b, 0.05)
 		fixture.Check(t, err)
 		channel := got.Channels[0]
-		if channel.NPCRPass != test.npcrPass || channel.UACIPass != test.uaciPass || !strings.HasPrefix(got.Verdict, "fail") {
+		fails := strings.HasPrefix(got.Verdict, "fail")
+		if channel.NPCRPass != test.npcrPass || channel.UACIPass != test.uaciPass || !fails {
 			t.Errorf("%s: %+v; %s", name, channel, got.Verdict)
 		}
 	}

@@ -135,11 +135,11 @@ func TestEachLimitOfAFormHoldsByItself(t *testing.T) {
 		request *http.Request
 		want    string
 	}{
-		"a long body":            {request: undeclared, want: "too large"},
-		"a body said to be long": {request: declared, want: "too large"},
-		"a long file":            {request: request(t, "/", fields{"file": filled(maxFile + 1)}), want: "too large"},
-		"a long field":           {request: request(t, "/", fields{"seed": filled(maxField + 1)}), want: "may hold up to"},
-		"many fields":            {request: request(t, "/", many), want: "too many fields"},
+		"a long body":  {request: undeclared, want: "too large"},
+		"a long claim": {request: declared, want: "too large"},
+		"a long file":  {request: request(t, "/", fields{"file": filled(maxFile + 1)}), want: "too large"},
+		"a long seed":  {request: request(t, "/", fields{"seed": filled(maxField + 1)}), want: "may hold up to"},
+		"many fields":  {request: request(t, "/", many), want: "too many fields"},
 	} {
 		_, err := readForm(httptest.NewRecorder(), test.request, maxFile)
 		if err == nil || !strings.Contains(err.Error(), test.want) {
@@ -209,7 +209,7 @@ func TestWorkIsLimitedAndStopsWhenTheClientLeaves(t *testing.T) {
 		stopped <- ctx.Err()
 		return page.Reply{}, ctx.Err()
 	}
-	s := httptest.NewServer(routes(map[string]page.Job{"wait": wait}))
+	s := httptest.NewServer(routes(map[string]page.Job{"wait": wait, "choices": page.Jobs()["choices"]}))
 	defer s.Close()
 
 	ctx, leave := context.WithCancel(t.Context())
@@ -217,7 +217,7 @@ func TestWorkIsLimitedAndStopsWhenTheClientLeaves(t *testing.T) {
 		go send(request(t, s.URL+"/api/wait", fields{"a": "b"}).WithContext(ctx))
 		<-started
 	}
-	if status, _ := send(request(t, s.URL+"/api/wait", nil)); status != http.StatusTooManyRequests {
+	if status, _ := send(request(t, s.URL+"/api/choices", nil)); status != http.StatusTooManyRequests {
 		t.Errorf("one request too many: %d", status)
 	}
 	leave()
@@ -284,8 +284,11 @@ func TestAStalledUploadIsEnded(t *testing.T) {
 	maxStall = 50 * time.Millisecond
 	t.Cleanup(func() { maxStall = usual })
 
+	// The client gives up at last, so that a server that waits for ever fails the test.
+	patience, giveUp := context.WithTimeout(t.Context(), 30*time.Second)
+	defer giveUp()
 	r := request(t, start(t)+"/api/encrypt", nil)
-	r.Body = io.NopCloser(io.MultiReader(strings.NewReader("--"), stalledReader{t.Context()}))
+	r.Body = io.NopCloser(io.MultiReader(strings.NewReader("--"), stalledReader{patience}))
 	r.ContentLength = 1000
 	if status, text := send(r); status != http.StatusRequestTimeout {
 		t.Errorf("%d %s", status, text)

@@ -301,7 +301,8 @@ func (p tab) until(condition string) {
 		chromedp.WithPollingInterval(pollInterval),
 		chromedp.WithPollingTimeout(time.Minute))
 	if _, err := chromedp.Run(p.ctx, poll); err != nil {
-		p.Fatalf("%s: %v; the page says %q", condition, err, p.text(`section:not([hidden]) :is(.task:not([hidden]), section > .output) .status`))
+		const status = `section:not([hidden]) :is(.task:not([hidden]), section > .output) .status`
+		p.Fatalf("%s: %v; the page says %q", condition, err, p.text(status))
 	}
 }
 
