@@ -7,6 +7,7 @@ import (
 	"io"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 
 	"example.com/scramble/cmd/internal/batch"
 	"example.com/scramble/cmd/internal/failure"
@@ -239,4 +240,9 @@ func prepareHeap() {
 	const size = 64 << 20
 	memory.Allocate[byte](size) // Nothing touches it, and the advice stays when it is freed.
 	runtime.GC()
+
+	// Large buffers hold no pointers, so collecting is quick. Collecting sooner lets the later
+	// ones take the place of Argon2id's, where they would otherwise need fresh pages.
+	const growthPercent = 75
+	debug.SetGCPercent(growthPercent)
 }
