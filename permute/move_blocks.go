@@ -1,6 +1,9 @@
 package permute
 
-import "example.com/scramble/knight"
+import (
+	"example.com/scramble/internal/memory"
+	"example.com/scramble/knight"
+)
 
 // A blockMove rearranges the pixels inside blocks, and then the blocks.
 type blockMove []regionMove
@@ -92,7 +95,9 @@ func (m blockMove) run(c *canvas) {
 func (r *regionMove) prefetchBlock(c *canvas, pix []byte, block int32) {
 	size := c.PixelSize
 	origin := r.origin(block, c.Width)
-	prefetch(pix[origin*size:], r.shape.Width*size, r.shape.Height, c.Width*size)
+	for y := range r.shape.Height {
+		memory.Prefetch(pix[(origin+y*c.Width)*size:][:r.shape.Width*size])
+	}
 }
 
 // moveBlock moves the block that belongs at a place of the scrambled image.

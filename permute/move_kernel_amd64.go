@@ -71,10 +71,3 @@ func gatherAVX2(dst, src []byte, order []int32, width, stride, maxIndex int) boo
 //
 //go:noescape
 func transposeAVX2(dst, src []byte, starts *[lanes]int, length, stride int)
-
-// prefetch asks the processor to bring some rows of pix into its cache, and does not
-// wait for them. Each has length bytes, and they begin stride bytes apart. There must
-// be at least one.
-//
-//go:noescape
-func prefetch(pix []byte, length, rows, stride int)

@@ -1,7 +1,6 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-#define CACHE_LINE 64
 #define STEP_BYTES (const_lanes*const_rgbSize)
 
 // These are for VPSHUFB, which writes 0 for 0x80. The first two widen four pixels to
@@ -174,27 +173,4 @@ stepBack:
 
 done:
 	VZEROUPPER
-	RET
-
-// func prefetch(pix []byte, length, rows, stride int)
-TEXT ·prefetch(SB), NOSPLIT, $0-48
-	MOVQ pix_base+0(FP), SI
-	MOVQ length+24(FP), BX
-	MOVQ rows+32(FP), CX
-	MOVQ stride+40(FP), DX
-
-row:
-	XORL AX, AX
-
-line:
-	PREFETCHT0 (SI)(AX*1)
-	ADDQ       $CACHE_LINE, AX
-	CMPQ       AX, BX
-	JLT        line
-
-	// A row that begins within a cache line may reach into one more.
-	PREFETCHT0 -1(SI)(BX*1)
-	ADDQ       DX, SI
-	DECQ       CX
-	JG         row
 	RET

@@ -1,5 +1,7 @@
 package permute
 
+import "example.com/scramble/internal/memory"
+
 // A turnMove turns each row cyclically to the right, and then each column
 // downwards. Written plainly, as the tests have it:
 //
@@ -122,7 +124,7 @@ func (s *strip) turnedFrom(i, y int) int {
 func (s *strip) prefetchRow(pix []byte, y int, plain bool) {
 	if y < s.Height {
 		head, _ := s.inImage(pix, y, plain)
-		prefetch(head, len(head), 1, 0)
+		memory.Prefetch(head)
 	}
 }
 

@@ -28,7 +28,11 @@ type Frame struct {
 
 // New returns an image of one frame whose samples are all 0.
 func New(width, height int, l Layout) *Image {
-	pix := memory.Allocate[byte](width * height * l.PixelSize())
+	return Of(width, height, l, memory.Allocate[byte](width*height*l.PixelSize()))
+}
+
+// Of returns an image of one frame that has the given pixels, and not a copy of them.
+func Of(width, height int, l Layout, pix []byte) *Image {
 	return &Image{Width: width, Height: height, Layout: l, Frames: []Frame{{Pix: pix}}}
 }
 

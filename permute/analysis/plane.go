@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"encoding/binary"
 	"fmt"
 
 	"example.com/scramble/imgio"
@@ -31,30 +30,13 @@ func planes(m *imgio.Image) []plane {
 		names = []string{"red", "green", "blue", alphaChannel}
 	}
 	return inParallel(upTo(m.Color.Channels()), func(channel int) plane {
-		return plane{
-			name:    names[channel],
-			width:   m.Width,
-			height:  m.Height,
-			peak:    1<<m.Depth - 1,
-			samples: samplesOf(m, channel),
-		}
-	})
-}
-
-func samplesOf(m *imgio.Image, channel int) []uint16 {
-	samples := make([]uint16, m.Width*m.Height)
-	pix := m.Pix()
-	size := m.PixelSize()
-	if m.Depth == 8 {
+		samples := make([]uint16, m.Width*m.Height)
+		pix, channels := m.Pix(), m.Color.Channels()
 		for i := range samples {
-			samples[i] = uint16(pix[i*size+channel])
+			samples[i] = m.Sample(pix, i*channels+channel)
 		}
-		return samples
-	}
-	for i := range samples {
-		samples[i] = binary.BigEndian.Uint16(pix[i*size+2*channel:])
-	}
-	return samples
+		return plane{name: names[channel], width: m.Width, height: m.Height, peak: 1<<m.Depth - 1, samples: samples}
+	})
 }
 
 // byChannel applies measure to each channel of two images, in a layout that holds both.

@@ -116,6 +116,5 @@ func firstFrame(file []byte, frame int) (*imgio.Image, error) {
 	if err != nil {
 		return nil, err
 	}
-	m.Frames = m.Frames[:1]
-	return m, nil
+	return m.Still(0), nil
 }

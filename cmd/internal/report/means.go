@@ -9,11 +9,11 @@ import (
 // means returns the mean of each statistic. It has no name, p-value or histogram.
 func means(channels []analysis.Channel) analysis.Channel {
 	of := func(statistic func(analysis.Channel) analysis.Value) analysis.Value {
-		var values []analysis.Value
+		var sum analysis.Value
 		for _, c := range channels {
-			values = append(values, statistic(c))
+			sum += statistic(c)
 		}
-		return mean(values)
+		return sum / analysis.Value(len(channels))
 	}
 	return analysis.Channel{
 		Entropy:      of(func(c analysis.Channel) analysis.Value { return c.Entropy }),
@@ -26,14 +26,6 @@ func means(channels []analysis.Channel) analysis.Channel {
 			Knight:     of(func(c analysis.Channel) analysis.Value { return c.Correlation.Knight }),
 		},
 	}
-}
-
-func mean(values []analysis.Value) analysis.Value {
-	var sum analysis.Value
-	for _, v := range values {
-		sum += v
-	}
-	return sum / analysis.Value(len(values))
 }
 
 // meanChange returns the mean NPCR and UACI.

@@ -13,6 +13,7 @@ import (
 	"example.com/scramble/imgio"
 	"example.com/scramble/internal/english"
 	"example.com/scramble/permute/analysis"
+	"example.com/scramble/permute/lab"
 )
 
 func list(names []string) string {
@@ -180,10 +181,11 @@ func comparisonSection(ctx context.Context, st *study, s *section) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		against, err := cellsAgainst(st.plain, f.image)
+		compared, err := lab.Compare(st.plain, f.image, alpha)
 		if err != nil {
 			return err
 		}
+		against := []any{rounded(compared.All.PSNR, 2), rounded(compared.All.SSIM, 4), rounded(compared.All.GDD, 4)}
 		channels := analysis.Describe(f.image)
 		mean := means(channels)
 		_, alone := st.channelCells(mean)
@@ -199,17 +201,4 @@ func comparisonSection(ctx context.Context, st *study, s *section) error {
 	s.say("No correlation beyond chance: %s.", list(uncorrelated))
 	s.say("Flat histogram by χ², at α = %g over all channels: %s.", alpha, list(flat))
 	return nil
-}
-
-// cellsAgainst returns the PSNR, SSIM and GDD of an image against the original.
-func cellsAgainst(original, m *imgio.Image) ([]any, error) {
-	_, overall, err := analysis.CompareAll(original, m)
-	if err != nil {
-		return nil, err
-	}
-	similarities, err := analysis.SSIM(original, m)
-	if err != nil {
-		return nil, err
-	}
-	return []any{rounded(overall.PSNR, 2), rounded(mean(similarities), 4), rounded(overall.GDD, 4)}, nil
 }

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"example.com/scramble/imgio"
+	"example.com/scramble/imgio/raster"
 	"example.com/scramble/internal/jpeg"
 	"example.com/scramble/internal/parallel"
 )
@@ -25,7 +26,7 @@ func Checksum(m *imgio.Image, jobs int) string {
 	const leastRows, mostRows = 256, 1 << 16
 	jobs = parallel.Jobs(jobs)
 	rowsPerJob := min(max(m.Height/jobs+1, leastRows), mostRows)
-	stride := m.Width * m.PixelSize()
+	stride := m.Stride()
 
 	hash := sha256.New()
 	shares := make([][]byte, jobs) // the rows of each job
@@ -55,12 +56,10 @@ func BlockChecksum(blocks *jpeg.Coefficients) string {
 // The rows are those of m, and are expanded a few at a time to save memory.
 func summarize(dst, pix []byte, m *imgio.Image) []byte {
 	const bytesAtATime = 1 << 16
-	stride := m.Width * m.PixelSize()
+	stride := m.Stride()
 	var scratch []byte
 	for rows := range slices.Chunk(pix, max(bytesAtATime/stride, 1)*stride) {
-		part := &imgio.Image{Width: m.Width, Height: len(rows) / stride, Layout: m.Layout}
-		part.Frames = []imgio.Frame{{Pix: rows}}
-		part = part.Expand()
+		part := raster.Of(m.Width, len(rows)/stride, m.Layout, rows).Expand()
 
 		for samples := range slices.Chunk(part.Pix(), m.Width*part.PixelSize()) {
 			scratch = slices.Grow(scratch, len(samples))

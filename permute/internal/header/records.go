@@ -96,9 +96,4 @@ func (list Records) Cut(recordType string) (data [][]byte, others Records) {
 }
 
 // Size returns how many bytes the records take before they are encrypted.
-func (list Records) Size() (size int) {
-	for _, record := range list {
-		size += recordPrefixSize + len(record.Data)
-	}
-	return size
-}
+func (list Records) Size() int { return imgio.Metadata(list).Size() + recordPrefixSize*len(list) }

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"example.com/scramble/imgio"
+	"example.com/scramble/imgio/raster"
 	"example.com/scramble/internal/parallel"
 )
 
@@ -71,9 +72,7 @@ func newHistograms(depth int) (h histograms) {
 func (h histograms) add(pix []byte, layout imgio.Layout) {
 	const pixelsAtATime = 1 << 16
 	for some := range slices.Chunk(pix, pixelsAtATime*layout.PixelSize()) {
-		part := &imgio.Image{Width: len(some) / layout.PixelSize(), Height: 1, Layout: layout}
-		part.Frames = []imgio.Frame{{Pix: some}}
-		part = part.Expand()
+		part := raster.Of(len(some)/layout.PixelSize(), 1, layout, some).Expand()
 		if part.Color == imgio.RGB && part.Depth == 8 {
 			h.addRGB8(part.Pix())
 		} else {

@@ -2,6 +2,7 @@ package looks
 
 import (
 	"image"
+	"image/color"
 	"math"
 
 	"example.com/scramble/imgio"
@@ -76,26 +77,16 @@ func WasCut(m *imgio.Image, list rects.List, original image.Point) bool {
 	return math.Abs(skew) > float64(original.X)+float64(original.Y)
 }
 
-// difference sums, over the channels, how far two pixels differ in their high bytes.
+// difference sums, over the channels, how far two pixels of the first frame differ.
 func difference(m *imgio.Image, a, b image.Point) float64 {
-	size := m.PixelSize()
-	first := m.Pix()[(a.Y*m.Width+a.X)*size:]
-	second := m.Pix()[(b.Y*m.Width+b.X)*size:]
-
-	if m.Color == imgio.Paletted {
-		p, q := m.Palette[first[0]], m.Palette[second[0]]
-		return apart(p.R, q.R) + apart(p.G, q.G) + apart(p.B, q.B) + apart(p.A, q.A)
-	}
-
-	var sum float64
-	sampleSize := size / m.Color.Channels()
-	for i := 0; i < size; i += sampleSize {
-		sum += apart(first[i], second[i])
-	}
-	return sum
+	return Distance(m.ColorAt(m.Row(a.Y), a.X), m.ColorAt(m.Row(b.Y), b.X))
 }
 
-func apart[Sample uint8 | uint16](a, b Sample) float64 { return float64(max(a, b) - min(a, b)) }
+// Distance sums, over the channels, how far two colours differ.
+func Distance(a, b color.NRGBA64) float64 {
+	apart := func(a, b uint16) float64 { return float64(max(a, b) - min(a, b)) }
+	return apart(a.R, b.R) + apart(a.G, b.G) + apart(a.B, b.B) + apart(a.A, b.A)
+}
 
 // A mean is an average that is being added up.
 type mean struct{ sum, count float64 }

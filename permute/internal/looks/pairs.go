@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"example.com/scramble/imgio"
+	"example.com/scramble/imgio/raster"
 )
 
 // shades sort the pixels of a picture into two kinds.
@@ -67,8 +68,7 @@ func levelsOf(m *imgio.Image) iter.Seq[[]int32] {
 		levels := make([]int32, min(pixelsAtATime, m.Width*m.Height))
 		for rest := m.Pix(); len(rest) > 0; {
 			count := min(len(levels), len(rest)/m.PixelSize())
-			part := &imgio.Image{Width: count, Height: 1, Layout: m.Layout}
-			part.Frames = []imgio.Frame{{Pix: rest[:count*m.PixelSize()]}}
+			part := raster.Of(count, 1, m.Layout, rest[:count*m.PixelSize()])
 			rest = rest[len(part.Pix()):]
 
 			weigh(levels[:count], part.Expand())

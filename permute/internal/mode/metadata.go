@@ -64,7 +64,4 @@ func (j Job) Visible(meta imgio.Metadata) imgio.Metadata {
 }
 
 // WithoutColours returns the metadata of a picture that has been converted to sRGB.
-func WithoutColours(meta imgio.Metadata) imgio.Metadata {
-	isOfColours := func(chunk imgio.Chunk) bool { return slices.Contains(colourChunks, chunk.Type) }
-	return slices.DeleteFunc(slices.Clone(meta), isOfColours)
-}
+func WithoutColours(meta imgio.Metadata) imgio.Metadata { return meta.Without(colourChunks...) }

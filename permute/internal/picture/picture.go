@@ -5,11 +5,7 @@ import "example.com/scramble/imgio"
 
 // First returns the first frame of m, with no palette, no colour key and at
 // least 8 bits a sample. It may share its pixels with m.
-func First(m *imgio.Image) *imgio.Image {
-	first := *m
-	first.Frames = m.Frames[:1]
-	return first.Expand()
-}
+func First(m *imgio.Image) *imgio.Image { return m.Still(0).Expand() }
 
 // Alike returns the first frames of two images in one layout that holds every
 // colour of both, so that their samples can be compared byte for byte.

@@ -9,6 +9,7 @@ import (
 
 	"example.com/scramble/imgio"
 	"example.com/scramble/permute"
+	"example.com/scramble/permute/internal/looks"
 	"example.com/scramble/permute/internal/mode"
 	"example.com/scramble/permute/internal/rects"
 )
@@ -23,22 +24,12 @@ type sample struct {
 
 func sampleOf(m *imgio.Image) sample {
 	const count = 2048
-	pixelSize := m.PixelSize()
-	pixels := m.Width * m.Height
+	s := sample{solid: m.Solid(), crc: crc32.ChecksumIEEE(m.Pix())}
 
 	// Every sample of one size takes the same pixels.
 	rng := rand.New(rand.NewPCG(0, 0))
-	taken := imgio.New(count, 1, m.Layout)
-	for i := range count {
-		from := rng.IntN(pixels) * pixelSize
-		copy(taken.Pix()[i*pixelSize:], m.Pix()[from:from+pixelSize])
-	}
-	taken, _ = taken.Convert(imgio.Layout{Color: imgio.RGBA, Depth: 16})
-	wide := taken.Std(0).(*image.NRGBA64)
-
-	s := sample{solid: m.Solid(), crc: crc32.ChecksumIEEE(m.Pix())}
-	for i := range count {
-		s.colours = append(s.colours, wide.NRGBA64At(i, 0))
+	for range count {
+		s.colours = append(s.colours, m.ColorAt(m.Pix(), rng.IntN(m.Width*m.Height)))
 	}
 	return s
 }
@@ -70,8 +61,8 @@ func effectBetween(before, after sample) effect {
 	var change, changeByShuffle float64
 	for i, was := range before.colours {
 		unrelated := before.colours[(i+1)%len(before.colours)]
-		change += distance(was, after.colours[i])
-		changeByShuffle += distance(was, unrelated)
+		change += looks.Distance(was, after.colours[i])
+		changeByShuffle += looks.Distance(was, unrelated)
 	}
 
 	switch {
@@ -149,9 +140,3 @@ func (c Cipher) noteOnRegion(region image.Rectangle, e effect) {
 			c.Scheme, name)
 	}
 }
-
-func distance(a, b color.NRGBA64) float64 {
-	return apart(a.R, b.R) + apart(a.G, b.G) + apart(a.B, b.B) + apart(a.A, b.A)
-}
-
-func apart(a, b uint16) float64 { return float64(max(a, b) - min(a, b)) }

@@ -85,13 +85,5 @@ func (c Cipher) checkRestorableBlind(m *imgio.Image) error {
 
 // IsGreyInRGBA reports whether an image is stored as BMP stores grey with alpha.
 func IsGreyInRGBA(m *imgio.Image) bool {
-	if m.Color != imgio.RGBA || m.Depth != 8 {
-		return false
-	}
-	for pixel := range slices.Chunk(m.Pix(), 4) {
-		if pixel[0] != pixel[1] || pixel[0] != pixel[2] {
-			return false
-		}
-	}
-	return true
+	return m.Color == imgio.RGBA && m.Depth == 8 && m.Fits(imgio.Layout{Color: imgio.GrayAlpha, Depth: 8})
 }

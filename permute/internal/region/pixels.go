@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"example.com/scramble/imgio"
+	"example.com/scramble/imgio/raster"
 	"example.com/scramble/permute/internal/rects"
 )
 
@@ -20,7 +21,7 @@ type pixelSurface struct {
 	jobs int
 }
 
-var carrier = imgio.Layout{Color: imgio.RGB, Depth: 8}
+var carrier = raster.RGB8
 
 var errMisfit = errors.New("the file does not fit its region")
 
@@ -98,9 +99,7 @@ func (s *pixelSurface) room(g group, _ int) (size int) {
 
 // inLayout converts some pixels from one layout to another, and reports whether that was exact.
 func inLayout(pix []byte, from, to imgio.Layout) ([]byte, bool) {
-	line := &imgio.Image{Width: len(pix) / from.PixelSize(), Height: 1, Layout: from}
-	line.Frames = []imgio.Frame{{Pix: pix}}
-	line, exact := line.Convert(to)
+	line, exact := raster.Of(len(pix)/from.PixelSize(), 1, from, pix).Convert(to)
 	return line.Pix(), exact
 }
 

@@ -11,6 +11,7 @@ import (
 	"math"
 
 	"example.com/scramble/imgio"
+	"example.com/scramble/imgio/raster"
 	"example.com/scramble/permute/internal/header"
 	"example.com/scramble/permute/internal/mode"
 )
@@ -35,7 +36,7 @@ const newestSeal = 1
 
 const samplesPerPixel = 3
 
-var sealedLayout = imgio.Layout{Color: imgio.RGB, Depth: 8}
+var sealedLayout = raster.RGB8
 
 var errSealEdited = fmt.Errorf("the sealed image has %w, and no part of it can be restored", mode.ErrEdited)
 
@@ -56,13 +57,7 @@ func layOut(samples []byte) *imgio.Image {
 	binary.BigEndian.PutUint64(samples[lengthAt:], uint64(used-payloadAt))
 	sum := sha256.Sum256(samples[lengthAt:])
 	copy(samples[sumAt:], sum[:])
-
-	return &imgio.Image{
-		Width:  width,
-		Height: height,
-		Layout: sealedLayout,
-		Frames: []imgio.Frame{{Pix: samples}},
-	}
+	return raster.Of(width, height, sealedLayout, samples)
 }
 
 func sealedHeader(m *imgio.Image) header.Header {
@@ -83,13 +78,7 @@ func firstSamples(m *imgio.Image) []byte {
 	if m.Width*m.Height < pixels {
 		return nil
 	}
-	first := &imgio.Image{
-		Width:  pixels,
-		Height: 1,
-		Layout: m.Layout,
-		Frames: []imgio.Frame{{Pix: m.Pix()[:pixels*m.PixelSize()]}},
-	}
-	first, _ = first.Convert(sealedLayout)
+	first, _ := raster.Of(pixels, 1, m.Layout, m.Pix()[:pixels*m.PixelSize()]).Convert(sealedLayout)
 	return first.Pix()
 }
 

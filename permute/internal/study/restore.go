@@ -109,15 +109,12 @@ func recut(j mode.Job, m *imgio.Image, size image.Point) (*imgio.Image, error) {
 	whole := *m
 	whole.Width, whole.Height = size.X, size.Y
 	whole.Frames = slices.Clone(m.Frames)
-
-	fromStride := m.Width * m.PixelSize()
-	toStride := size.X * m.PixelSize()
-	for i, frame := range m.Frames {
-		pix := make([]byte, size.Y*toStride)
+	for i := range m.Frames {
+		whole.Frames[i].Pix = make([]byte, size.Y*whole.Stride())
+		from, to := m.Still(i), whole.Still(i)
 		for y := range min(m.Height, size.Y) {
-			copy(pix[y*toStride:][:toStride], frame.Pix[y*fromStride:][:fromStride])
+			copy(to.Row(y), from.Row(y))
 		}
-		whole.Frames[i].Pix = pix
 	}
 	return &whole, nil
 }
