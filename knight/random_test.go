@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"testing"
+
+	"example.com/scramble/internal/slow"
 )
 
 // walkLengths returns how many of n random walks had each length.
@@ -27,6 +29,7 @@ func wantAbout(t *testing.T, what string, got int64, want float64) {
 }
 
 func TestHowOftenRandomWalksComplete(t *testing.T) {
+	slow.Test(t)
 	tests := []struct {
 		board  Board
 		walks  int64
@@ -43,6 +46,7 @@ func TestHowOftenRandomWalksComplete(t *testing.T) {
 }
 
 func TestLengthsOfRandomWalksOnAChessboard(t *testing.T) {
+	slow.Test(t)
 	const n = 6_000_000
 	var squares, long int64
 	for length, walks := range walkLengths(t, board(8, 8), n) {

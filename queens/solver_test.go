@@ -97,6 +97,7 @@ func wantSuccessRate(t *testing.T, want float64, solve func() (Result, error)) {
 }
 
 func TestSuccessRates(t *testing.T) {
+	slow.Test(t)
 	for method, want := range map[Method]float64{MinConflicts: 0.78, Random: 0.045} {
 		rng := seeded(1)
 		wantSuccessRate(t, want, func() (Result, error) {

@@ -126,6 +126,7 @@ func TestHelpListsTheTables(t *testing.T) {
 
 // TestWalkThrough runs the shell blocks of the students' page.
 func TestWalkThrough(t *testing.T) {
+	slow.Test(t)
 	if _, err := exec.LookPath("sh"); err != nil {
 		t.Skip("needs a shell")
 	}
