@@ -11,6 +11,8 @@ import (
 type Coefficients struct {
 	Frame
 	Planes []Plane // one for each component
+
+	recoded [][][]byte // what encodeScans makes of the file's scans, if a recoder has found that
 }
 
 // A Plane holds the blocks of one component, numbered in reading order.
@@ -100,12 +102,16 @@ func (f *File) Coefficients(jobs int) (*Coefficients, error) {
 	const bitsPerToken = 5 // in a typical file
 	space := &arena{nextSize: f.codedSize() / bitsPerToken * 8}
 	var impossible atomic.Bool
+	recoder := f.newRecoder(c, jobs)
 	err := f.decodeBands(jobs, asDrafts, func() func(*band) {
 		return func(b *band) {
 			for i, from := range b.planes {
 				if !c.Planes[i].store(from, b.index, b.top*f.components[i].v, space) {
 					impossible.Store(true)
 				}
+			}
+			if recoder != nil {
+				recoder.recode(b)
 			}
 		}
 	})

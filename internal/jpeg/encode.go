@@ -93,7 +93,7 @@ func newScanEncoder(c *Coefficients, s *scan) *scanEncoder {
 
 func (e *scanEncoder) encodeInterval(interval int) {
 	e.previousDC = [maxComponents]int16{}
-	e.eachBlock(e.scan, interval, e.last > 0, e.encodeBlock)
+	e.eachBlock(e.scan, e.unitsOf(interval), e.last > 0, e.encodeBlock)
 	e.endEmptyRun()
 	e.finish()
 	if interval < e.intervalCount()-1 {
@@ -107,14 +107,13 @@ var emptyBlock = []token{endToken}
 // A visitor is given a block, and the component that it belongs to.
 type visitor func(component int, dc int16, ac []token)
 
-// eachBlock visits the blocks of one interval in order. It looks up their tokens
+// eachBlock visits the blocks of some units in order. It looks up their tokens
 // only if asked to. Where a plane has no padding, an empty block with the DC of
 // the one before it stands in.
-func (c *Coefficients) eachBlock(s *scan, interval int, withAC bool, visit visitor) {
-	first := interval * s.unitsPerInterval
-	unitX, unitY := first%s.columns, first/s.columns
+func (c *Coefficients) eachBlock(s *scan, units extent, withAC bool, visit visitor) {
+	unitX, unitY := units.start%s.columns, units.start/s.columns
 	var dc int16
-	for range min(s.unitsPerInterval, s.units()-first) {
+	for range units.end - units.start {
 		for i := range s.slots {
 			slot := &s.slots[i]
 			p := &c.Planes[slot.component]

@@ -47,8 +47,13 @@ func (f *File) Recipe(c *Coefficients, jobs int) (recipe []byte, verbatim int, e
 	plain := appendCounted(nil, skeleton)
 	plain = c.appendPadding(plain)
 
+	// A lone scan's header comes before the cut, so a recoder has had the same as the skeleton's.
+	recoded := c.recoded
+	if recoded == nil {
+		recoded = c.encodeScans(outline.scans, jobs)
+	}
 	unpatched := 0 // intervals since the last patch
-	for i, intervals := range c.encodeScans(outline.scans, jobs) {
+	for i, intervals := range recoded {
 		for k, ours := range intervals {
 			theirs := f.intervalWithMarker(f.scans[i], k)
 			if bytes.Equal(ours, theirs) {

@@ -34,7 +34,7 @@ const (
 	refineAC // one more bit of each AC coefficient
 )
 
-// An extent is a range of bytes or of blocks.
+// An extent is a range of bytes, of blocks or of units.
 type extent struct{ start, end int }
 
 // A slot is one block of a unit. In unit (x, y) it is the component's block
@@ -79,6 +79,11 @@ func (f *Frame) newScan(members []member, unitsPerInterval int) *scan {
 func (s *scan) units() int { return s.columns * s.rows }
 
 func (s *scan) intervalCount() int { return ceilDiv(s.units(), s.unitsPerInterval) }
+
+func (s *scan) unitsOf(interval int) extent {
+	start := interval * s.unitsPerInterval
+	return extent{start: start, end: min(start+s.unitsPerInterval, s.units())}
+}
 
 // firstUnit returns the number of the first unit in a row of MCUs.
 func (s *scan) firstUnit(mcuRow int) int { return min(mcuRow*s.rowsPerMCU, s.rows) * s.columns }

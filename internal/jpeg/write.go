@@ -205,7 +205,7 @@ func (c *Coefficients) tallyDC(tallies *[maxComponents]tally, scans []*scan) {
 	for _, s := range scans {
 		for interval := range s.intervalCount() {
 			var previous [maxComponents]int16
-			c.eachBlock(s, interval, false, func(component int, dc int16, _ []token) {
+			c.eachBlock(s, s.unitsOf(interval), false, func(component int, dc int16, _ []token) {
 				tallies[component][dcStep(previous[component], dc).size()]++
 				previous[component] = dc
 			})
