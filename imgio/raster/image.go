@@ -72,16 +72,26 @@ func (m *Image) Consistent() bool {
 	return !slices.ContainsFunc(m.Frames, wrongSize)
 }
 
-// MapFrames returns an image like m, in layout l, with each frame filled by fill.
-func (m *Image) MapFrames(l Layout, fill func(dst, src []byte)) *Image {
+// Blank returns an image like m, of another size, whose samples are all 0.
+func (m *Image) Blank(size image.Point) *Image {
 	out := *m
-	out.Layout = l
+	out.Width, out.Height = size.X, size.Y
 	out.Frames = slices.Clone(m.Frames)
-	for i, f := range m.Frames {
-		out.Frames[i].Pix = memory.Allocate[byte](m.Height * out.Stride())
-		fill(out.Frames[i].Pix, f.Pix)
+	for i := range out.Frames {
+		out.Frames[i].Pix = memory.Allocate[byte](out.Height * out.Stride())
 	}
 	return &out
+}
+
+// MapFrames returns an image like m, in layout l, with each frame filled by fill.
+func (m *Image) MapFrames(l Layout, fill func(dst, src []byte)) *Image {
+	like := *m
+	like.Layout = l
+	out := like.Blank(m.Size())
+	for i, f := range m.Frames {
+		fill(out.Frames[i].Pix, f.Pix)
+	}
+	return out
 }
 
 // WithMeta returns an image that shares m's pixels and has other metadata.

@@ -2,6 +2,7 @@ package memory
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"math"
 )
@@ -44,15 +45,10 @@ func Remaining(r io.Reader) int64 {
 	if !ok {
 		return 0
 	}
-	at, err := seeker.Seek(0, io.SeekCurrent)
-	if err != nil {
-		return 0
-	}
-	end, err := seeker.Seek(0, io.SeekEnd)
-	if err != nil {
-		return 0
-	}
-	if _, err := seeker.Seek(at, io.SeekStart); err != nil {
+	at, atErr := seeker.Seek(0, io.SeekCurrent)
+	end, endErr := seeker.Seek(0, io.SeekEnd)
+	_, backErr := seeker.Seek(at, io.SeekStart)
+	if errors.Join(atErr, endErr, backErr) != nil { // A pipe has the method, and it fails.
 		return 0
 	}
 	return end - at

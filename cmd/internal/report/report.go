@@ -172,10 +172,7 @@ func (st *study) run(ctx context.Context, e experiment, s *section) error {
 
 // prepare returns the image as the textbooks' formulas expect it, and says how it got there.
 func prepare(m *imgio.Image, fullSize bool) (plain *imgio.Image, description string, err error) {
-	first := *m
-	first.Frames = m.Frames[:1]
-	first.Meta = nil
-	plain = &first
+	plain = m.Still(0).WithMeta(nil)
 	description = fmt.Sprintf("%d×%d pixels", m.Width, m.Height)
 
 	if fullSize && m.Width*m.Height > mostFullSize {

@@ -84,28 +84,22 @@ func (h histograms) add(pix []byte, layout imgio.Layout) {
 const alpha = 3
 
 func (h histograms) addExpanded(m *imgio.Image) {
-	pix, sampleSize, channels := m.Pix(), m.Depth/8, m.Color.Channels()
-	sample := func(at int) int {
-		if sampleSize == 1 {
-			return int(pix[at])
-		}
-		return int(binary.BigEndian.Uint16(pix[at:]))
-	}
+	pix, channels := m.Pix(), m.Color.Channels()
 	colourStep := 0 // grey counts as red, green and blue alike
-	if channels >= 3 {
-		colourStep = sampleSize
+	if m.Color.HasColor() {
+		colourStep = 1
 	}
 	hasAlpha := m.Color.HasAlpha()
-	for at := 0; at < len(pix); at += channels * sampleSize {
-		opacity := len(h[alpha]) - 1
+	for at := 0; at < m.Width*channels; at += channels {
+		opacity := uint16(len(h[alpha]) - 1)
 		if hasAlpha {
-			opacity = sample(at + (channels-1)*sampleSize)
+			opacity = m.Sample(pix, at+channels-1)
 		}
 		h[alpha][opacity]++
 		if opacity > 0 { // optimisers rewrite the colour of a wholly transparent pixel
-			h[red][sample(at)]++
-			h[green][sample(at+colourStep)]++
-			h[blue][sample(at+2*colourStep)]++
+			h[red][m.Sample(pix, at)]++
+			h[green][m.Sample(pix, at+colourStep)]++
+			h[blue][m.Sample(pix, at+2*colourStep)]++
 		}
 	}
 }

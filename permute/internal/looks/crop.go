@@ -10,8 +10,6 @@ import (
 	"example.com/scramble/permute/internal/rects"
 )
 
-const tileSide = permute.TileSide
-
 // wasCut reports whether an image of tiles came to differ from its original size
 // by being cropped or framed, and not by being scaled. The seams between its
 // tiles tell: cutting leaves them 16 pixels apart, and scaling does not.
@@ -31,11 +29,12 @@ func edgeProfile(m *imgio.Image, step image.Point) []float64 {
 	}
 	sideways := image.Pt(step.Y, step.X)
 
+	colourAt := func(p image.Point) color.NRGBA64 { return m.ColorAt(m.Row(p.Y), p.X) }
 	profile := make([]float64, length)
 	for line := 0; line < lines; line += lines/linesSampled + 1 {
 		for i := 1; i < length; i++ {
 			at := sideways.Mul(line).Add(step.Mul(i))
-			profile[i] += difference(m, at.Sub(step), at)
+			profile[i] += Distance(colourAt(at.Sub(step)), colourAt(at))
 		}
 	}
 	return profile
@@ -47,9 +46,9 @@ func seamsKeptTheirPitch(profile []float64, originalLength int) bool {
 	const clearly = 1.3
 
 	scale := float64(len(profile)) / float64(originalLength)
-	ifScaled := meanAtSeams(profile, tileSide*scale, tileSide*scale)
-	for first := 1; first <= tileSide; first++ {
-		if meanAtSeams(profile, float64(first), tileSide) > clearly*ifScaled {
+	ifScaled := meanAtSeams(profile, permute.TileSide*scale, permute.TileSide*scale)
+	for first := 1; first <= permute.TileSide; first++ {
+		if meanAtSeams(profile, float64(first), permute.TileSide) > clearly*ifScaled {
 			return true
 		}
 	}
@@ -59,11 +58,12 @@ func seamsKeptTheirPitch(profile []float64, originalLength int) bool {
 // meanAtSeams averages a profile at evenly spaced places. It is NaN if none lies
 // inside the image, and no comparison with that is true.
 func meanAtSeams(profile []float64, first, pitch float64) float64 {
-	var seams mean
+	var sum, seams float64
 	for at := first; int(math.Round(at)) < len(profile); at += max(pitch, 1) {
-		seams.add(profile[int(math.Round(at))])
+		sum += profile[int(math.Round(at))]
+		seams++
 	}
-	return seams.value()
+	return sum / seams
 }
 
 // WasCut is wasCut for a picture that may have regions. Those
@@ -77,23 +77,8 @@ func WasCut(m *imgio.Image, list rects.List, original image.Point) bool {
 	return math.Abs(skew) > float64(original.X)+float64(original.Y)
 }
 
-// difference sums, over the channels, how far two pixels of the first frame differ.
-func difference(m *imgio.Image, a, b image.Point) float64 {
-	return Distance(m.ColorAt(m.Row(a.Y), a.X), m.ColorAt(m.Row(b.Y), b.X))
-}
-
 // Distance sums, over the channels, how far two colours differ.
 func Distance(a, b color.NRGBA64) float64 {
 	apart := func(a, b uint16) float64 { return float64(max(a, b) - min(a, b)) }
 	return apart(a.R, b.R) + apart(a.G, b.G) + apart(a.B, b.B) + apart(a.A, b.A)
 }
-
-// A mean is an average that is being added up.
-type mean struct{ sum, count float64 }
-
-func (m *mean) add(v float64) {
-	m.sum += v
-	m.count++
-}
-
-func (m *mean) value() float64 { return m.sum / m.count }

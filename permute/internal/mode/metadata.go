@@ -16,11 +16,10 @@ type Keeper func(*imgio.Image) (hidden header.Records, lost []string)
 // Hide returns the records for an image that is about to be scrambled, and names what
 // will not come back.
 func (j Job) Hide(m *imgio.Image, keep Keeper) header.Records {
-	source := *m
 	if j.Strip {
-		source.Meta = append(header.Only(m.Meta), j.Visible(m.Meta)...)
+		m = m.WithMeta(append(header.Only(m.Meta), j.Visible(m.Meta)...))
 	}
-	hidden, lost := keep(&source)
+	hidden, lost := keep(m)
 	if len(lost) > 0 {
 		j.Note(imgio.NoteLeftOut, "this will not come back: %s", strings.Join(lost, "; "))
 	}

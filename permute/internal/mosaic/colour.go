@@ -43,8 +43,7 @@ var sRGB = space{red: [3]float64{0.4361, 0.2225, 0.0139}, green: [3]float64{0.38
 // spaceOf returns the label's number for a picture's colours, and whether that describes them.
 func spaceOf(meta imgio.Metadata) (number int, known bool) {
 	// The chunk cICP outranks a profile. These are its codes for P3 with sRGB's curve (ITU-T H.273).
-	isDisplayP3 := func(c imgio.Chunk) bool { return c.Type == "cICP" && bytes.HasPrefix(c.Data, []byte{12, 13}) }
-	if slices.ContainsFunc(meta, isDisplayP3) {
+	if bytes.HasPrefix(meta.Find("cICP"), []byte{12, 13}) {
 		return 1, true
 	}
 	profile := meta.Profile()

@@ -13,7 +13,7 @@ import (
 // bits. pieces has, for each frame, what lies at each place.
 func Draw(m *imgio.Image, label Label, pieces [][]Piece, jobs int) *imgio.Image {
 	l := label.Layout()
-	out := blankLike(m, l.Size())
+	out := m.Blank(l.Size())
 	for frame := range m.Frames {
 		from := viewOf(m, frame, l.transposed)
 		to := viewOf(out, frame, l.transposed)
@@ -26,18 +26,6 @@ func Draw(m *imgio.Image, label Label, pieces [][]Piece, jobs int) *imgio.Image 
 		})
 	}
 	return out
-}
-
-// blankLike returns an image of another size, with m's layout and frames.
-func blankLike(m *imgio.Image, size image.Point) *imgio.Image {
-	blank := *m
-	blank.Width, blank.Height = size.X, size.Y
-	blank.Frames = nil
-	for _, frame := range m.Frames {
-		frame.Pix = imgio.New(size.X, size.Y, m.Layout).Pix()
-		blank.Frames = append(blank.Frames, frame)
-	}
-	return &blank
 }
 
 // offsets pair the columns and rows of a cell in the picture with those in the mosaic.

@@ -8,11 +8,8 @@ import (
 	"example.com/scramble/permute/internal/header"
 )
 
-// These say why [Find] has no result.
-var (
-	ErrNoLabel  = header.ErrNone
-	ErrCutLabel = fmt.Errorf("%w, and looks like a mosaic that was cropped", header.ErrNone)
-)
+// errCutLabel is one reason why [Find] has no result.
+var errCutLabel = fmt.Errorf("%w, and looks like a mosaic that was cropped", header.ErrNone)
 
 // A Location is a mosaic, and where it lies in an image.
 type Location struct {
@@ -54,7 +51,7 @@ func Find(m *imgio.Image, jobs int) (Location, error) {
 
 // findUpright also reports whether it has seen a strip, which turning does not hide.
 func findUpright(m *imgio.Image) (_ Location, hasStrips bool, err error) {
-	err = ErrNoLabel
+	err = header.ErrNone
 	likely := m.Height > m.Width
 	for _, transposed := range []bool{likely, !likely} {
 		v := viewOf(m, 0, transposed)
@@ -74,7 +71,7 @@ func findUpright(m *imgio.Image) (_ Location, hasStrips bool, err error) {
 		}
 		hasStrips = hasStrips || len(survey.strips) > 0
 		if survey.cutChequer {
-			err = ErrCutLabel
+			err = errCutLabel
 		}
 	}
 	return Location{}, hasStrips, err

@@ -67,7 +67,7 @@ func readLabel(j mode.Job, f *mode.File) (labelled, error) {
 	}
 	scheme, err := mosaicScheme(label.Cells)
 	if err != nil {
-		return labelled{}, ErrNoLabel
+		return labelled{}, header.ErrNone
 	}
 	h := header.Header{Version: label.Version, Scheme: scheme, Width: label.Size.X, Height: label.Size.Y}
 	if !label.Short {
@@ -93,7 +93,7 @@ func find(j mode.Job, f *mode.File) (mode.Opened, error) {
 // LooksCropped reports whether an image without a label looks like what is left of a mosaic.
 func LooksCropped(m *imgio.Image, jobs int) bool {
 	_, err := Find(m, jobs)
-	return errors.Is(err, ErrCutLabel) || HasCells(m)
+	return errors.Is(err, errCutLabel) || HasCells(m)
 }
 
 func (l labelled) Restore(ctx context.Context, key *mode.Key) (mode.Restored, error) {

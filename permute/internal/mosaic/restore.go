@@ -23,7 +23,7 @@ func (s Location) Restore(m *imgio.Image, pieces [][]Piece, jobs int) (_ *imgio.
 	if !exact {
 		m, _ = m.Convert(imgio.Layout{Color: m.Color, Depth: 8})
 	}
-	out := blankLike(m, s.RestoredSize())
+	out := m.Blank(s.RestoredSize())
 	for frame := range m.Frames {
 		from := viewOf(m, frame, s.transposed)
 		to := viewOf(out, frame, s.transposed)

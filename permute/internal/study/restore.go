@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"image"
-	"slices"
 
 	"example.com/scramble/imgio"
 	"example.com/scramble/permute/internal/header"
@@ -106,15 +105,12 @@ func recut(j mode.Job, m *imgio.Image, size image.Point) (*imgio.Image, error) {
 	if err := j.CheckSize("original size", size, len(m.Frames)); err != nil {
 		return nil, err
 	}
-	whole := *m
-	whole.Width, whole.Height = size.X, size.Y
-	whole.Frames = slices.Clone(m.Frames)
+	whole := m.Blank(size)
 	for i := range m.Frames {
-		whole.Frames[i].Pix = make([]byte, size.Y*whole.Stride())
 		from, to := m.Still(i), whole.Still(i)
 		for y := range min(m.Height, size.Y) {
 			copy(to.Row(y), from.Row(y))
 		}
 	}
-	return &whole, nil
+	return whole, nil
 }

@@ -8,14 +8,24 @@ import (
 	"example.com/scramble/permute/internal/rects"
 )
 
-// mendWhole redraws the two lines on either side of each seam between tiles,
-// which shrinking has mixed with a stranger, from the lines beyond them. It does
-// nothing unless m was restored by tiles from an image that arrived smaller.
-func mendWhole(m *imgio.Image, scheme permute.Scheme, arrived image.Point) {
+// MendSeams does nothing unless m was restored by tiles from an image that arrived smaller. It
+// then mends each region, or with none all of m.
+func MendSeams(m *imgio.Image, list rects.List, scheme permute.Scheme, arrived image.Point) {
 	shrunk := arrived.X < m.Width || arrived.Y < m.Height
 	if !shrunk || !scheme.SurvivesJPEG() || m.Depth != 8 {
 		return
 	}
+	for place, part := range list.Parts(m) {
+		mend(part)
+		if len(list) > 0 {
+			rects.Paste(m, part, list[place])
+		}
+	}
+}
+
+// mend redraws the two lines on either side of each seam between tiles, which shrinking has
+// mixed with a stranger, from the lines beyond them.
+func mend(m *imgio.Image) {
 	size := m.PixelSize()
 	stride := m.Width * size
 	for _, frame := range m.Frames {
@@ -41,19 +51,4 @@ func bridge(pix []byte, afterSeam, step int) {
 	after := int(pix[afterSeam+step])
 	pix[afterSeam-step] = byte((2*before + after + 1) / 3)
 	pix[afterSeam] = byte((before + 2*after + 1) / 3)
-}
-
-// MendSeams is mendWhole for each region, or with none for all of m.
-func MendSeams(m *imgio.Image, list rects.List, scheme permute.Scheme, arrived image.Point) {
-	if len(list) == 0 {
-		mendWhole(m, scheme, arrived)
-	}
-	if arrived.X >= m.Width && arrived.Y >= m.Height {
-		return
-	}
-	for _, r := range list {
-		part := rects.CutOut(m, r)
-		mendWhole(part, scheme, image.Point{}) // any smaller size says that it was shrunk
-		rects.Paste(m, part, r)
-	}
 }
