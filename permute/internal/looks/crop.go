@@ -10,10 +10,15 @@ import (
 	"example.com/scramble/permute/internal/rects"
 )
 
-// wasCut reports whether an image of tiles came to differ from its original size
+// WasCut reports whether an image of tiles came to differ from its original size
 // by being cropped or framed, and not by being scaled. The seams between its
 // tiles tell: cutting leaves them 16 pixels apart, and scaling does not.
-func wasCut(m *imgio.Image, original image.Point) bool {
+func WasCut(m *imgio.Image, regions rects.List, original image.Point) bool {
+	if len(regions) > 0 {
+		// Regions have too few seams, so a change of shape has to tell. Scaling may round each side by a pixel.
+		skew := float64(m.Width)*float64(original.Y) - float64(m.Height)*float64(original.X)
+		return math.Abs(skew) > float64(original.X)+float64(original.Y)
+	}
 	across := m.Width != original.X && seamsKeptTheirPitch(edgeProfile(m, image.Pt(1, 0)), original.X)
 	down := m.Height != original.Y && seamsKeptTheirPitch(edgeProfile(m, image.Pt(0, 1)), original.Y)
 	return across || down
@@ -64,17 +69,6 @@ func meanAtSeams(profile []float64, first, pitch float64) float64 {
 		seams++
 	}
 	return sum / seams
-}
-
-// WasCut is wasCut for a picture that may have regions. Those
-// have too few seams to go by, so a change of shape has to tell.
-func WasCut(m *imgio.Image, list rects.List, original image.Point) bool {
-	if len(list) == 0 {
-		return wasCut(m, original)
-	}
-	// Scaling may round each side by a pixel.
-	skew := float64(m.Width)*float64(original.Y) - float64(m.Height)*float64(original.X)
-	return math.Abs(skew) > float64(original.X)+float64(original.Y)
 }
 
 // Distance sums, over the channels, how far two colours differ.

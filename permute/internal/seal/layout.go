@@ -36,8 +36,6 @@ const newestSeal = 1
 
 const samplesPerPixel = 3
 
-var sealedLayout = raster.RGB8
-
 var errSealEdited = fmt.Errorf("the sealed image has %w, and no part of it can be restored", mode.ErrEdited)
 
 // layOut makes a nearly square image of samples that hold a payload at its
@@ -57,7 +55,7 @@ func layOut(samples []byte) *imgio.Image {
 	binary.BigEndian.PutUint64(samples[lengthAt:], uint64(used-payloadAt))
 	sum := sha256.Sum256(samples[lengthAt:])
 	copy(samples[sumAt:], sum[:])
-	return raster.Of(width, height, sealedLayout, samples)
+	return raster.Of(width, height, raster.RGB8, samples)
 }
 
 func sealedHeader(m *imgio.Image) header.Header {
@@ -78,7 +76,7 @@ func firstSamples(m *imgio.Image) []byte {
 	if m.Width*m.Height < pixels {
 		return nil
 	}
-	first, _ := raster.Of(pixels, 1, m.Layout, m.Pix()[:pixels*m.PixelSize()]).Convert(sealedLayout)
+	first, _ := raster.Of(pixels, 1, m.Layout, m.Pix()[:pixels*m.PixelSize()]).Convert(raster.RGB8)
 	return first.Pix()
 }
 
@@ -108,7 +106,7 @@ func sealedPayload(m *imgio.Image) ([]byte, error) {
 	if err := checkSealVersion(m); err != nil {
 		return nil, err
 	}
-	m, _ = m.Convert(sealedLayout)
+	m, _ = m.Convert(raster.RGB8)
 	samples := m.Pix()
 
 	marked := bytes.HasPrefix(samples, []byte(sealMagic)) && samples[versionAt] == newestSeal
