@@ -25,6 +25,12 @@ type DecodeOptions struct {
 	// Note, if set, is told of anything that is changed or left behind.
 	Note func(Note)
 
+	// Lose, if set, is told of each thing in the file that writing the picture again in its
+	// own format would not give back, and that neither a note nor [Format.Keep] names. what
+	// is a noun phrase that can follow "scrambling would lose ", such as "its 16-bit palette".
+	// How the samples were packed or compressed is no such thing.
+	Lose func(what string)
+
 	// Sized, if set, is called before the slow part of reading a PNG or JPEG
 	// with the size that the upright image will have, and its metadata.
 	Sized func(width, height int, metadata Metadata)

@@ -1,7 +1,6 @@
 package imgio
 
 import (
-	"bytes"
 	"cmp"
 	"math"
 	"slices"
@@ -39,15 +38,16 @@ const (
 type formatRow struct {
 	name       string
 	extensions []string // in lower case and without the dot, the usual one first
+	extension  string   // the usual one, where it is not among them
 
 	// A file is in this format if it begins with one of the signatures, in which
 	// ? is any byte, or if recognise accepts its first bytes.
 	signatures []string
 	recognise  func(head []byte) bool
 
-	decode     func(*codec.Decoder) (*Image, error) // nil for a format that is refused
-	refusedAs  string                               // what the refusal calls it, if not by its name
-	isDocument bool                                 // it has no pixels until a program draws it
+	decode    func(*codec.Decoder) (*Image, error) // nil for a format that is refused
+	refusedAs string                               // what the refusal calls it, if not by its name
+	refusal   error                                // the kind of error, for a file that is no picture
 
 	metadata func(*codec.Decoder) (Metadata, error) // nil if that is no quicker than decoding
 
@@ -110,7 +110,7 @@ var table = []formatRow{
 	{
 		name:       "BMP",
 		extensions: []string{"bmp"},
-		signatures: []string{"BM"},
+		recognise:  isBMP,
 		decode:     bmp.Decode,
 		encode:     bmp.Encode,
 		writes:     []Format{BMP},
@@ -145,20 +145,43 @@ var table = []formatRow{
 	// People bring these pictures, and they are refused by name. AVIF comes
 	// before HEIC because both may begin with the brand "mif1".
 	{name: "AVIF", extensions: []string{"avif"}, recognise: isAVIF},
-	{name: "HEIC", extensions: []string{"heic", "heif"}, signatures: []string{"????ftyphe", "????ftypm?f1"}},
-	{name: "JPEG XL", extensions: []string{"jxl"}, signatures: []string{"\xff\x0a", "????JXL "}},
-	{name: "JPEG 2000", extensions: []string{"jp2"}, signatures: []string{"????jP  "}},
-	{name: "Photoshop", extensions: []string{"psd"}, signatures: []string{"8BPS"}, refusedAs: "Photoshop's format"},
-	{name: "camera raw", extensions: []string{"dng"}}, // it is a TIFF, so the TIFF reader refuses it
+	{
+		name:       "HEIC",
+		extensions: []string{"heic", "heif", "hif"},
+		signatures: []string{"????ftyphei", "????ftyphev", "????ftypmif", "????ftypmsf1"},
+	},
+	{name: "JPEG XL", extensions: []string{"jxl"}, signatures: []string{"\xff\x0a", "\x00\x00\x00\x0cJXL "}},
+	{
+		name:       "JPEG 2000",
+		extensions: []string{"jp2", "jpx", "jpf", "j2k"},
+		// A video has the same first box, and then the brand "mjp2". The second is a bare codestream.
+		signatures: []string{"\x00\x00\x00\x0cjP  ????????ftypjp", "\xff\x4f\xff\x51"},
+	},
+	{
+		name:       "Photoshop",
+		extensions: []string{"psd", "psb"},
+		signatures: []string{"8BPS\x00"},
+		refusedAs:  "Photoshop's format",
+	},
+	{name: "BigTIFF", extension: "tiff", signatures: []string{"II+\x00", "MM\x00+"}},
+	{name: "PAM", extensions: []string{"pam"}, recognise: isPAM},
+	{name: "QOI", extensions: []string{"qoi"}, signatures: []string{"qoif\x00"}}, // the width's high byte
 
-	// These are refused by name too. They have no extensions here, so that a
-	// search of a folder for pictures passes over its documents and icons.
-	{name: "BigTIFF", signatures: []string{"II+\x00", "MM\x00+"}},
-	{name: "PDF", signatures: []string{"%PDF"}, isDocument: true},
-	{name: "SVG", signatures: []string{"<svg"}, isDocument: true},
-	{name: "ICO", signatures: []string{"\x00\x00\x01\x00"}},
-	{name: "PAM", signatures: []string{"P7\n"}},
-	{name: "QOI", signatures: []string{"qoif"}},
+	// Cameras' raw files. The first are TIFFs, so the TIFF reader refuses them.
+	{name: "camera raw", extensions: []string{"dng", "cr2", "nef", "nrw", "arw", "sr2", "pef", "srw", "3fr", "iiq"}},
+	{name: "Canon CR3", extensions: []string{"cr3"}, signatures: []string{"????ftypcrx "}},
+	{name: "Canon CRW", extensions: []string{"crw"}, signatures: []string{"II????HEAPCCDR"}},
+	{name: "Fujifilm RAF", extensions: []string{"raf"}, signatures: []string{"FUJIFILMCCD-RAW"}},
+	{name: "Olympus ORF", extensions: []string{"orf"}, signatures: []string{"IIRO??\x00", "IIRS??\x00", "MMOR\x00"}},
+	{name: "Panasonic RW2", extensions: []string{"rw2", "rwl"}, signatures: []string{"IIU\x00"}},
+	{name: "Sigma X3F", extensions: []string{"x3f"}, signatures: []string{"FOVb?\x00"}},
+
+	// These are refused by name too. They list no extensions, so that a search
+	// of a folder for pictures passes over its icons, documents and archives.
+	{name: "ICO", extension: "ico", recognise: isICO},
+	{name: "PDF", signatures: []string{"%PDF"}, refusal: ErrDocument},
+	{name: "SVG", signatures: []string{"<svg"}, refusal: ErrDocument},
+	{name: "zip", signatures: []string{"PK\x03\x04", "PK\x05\x06"}, refusal: ErrArchive, refusedAs: "a zip archive"},
 }
 
 // FormatInfo describes a format that [Decode] recognises.
@@ -218,17 +241,12 @@ func readerFor(head []byte) (formatRow, error) {
 	if len(head) == 0 {
 		return formatRow{}, fault.New(ErrMalformed, "the file is empty")
 	}
-	for _, c := range table {
-		switch {
-		case !c.recognises(head):
-			continue
-		case c.decode != nil:
+	if c, found := rowFor(head); found {
+		if c.decode != nil {
 			return c, nil
-		case c.isDocument:
-			return formatRow{}, fault.New(ErrDocument, "%s is not supported", c.name)
-		default:
-			return formatRow{}, codec.Unsupported("%s", cmp.Or(c.refusedAs, c.name))
 		}
+		kind := cmp.Or(c.refusal, ErrUnsupported)
+		return formatRow{}, fault.New(kind, "%s is not supported", cmp.Or(c.refusedAs, c.name))
 	}
 	if raw.Matches(head, "?PNG") {
 		const text = "its PNG signature is cut short or was altered, as by a transfer in text mode"
@@ -244,20 +262,6 @@ func readerFor(head []byte) (formatRow, error) {
 }
 
 func (c formatRow) writesFormat(name string) bool { return slices.Contains(c.writes, Format(name)) }
-
-func (c formatRow) recognises(head []byte) bool {
-	for _, signature := range c.signatures {
-		if raw.Matches(head, signature) {
-			return true
-		}
-	}
-	return c.recognise != nil && c.recognise(head)
-}
-
-// isAVIF looks for the brand "avif" or "avis" anywhere in the file type box.
-func isAVIF(head []byte) bool {
-	return raw.Matches(head, "????ftyp") && bytes.Contains(head, []byte("avi"))
-}
 
 // FormatOf returns the format of a file that begins with head, which should have
 // [HeadSize] bytes. It returns "" for a file of a kind that [Encode] does not write.

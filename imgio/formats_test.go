@@ -50,7 +50,8 @@ func TestExtensionsOfPictures(t *testing.T) {
 	if !slices.Equal(read, wantRead) {
 		t.Errorf("read: %v", read)
 	}
-	wantRefused := strings.Fields("avif heic heif jxl jp2 psd dng")
+	wantRefused := strings.Fields("avif heic heif hif jxl jp2 jpx jpf j2k psd psb pam qoi " +
+		"dng cr2 nef nrw arw sr2 pef srw 3fr iiq cr3 crw raf orf rw2 rwl x3f")
 	if !slices.Equal(refused, wantRefused) {
 		t.Errorf("refused: %v", refused)
 	}
@@ -72,7 +73,7 @@ func TestRefusalsNameTheFormat(t *testing.T) {
 		"HEIC":               "\x00\x00\x00\x18ftypheic",
 		"AVIF":               "\x00\x00\x00\x1cftypmif1\x00\x00\x00\x00avif",
 		"BigTIFF":            "II+\x00\x08",
-		"Photoshop's format": "8BPS",
+		"Photoshop's format": "8BPS\x00\x01",
 		"PDF":                "%PDF-1.7",
 	}
 	for name, head := range heads {
@@ -152,7 +153,7 @@ func TestEveryTruncationThatLosesPixelsIsAnError(t *testing.T) {
 // imitations returns bytes that mean something elsewhere in a file.
 func imitations() []string {
 	list := []string{
-		"CR", "CR\x02\x00\x10\x00\x00\x00", "\x00\x02RC", "RC\x00\x02", meta.EXIFPrefix, "ftypavif",
+		"BM", "CR", "CR\x02\x00\x10\x00\x00\x00", "\x00\x02RC", "RC\x00\x02", meta.EXIFPrefix, "ftypavif",
 		" ", "\t", "\n", "\r", "\r\n", "# comment\n", "#", "255", "\ufeff", "\x00", "\x1a",
 		"P5 1 1 255\n", "P6\n", "P1 1 1 0",
 	}

@@ -72,6 +72,10 @@ var (
 // which has no pixels until a program draws it.
 var ErrDocument = fault.New(ErrUnsupported, "the file is a document")
 
+// ErrArchive is wrapped, as well as [ErrUnsupported], by the error for a zip, which may
+// hold pictures and is none.
+var ErrArchive = fault.New(ErrUnsupported, "the file is an archive")
+
 // New returns an image of one frame whose samples are all 0.
 func New(width, height int, l Layout) *Image { return raster.New(width, height, l) }
 

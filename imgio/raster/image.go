@@ -18,6 +18,10 @@ type Image struct {
 	Poster bool // the first frame is only shown where the animation cannot be
 	Meta   Metadata
 	Lossy  bool // the pixels were decoded from a lossy format
+
+	// Block is any one block in which a lossy format coded the pixels, or zero. The others
+	// lie edge to edge with it. It may reach past the picture.
+	Block image.Rectangle
 }
 
 // A Frame holds its pixels row by row, with nothing between the rows.

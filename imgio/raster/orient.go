@@ -1,6 +1,7 @@
 package raster
 
 import (
+	"image"
 	"slices"
 
 	"example.com/scramble/imgio/internal/meta"
@@ -69,6 +70,7 @@ func (m *Image) Turned(code, jobs int) *Image {
 	if meta.Transposes(code) {
 		turned.Width, turned.Height = m.Height, m.Width
 	}
+	turned.Block = turnedBlock(m.Block, code, turned.Size())
 	w := walkFor(code, m.Width, m.Height)
 	return turned.MapFrames(m.Layout, func(dst, src []byte) {
 		const taskRows = 64
@@ -80,6 +82,23 @@ func (m *Image) Turned(code, jobs int) *Image {
 			rest.gather(dst[top*turned.Stride():], src, turned.Width, rows, m.PixelSize())
 		})
 	})
+}
+
+// turnedBlock returns where a block lies once its picture is upright and has this size.
+func turnedBlock(b image.Rectangle, code int, size image.Point) image.Rectangle {
+	if b.Empty() {
+		return image.Rectangle{}
+	}
+	if meta.Transposes(code) {
+		b = image.Rect(b.Min.Y, b.Min.X, b.Max.Y, b.Max.X)
+	}
+	if slices.Contains([]int{meta.TopRight, meta.BottomRight, meta.RightTop, meta.RightBottom}, code) {
+		b.Min.X, b.Max.X = size.X-b.Max.X, size.X-b.Min.X
+	}
+	if slices.Contains([]int{meta.BottomLeft, meta.BottomRight, meta.LeftBottom, meta.RightBottom}, code) {
+		b.Min.Y, b.Max.Y = size.Y-b.Max.Y, size.Y-b.Min.Y
+	}
+	return b
 }
 
 // gather fills dst, which is width×height pixels of size bytes, by walking over src.

@@ -22,6 +22,7 @@ type DecodeOptions struct {
 	Frame, Jobs    int
 	Salvage, Tiled bool
 	Note           func(raster.Note)
+	Lose           func(what string)
 	Sized          func(width, height int, metadata raster.Metadata)
 }
 
@@ -125,6 +126,13 @@ func (d *Decoder) AddTrailer(metadata *raster.Metadata, format string, offset in
 func Tell(listener func(raster.Note), kind raster.NoteKind, format string, args ...any) {
 	if listener != nil {
 		listener(raster.Note{Kind: kind, Text: fmt.Sprintf(format, args...)})
+	}
+}
+
+// Loses tells the caller of something that writing the picture again would not give back.
+func (d *Decoder) Loses(format string, args ...any) {
+	if d.Lose != nil {
+		d.Lose(fmt.Sprintf(format, args...))
 	}
 }
 

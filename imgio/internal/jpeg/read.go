@@ -3,6 +3,8 @@
 package jpeg
 
 import (
+	"image"
+
 	"example.com/scramble/imgio/internal/codec"
 	"example.com/scramble/imgio/raster"
 	"example.com/scramble/internal/fault"
@@ -78,6 +80,7 @@ func Pixels(f *core.File, jobs int, tiled bool) (*raster.Image, error) {
 	}
 	m := raster.New(f.Width, f.Height, layout)
 	m.Lossy = true
+	m.Block = image.Rectangle{Max: f.MCU()}
 	if err := f.Pixels(m.Pix(), core.PixelOptions{Jobs: jobs, Tiled: tiled}); err != nil {
 		return nil, f.Diagnose(err)
 	}

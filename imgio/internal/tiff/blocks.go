@@ -30,8 +30,10 @@ type blockGrid struct {
 	across, down, planes int     // how many blocks there are each way
 	offsets, sizes       []int64 // of each block's bytes in the file
 
-	flawsLock sync.Mutex
-	flaws     codec.Flaws // of the blocks that have been read
+	// These are found in the JPEG blocks that have been read.
+	foundLock sync.Mutex
+	flaws     codec.Flaws
+	mcu       image.Rectangle
 }
 
 // A blockPlace is one strip or tile, or some rows of one.
@@ -56,6 +58,7 @@ func readSamples(d *codec.Decoder, page meta.Directory, width, height int, l ras
 	if err := parallel.Workers(d.Jobs, b.count(), newWorker); err != nil {
 		return nil, err
 	}
+	m.Block = b.mcu
 	b.flaws.Tell(d)
 	return m, nil
 }

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"image"
 	"io"
 	"math/bits"
 	"slices"
@@ -264,15 +265,16 @@ func (b *blockGrid) decodeJPEG(data []byte, rows int) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	b.addFlaws(f.Warnings)
+	b.addFindings(f.Warnings, m.Block)
 	m, _ = m.Convert(b.layout)
 	return m.Pix()[:rows*m.Stride()], nil
 }
 
-func (b *blockGrid) addFlaws(texts []string) {
-	b.flawsLock.Lock()
-	defer b.flawsLock.Unlock()
-	for _, text := range texts {
+func (b *blockGrid) addFindings(flaws []string, mcu image.Rectangle) {
+	b.foundLock.Lock()
+	defer b.foundLock.Unlock()
+	b.mcu = b.mcu.Union(mcu)
+	for _, text := range flaws {
 		b.flaws.Add("%s", text)
 	}
 }

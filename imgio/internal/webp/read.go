@@ -14,6 +14,9 @@ import (
 	"example.com/scramble/internal/fault"
 )
 
+// macroblockSide is the side of the blocks in which a lossy frame is coded (RFC 6386, section 2).
+const macroblockSide = 16
+
 // Decode reads a WebP, with each frame as it is displayed.
 func Decode(d *codec.Decoder) (*raster.Image, error) {
 	data, err := d.Whole()
@@ -43,7 +46,10 @@ func Decode(d *codec.Decoder) (*raster.Image, error) {
 		if f.hasAlphaPlane() && !w.alphaFlag {
 			w.flaws.Add("the WebP has transparency and does not declare it; kept it, though browsers may not show it")
 		}
-		m.Lossy = m.Lossy || f.pixels.name == "VP8 "
+		if f.pixels.name == "VP8 " && !m.Lossy {
+			m.Lossy = true
+			m.Block = image.Rect(0, 0, macroblockSide, macroblockSide).Add(f.Bounds.Min)
+		}
 		f.Over = f.Over && pixels.Color.HasAlpha() // an opaque frame needs no blending
 		patches[i] = codec.Patch{Placement: f.Placement, Image: pixels}
 	}
