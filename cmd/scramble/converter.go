@@ -28,9 +28,9 @@ type outcome struct {
 
 func (c converter) runBatch(ctx context.Context, found *batch.Listing, opts envelope.Options) error {
 	runner := batch.Runner{
-		Convert: func(task batch.Task, opts envelope.Options) error {
-			_, err := c.convertFile(ctx, task, opts)
-			return err
+		Convert: func(task batch.Task, opts envelope.Options) (envelope.Result, error) {
+			done, err := c.convertFile(ctx, task, opts)
+			return done.Result, err
 		},
 		Options:    opts,
 		MeetsSeals: c.sealing() || c.restoring(),
@@ -49,7 +49,7 @@ func (c converter) runOne(ctx context.Context, task batch.Task, opts envelope.Op
 	output := files.OutputName(done.output)
 	verb := c.verb
 	if done.LooksScrambled {
-		verb = "wrote what came of"
+		verb = batch.DoubtfulVerb
 	}
 	c.reporter.Say("%s %s → %s (%s)", verb, input, output, c.describe(done.Result))
 	return nil

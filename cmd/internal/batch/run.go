@@ -25,11 +25,14 @@ const (
 	sealMemory    = 1 << 28 // age's key derivation
 )
 
+// DoubtfulVerb stands for "restored" where a result has passed no check.
+const DoubtfulVerb = "wrote what came of"
+
 // A Runner converts the files of a batch.
 type Runner struct {
 	// Convert converts one file. It is given Options, with the cores and the limit on
 	// pixels cut down to that file's share.
-	Convert func(Task, envelope.Options) error
+	Convert func(Task, envelope.Options) (envelope.Result, error)
 	Options envelope.Options
 
 	MeetsSeals bool   // a file may be sealed or unsealed, which takes sealMemory
@@ -57,8 +60,10 @@ func (r Runner) Run(found *Listing) error {
 	group.SetLimit(workers)
 	for _, task := range tasks {
 		group.Go(func() error {
-			err := budget.run(func(opts envelope.Options) error { return r.Convert(task, opts) })
-			finished := tally.add(task, err)
+			result, err := budget.run(func(opts envelope.Options) (envelope.Result, error) {
+				return r.Convert(task, opts)
+			})
+			finished := tally.add(task, result, err)
 			r.Reporter.Progress("%s %d of %d", console.ProgressBar(finished, len(tasks)), finished, len(tasks))
 			return nil
 		})
@@ -74,12 +79,12 @@ type budget struct {
 }
 
 // run tries convert within a share, and again alone if the image is too large for that.
-func (b *budget) run(convert func(envelope.Options) error) error {
+func (b *budget) run(convert func(envelope.Options) (envelope.Result, error)) (envelope.Result, error) {
 	b.memory.RLock()
-	err := convert(b.share)
+	result, err := convert(b.share)
 	b.memory.RUnlock()
 	if !errors.Is(err, imgio.ErrTooLarge) || b.share.MaxPixels == b.whole.MaxPixels {
-		return err
+		return result, err
 	}
 	b.memory.Lock()
 	defer b.memory.Unlock()
@@ -90,16 +95,19 @@ func (b *budget) run(convert func(envelope.Options) error) error {
 type tally struct {
 	mu                     sync.Mutex
 	finished, done, failed int
+	doubtful               int // written, but not counted as done
 	wrongSeed              int // of those that failed
 	skipped                skips
 }
 
 // add reports a failure at once, and returns how many tasks have finished.
-func (t *tally) add(task Task, err error) int {
+func (t *tally) add(task Task, result envelope.Result, err error) int {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	isUnreadable := errors.Is(err, imgio.ErrUnsupported) || errors.Is(err, imgio.ErrMalformed)
 	switch {
+	case err == nil && result.LooksScrambled:
+		t.doubtful++
 	case err == nil:
 		t.done++
 	case isUnreadable && task.isStray():
@@ -118,7 +126,10 @@ func (t *tally) add(task Task, err error) int {
 }
 
 func (r Runner) summarize(t *tally) error {
-	summary := fmt.Sprintf("%s %d of %s", r.Verb, t.done, english.Count(t.done+t.failed, "file"))
+	summary := fmt.Sprintf("%s %d of %s", r.Verb, t.done, english.Count(t.done+t.doubtful+t.failed, "file"))
+	if t.doubtful > 0 {
+		summary += fmt.Sprintf(", and %s %s", DoubtfulVerb, english.Count(t.doubtful, "other"))
+	}
 	summary += t.skipped.clause()
 	if t.failed > 0 {
 		err := fmt.Errorf("%s; %d failed", summary, t.failed)
@@ -127,7 +138,7 @@ func (r Runner) summarize(t *tally) error {
 		}
 		return err
 	}
-	if t.done == 0 {
+	if t.done+t.doubtful == 0 {
 		const hint = "name a folder of images, or give encrypt the flag --seal to hide files of any kind"
 		return failure.WithHint(errors.New(summary), hint)
 	}

@@ -13,7 +13,9 @@ import (
 
 func manyJobs(convert func(Task, envelope.Options) error) Runner {
 	return Runner{
-		Convert:  convert,
+		Convert: func(task Task, opts envelope.Options) (envelope.Result, error) {
+			return envelope.Result{}, convert(task, opts)
+		},
 		Options:  envelope.Options{Jobs: 1024, MaxPixels: imgio.DefaultMaxPixels},
 		Reporter: console.Reporter{Quiet: true},
 	}

@@ -53,15 +53,19 @@ func Restore(ctx context.Context, j mode.Job, keys []*mode.Key, f *mode.File) (m
 		}
 	}
 
-	leads := len(guesses) == 1 || best.Evidence >= runnerUp+clearLead
+	leads := len(guesses) > 1 && best.Evidence >= runnerUp+clearLead
 	if !leads {
 		best = first
 	}
+	isOnlyWay := len(guesses) == 1 || j.OldFormat
+	cannotTell := best.Verdict == looks.CannotTell
 	switch {
-	case (leads || j.OldFormat) && best.Verdict == looks.CannotTell:
+	case cannotTell && (leads || isOnlyWay && !j.Anyway):
 		return best.unverified(j, "its looks cannot tell a wrong seed either"), nil
 	case j.Anyway:
-		return best.unverified(j, "nothing in its looks speaks for it"), nil
+		restored := best.unverified(j, "nothing in its looks speaks for it")
+		restored.LooksScrambled = true
+		return restored, nil
 	}
 	return mode.Restored{}, likeliestCause(j, f, best.Verdict)
 }
@@ -110,7 +114,5 @@ func guessesFor(j mode.Job, key *mode.Key, f *mode.File) ([]guess, error) {
 
 func (r result) unverified(j mode.Job, why string) mode.Restored {
 	j.Note(mode.NoteUnverified, "the image has no header, so the result is unverified: %s", why)
-	restored := r.finish()
-	restored.LooksScrambled = r.Verdict == looks.Noise
-	return restored
+	return r.finish()
 }

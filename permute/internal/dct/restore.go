@@ -60,7 +60,7 @@ func (o opened) Restore(ctx context.Context, key *mode.Key) (mode.Restored, erro
 		return f.Original(o.Job, h.Header, plain, hidden)
 	}
 	restored := f.PictureOnly(o.Job, h.Header, plain, placing.Orientation)
-	restored.LooksScrambled = placing.Judge(f, plain).Verdict == looks.Noise
+	restored.LooksScrambled = placing.Judge(f, plain).Verdict != looks.Picture
 	return restored, nil
 }
 

@@ -136,7 +136,8 @@ func (l labelled) Restore(ctx context.Context, key *mode.Key) (mode.Restored, er
 
 	// With no header there are no records, and the chat app's own metadata is dropped.
 	restored := mode.Restored{Header: l.Says, Image: l.hidden.Restore(m), Format: l.hidden.Format()}
-	restored.Verified, restored.LooksScrambled = verified, lacksABand
+	restored.Verified = verified
+	restored.LooksScrambled = lacksABand || at.Cropped && !joins
 	return restored, nil
 }
 

@@ -49,7 +49,7 @@ func restoreCropped(ctx context.Context, c pixels.Cipher, m *imgio.Image, h *hea
 	if err != nil {
 		return mode.Restored{}, err
 	}
-	looksScrambled := c.Judge(whole).Verdict == looks.Noise
+	looksScrambled := c.Judge(whole).Verdict != looks.Picture
 	m, err = recut(c.Job, whole, m.Size())
 	return mode.Restored{Image: m, LooksScrambled: looksScrambled}, err
 }
@@ -76,10 +76,10 @@ func restoreLossy(ctx context.Context, c pixels.Cipher, m *imgio.Image, h *heade
 	if err != nil {
 		return mode.Restored{}, err
 	}
-	looksScrambled := c.Judge(m).Verdict == looks.Noise
-	if looksScrambled && arrived != h.Size() {
+	verdict := c.Judge(m).Verdict
+	if verdict == looks.Noise && arrived != h.Size() {
 		harm = "cropped or turned as well as resized, " + sizes
-	} else if looksScrambled && harm == "" {
+	} else if verdict == looks.Noise && harm == "" {
 		harm = "turned, flipped or edited, unless the picture itself is noise"
 	}
 
@@ -96,7 +96,7 @@ func restoreLossy(ctx context.Context, c pixels.Cipher, m *imgio.Image, h *heade
 			"so the result is close to the original and not exact")
 	}
 	MendSeams(m, h.Rects, h.Scheme, arrived)
-	return mode.Restored{Image: m, LooksScrambled: looksScrambled}, nil
+	return mode.Restored{Image: m, LooksScrambled: harm != "" && verdict != looks.Picture}, nil
 }
 
 // recut gives a cropped or framed image its original size again, with its top
