@@ -1,4 +1,4 @@
-// Sample draws testdata/sample.png: smooth areas, edges and text.
+// Sample draws testdata/sample.png: smooth areas and edges, under a photograph's grain.
 //
 //	go run ./testdata/sample > testdata/sample.png
 package main
@@ -6,16 +6,11 @@ package main
 import (
 	"image"
 	"image/color"
-	"image/draw"
 	"image/png"
 	"log"
 	"math"
+	"math/rand/v2"
 	"os"
-
-	"golang.org/x/image/font"
-	"golang.org/x/image/font/gofont/gobold"
-	"golang.org/x/image/font/opentype"
-	"golang.org/x/image/math/fixed"
 )
 
 const side = 256
@@ -55,30 +50,33 @@ func scene(x, y float64) rgb {
 	return mix(rgb{255, 214, 130}, sky, 0.35+(sun-26)/50)
 }
 
+// grain returns what to add to each square of 2×2 pixels. Without it the picture would be a
+// drawing with fine marks, which is encrypted and not scrambled. Finer grain would take more
+// bytes, and a JPEG would smooth it away.
+func grain() (squares [side / 2][side / 2]float64) {
+	const strength = 3
+	rng := rand.NewPCG(1, 1)
+	for y := range squares {
+		for x := range squares[y] {
+			squares[y][x] = strength * (float64(rng.Uint64()%2)*2 - 1)
+		}
+	}
+	return squares
+}
+
 func main() {
 	m := image.NewRGBA(image.Rect(0, 0, side, side))
+	squares := grain()
 	for i := range side * side {
+		x, y := i%side, i/side
 		var c rgb
 		for k := range 16 { // 4×4 samples a pixel
-			c = mix(c, scene(float64(i%side)+float64(k%4)/4, float64(i/side)+float64(k/4)/4), 1/float64(k+1))
+			c = mix(c, scene(float64(x)+float64(k%4)/4, float64(y)+float64(k/4)/4), 1/float64(k+1))
 		}
-		m.Set(i%side, i/side, color.RGBA{uint8(c[0] + 0.5), uint8(c[1] + 0.5), uint8(c[2] + 0.5), 0xff})
+		sample := func(v float64) uint8 { return uint8(min(v+squares[y/2][x/2]+0.5, 255)) }
+		m.Set(x, y, color.RGBA{sample(c[0]), sample(c[1]), sample(c[2]), 0xff})
 	}
-	write(m, 40, 18, 48, "scramble")
-	write(m, 14, 20, 70, "a1 b3 c5 d7")
 	if err := png.Encode(os.Stdout, m); err != nil {
 		log.Fatal(err)
 	}
-}
-
-func write(m draw.Image, size float64, x, y int, text string) {
-	bold, err := opentype.Parse(gobold.TTF)
-	if err != nil {
-		log.Fatal(err)
-	}
-	face, err := opentype.NewFace(bold, &opentype.FaceOptions{Size: size, DPI: 72})
-	if err != nil {
-		log.Fatal(err)
-	}
-	(&font.Drawer{Dst: m, Src: image.White, Face: face, Dot: fixed.P(x, y)}).DrawString(text)
 }
