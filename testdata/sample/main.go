@@ -50,30 +50,21 @@ func scene(x, y float64) rgb {
 	return mix(rgb{255, 214, 130}, sky, 0.35+(sun-26)/50)
 }
 
-// grain returns what to add to each square of 2×2 pixels. Without it the picture would be a
-// drawing with fine marks, which is encrypted and not scrambled. Finer grain would take more
-// bytes, and a JPEG would smooth it away.
-func grain() (squares [side / 2][side / 2]float64) {
-	const strength = 3
-	rng := rand.NewPCG(1, 1)
-	for y := range squares {
-		for x := range squares[y] {
-			squares[y][x] = strength * (float64(rng.Uint64()%2)*2 - 1)
-		}
-	}
-	return squares
-}
+// grain is added to each pixel or taken from it, at random. Without it the picture would be a drawing
+// with fine marks, which is encrypted and not scrambled. A JPEG would smooth weaker grain away.
+const grain = 4
 
 func main() {
 	m := image.NewRGBA(image.Rect(0, 0, side, side))
-	squares := grain()
+	rng := rand.NewPCG(1, 1)
 	for i := range side * side {
 		x, y := i%side, i/side
 		var c rgb
 		for k := range 16 { // 4×4 samples a pixel
 			c = mix(c, scene(float64(x)+float64(k%4)/4, float64(y)+float64(k/4)/4), 1/float64(k+1))
 		}
-		sample := func(v float64) uint8 { return uint8(min(v+squares[y/2][x/2]+0.5, 255)) }
+		noise := grain * (float64(rng.Uint64()%2)*2 - 1)
+		sample := func(v float64) uint8 { return uint8(min(v+noise+0.5, 255)) }
 		m.Set(x, y, color.RGBA{sample(c[0]), sample(c[1]), sample(c[2]), 0xff})
 	}
 	if err := png.Encode(os.Stdout, m); err != nil {
