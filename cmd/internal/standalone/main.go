@@ -8,6 +8,7 @@ package main
 
 import (
 	"bytes"
+	"compress/gzip"
 	"crypto/sha256"
 	"encoding/base64"
 	"errors"
@@ -20,7 +21,6 @@ import (
 	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
-	"github.com/klauspost/compress/gzip"
 
 	"example.com/scramble/cmd/internal/notices"
 	"example.com/scramble/cmd/internal/version"
@@ -69,7 +69,9 @@ func build() ([]byte, error) {
 		"script-src 'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) + "' 'wasm-unsafe-eval'; " +
 		"base-uri 'none'; form-action 'none'"
 	licences := "<details><summary>Licences</summary><pre>" + html.EscapeString(p.notices) + "</pre></details>"
-	scripts := inert("sample-data", p.sample) + inert("worker", []byte(p.workerScript)) + inert("program", p.program) +
+	scripts := inert("sample-data", base64.StdEncoding.EncodeToString(p.sample)) +
+		inert("worker", base64.StdEncoding.EncodeToString([]byte(p.workerScript))) +
+		inert("program", base91(p.program)) +
 		`<script type="module">` + p.script + "</script>\n"
 
 	page := p.html
@@ -92,9 +94,9 @@ func build() ([]byte, error) {
 }
 
 // inert returns an element that holds data, and that the browser does not run.
-func inert(id string, data []byte) string {
+func inert(id, data string) string {
 	const format = "<script id=%q type=\"application/octet-stream\">%s</script>\n"
-	return fmt.Sprintf(format, id, base64.StdEncoding.EncodeToString(data))
+	return fmt.Sprintf(format, id, data)
 }
 
 func gather() (p parts, err error) {

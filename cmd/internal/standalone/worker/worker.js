@@ -1,5 +1,5 @@
 // The worker of the page in one file. It follows Go's wasm_exec.js, and runs main.go.
-// Its first message is that program, gzipped and in base64. Each later one is a job and its form.
+// Its first message is that program, gzipped and in base 91. Each later one is a job and its form.
 
 /**
  * @typedef {object} JobRequest
@@ -13,11 +13,39 @@
 /** @type {Promise<WebAssembly.Memory> | undefined} */
 let started;
 
-/** @param {string} base64 */
-async function start(base64) {
-  const text = atob(base64);
-  const packed = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) packed[i] = text.charCodeAt(i);
+/**
+ * Undoes base91.go: each pair of digits holds 13 bits.
+ * @param {string} text
+ */
+function fromBase91(text) {
+  const first = "#".charCodeAt(0);
+  const skipped = "<".charCodeAt(0);
+  /** @param {number} at */
+  const digit = (at) => {
+    const code = at < text.length ? text.charCodeAt(at) : first;
+    return code - first - (code > skipped ? 1 : 0);
+  };
+
+  const bytes = new Uint8Array(Math.floor((text.length * 13) / 16));
+  let bits = 0;
+  let count = 0;
+  let at = 0;
+  for (let i = 0; i < bytes.length; i++) {
+    if (count < 8) {
+      bits |= (digit(at) + 91 * digit(at + 1)) << count;
+      count += 13;
+      at += 2;
+    }
+    bytes[i] = bits & 0xff;
+    bits >>= 8;
+    count -= 8;
+  }
+  return bytes;
+}
+
+/** @param {string} program */
+async function start(program) {
+  const packed = fromBase91(program);
 
   // In WebKit, a worker of a page that was opened from disk can read no Blob, not even its own.
   const unpacked = new Response(packed).body?.pipeThrough(new DecompressionStream("gzip"));
