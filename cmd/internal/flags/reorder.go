@@ -64,6 +64,8 @@ type givenFlag struct {
 	spelling string // such as "-o" or "--output"
 	value    string
 	hasValue bool
+
+	nextOperand string // the argument right after it, if that is an operand
 }
 
 func (l *commandLine) reorder(args []string) ([]string, error) {
@@ -72,6 +74,7 @@ func (l *commandLine) reorder(args []string) ([]string, error) {
 		return nil, err
 	}
 	var flags []string
+	var seed givenFlag
 	valueOf := map[string]string{}
 	for _, given := range l.flags {
 		if findFlag([]cli.Flag{cli.HelpFlag}, given.spelling) != nil {
@@ -92,9 +95,15 @@ func (l *commandLine) reorder(args []string) ([]string, error) {
 			return nil, failure.Usagef("%s is given twice", given.spelling)
 		}
 		valueOf[name] = value
+		if name == seedFlag {
+			seed = given
+		}
 		flags = append(flags, "--"+name+"="+value)
 	}
 	if err := l.checkSubcommand(); err != nil {
+		return nil, err
+	}
+	if err := checkSeedIsWhole(seed); err != nil {
 		return nil, err
 	}
 	return slices.Concat(l.path, flags, []string{"--"}, l.operands), nil
@@ -105,7 +114,6 @@ func (l *commandLine) sort(args []string) error {
 	for len(args) > 0 {
 		arg := args[0]
 		args = args[1:]
-		sub := l.command.Command(arg)
 		switch {
 		case arg == "--":
 			l.operands = append(l.operands, args...)
@@ -122,9 +130,12 @@ func (l *commandLine) sort(args []string) error {
 				given.hasValue = true
 				args = args[1:]
 			}
+			if len(args) > 0 && l.isOperand(args[0]) {
+				given.nextOperand = args[0]
+			}
 			l.flags = append(l.flags, given)
-		case sub != nil && len(l.operands) == 0:
-			l.command = sub
+		case !l.isOperand(arg):
+			l.command = l.command.Command(arg)
 			l.path = append(l.path, arg)
 		case l.command.Action == nil:
 			return failure.Usagef("unknown command %q%s", arg, suggestCommand(l.command, arg))
@@ -133,6 +144,12 @@ func (l *commandLine) sort(args []string) error {
 		}
 	}
 	return nil
+}
+
+// isOperand reports whether the next argument is neither a flag nor a command.
+func (l *commandLine) isOperand(arg string) bool {
+	isCommand := l.command.Command(arg) != nil && len(l.operands) == 0
+	return !isFlag(arg) && !isCommand
 }
 
 // unbundle splits "-qfo" into the flags -q and -f, which take no value, and the last
