@@ -15,115 +15,147 @@ import (
 // to sRGB at once. A lossless one must stay exact, so its label names the colour space, and a copy
 // that has lost its header is converted when it is restored.
 
-// A space is a set of colours that is wider than sRGB.
+// A space says which colours a picture's samples mean.
 type space struct {
-	red, green [3]float64 // the XYZ of two primaries as an ICC profile has them, by which it is known
-	gamma      float64    // 0 for sRGB's own curve
-	toSRGB     [3][3]float32
+	curves [3]curve      // for red, green and blue
+	toSRGB [3][3]float32 // from the light of its primaries to that of sRGB's
 }
+
+// A curve returns the amount of light that a value from 0 to 1 stands for.
+type curve func(value float64) (light float64)
+
+func power(gamma float64) curve {
+	return func(value float64) float64 { return math.Pow(value, gamma) }
+}
+
+// sRGBCurve is that of IEC 61966-2-1.
+func sRGBCurve(value float64) float64 {
+	if value <= 0.04045 {
+		return value / 12.92
+	}
+	return math.Pow((value+0.055)/1.055, 2.4)
+}
+
+func newSpace(c curve, toSRGB [3][3]float32) space {
+	return space{curves: [3]curve{c, c, c}, toSRGB: toSRGB}
+}
+
+var (
+	sRGB      = newSpace(sRGBCurve, [3][3]float32{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}})
+	displayP3 = newSpace(sRGBCurve, [3][3]float32{{1.2249, -0.2249, 0}, {-0.0421, 1.0421, 0}, {-0.0196, -0.0786, 1.0983}})
+	adobeRGB  = newSpace(power(563.0/256), [3][3]float32{{1.3984, -0.3984, 0}, {0, 1, 0}, {0, -0.0429, 1.0429}})
+	proPhoto  = newSpace(power(1.8),
+		[3][3]float32{{2.0341, -0.7274, -0.3067}, {-0.2288, 1.2317, -0.0029}, {-0.0086, -0.1533, 1.1619}})
+)
 
 // spaces are numbered from 1 in a label, so their order never changes.
-var spaces = []space{
-	{ // Display P3
-		red: [3]float64{0.5151, 0.2412, -0.0011}, green: [3]float64{0.2920, 0.6922, 0.0419},
-		toSRGB: [3][3]float32{{1.2249, -0.2249, 0}, {-0.0421, 1.0421, 0}, {-0.0196, -0.0786, 1.0983}},
-	},
-	{ // Adobe RGB (1998)
-		red: [3]float64{0.6097, 0.3111, 0.0195}, green: [3]float64{0.2053, 0.6257, 0.0609}, gamma: 563.0 / 256,
-		toSRGB: [3][3]float32{{1.3984, -0.3984, 0}, {0, 1, 0}, {0, -0.0429, 1.0429}},
-	},
-	{ // ProPhoto RGB
-		red: [3]float64{0.7977, 0.2880, 0}, green: [3]float64{0.1352, 0.7119, 0}, gamma: 1.8,
-		toSRGB: [3][3]float32{{2.0341, -0.7274, -0.3067}, {-0.2288, 1.2317, -0.0029}, {-0.0086, -0.1533, 1.1619}},
-	},
+var spaces = []space{displayP3, adobeRGB, proPhoto}
+
+// spaceOf goes by the first of the chunk cICP, a profile and the chunk gAMA, as viewers do.
+// It is not ok if that cannot be read.
+func spaceOf(meta imgio.Metadata) (_ space, ok bool) {
+	codes, icc, gamma := meta.Find("cICP"), profile(meta.Profile()), meta.Find("gAMA")
+	switch {
+	case bytes.HasPrefix(codes, []byte{12, 13}): // P3's primaries and sRGB's curve (ITU-T H.273)
+		return displayP3, true
+	case codes != nil:
+		return sRGB, bytes.HasPrefix(codes, []byte{1, 13})
+	case icc.has("rXYZ"):
+		return icc.space()
+	case icc.has("kTRC"):
+		grey := icc.curve("kTRC")
+		return newSpace(grey, sRGB.toSRGB), grey != nil
+	case icc == nil && len(gamma) == 4 && binary.BigEndian.Uint32(gamma) > 0 && meta.Find("sRGB") == nil:
+		const unit = 100_000
+		s := newSpace(power(unit/float64(binary.BigEndian.Uint32(gamma))), sRGB.toSRGB)
+		hasOwnPrimaries := meta.Find("cHRM") != nil // They are not read.
+		return s, !hasOwnPrimaries || s.isLike(sRGB)
+	}
+	return sRGB, true
 }
 
-var sRGB = space{red: [3]float64{0.4361, 0.2225, 0.0139}, green: [3]float64{0.3851, 0.7169, 0.0971}}
-
-// spaceOf returns the label's number for a picture's colours, and whether that describes them.
-func spaceOf(meta imgio.Metadata) (number int, known bool) {
-	// The chunk cICP outranks a profile. These are its codes for P3 with sRGB's curve (ITU-T H.273).
-	if bytes.HasPrefix(meta.Find("cICP"), []byte{12, 13}) {
-		return 1, true
-	}
-	profile := meta.Profile()
-	red, hasPrimaries := primaryIn(profile, "rXYZ")
-	green, _ := primaryIn(profile, "gXYZ")
-	isClose := func(a, b float64) bool { return math.Abs(a-b) < 0.02 }
-	fits := func(s space) bool {
-		return slices.EqualFunc(s.red[:], red[:], isClose) && slices.EqualFunc(s.green[:], green[:], isClose)
-	}
-	number = slices.IndexFunc(spaces, fits) + 1
-	return number, number > 0 || !hasPrimaries || fits(sRGB)
-}
-
-// primaryIn reads a tag of the type XYZ (ICC.1, sections 7.3 and 10.31).
-func primaryIn(profile []byte, tag string) (xyz [3]float64, found bool) {
-	const tableAt, entrySize, valuesAt = 132, 12, 8
-	if len(profile) < tableAt {
-		return xyz, false
-	}
-	count := int64(binary.BigEndian.Uint32(profile[tableAt-4:]))
-	table := profile[tableAt:min(tableAt+count*entrySize, int64(len(profile)))]
-	for entry := range slices.Chunk(table, entrySize) {
-		if len(entry) < entrySize || string(entry[:4]) != tag {
-			continue
+// isLike reports whether two spaces have about the same primaries and the same curves.
+func (s space) isLike(other space) bool {
+	const (
+		mixTolerance   = 0.05
+		lightTolerance = 0.01 // A gamma of 2.2 passes for sRGB's curve.
+		steps          = 16
+	)
+	isClose := func(a, b float32) bool { return max(a-b, b-a) < mixTolerance }
+	for channel, light := range s.curves {
+		if !slices.EqualFunc(s.toSRGB[channel][:], other.toSRGB[channel][:], isClose) {
+			return false
 		}
-		at := min(int64(binary.BigEndian.Uint32(entry[4:]))+valuesAt, int64(len(profile)))
-		var fixed [3]int32
-		_, err := binary.Decode(profile[at:], binary.BigEndian, &fixed)
-		for i, value := range fixed {
-			xyz[i] = float64(value) / (1 << 16)
+		for step := range steps + 1 {
+			value := float64(step) / steps
+			if math.Abs(light(value)-other.curves[channel](value)) > lightTolerance {
+				return false
+			}
 		}
-		return xyz, err == nil
 	}
-	return xyz, false
+	return true
 }
 
-// inSRGB returns a picture of 8-bit samples that looks as m does in the space.
+// inSRGB returns a picture of 8-bit samples that looks as m does in the space. It may overwrite m.
 func (s space) inSRGB(m *imgio.Image, jobs int) *imgio.Image {
-	if m.Color.Channels() < 3 {
-		return m
+	// All 16 bits of a sample are used, since a linear picture has its shadows in the lower ones.
+	var toLight [3][]float32
+	for channel, light := range s.curves {
+		toLight[channel] = light.table(1 << m.Depth)
 	}
-	m, _ = m.Convert(imgio.Layout{Color: m.Color, Depth: 8})
-
-	var toLight [256]float32
-	for value := range toLight {
-		toLight[value] = float32(s.light(float64(value) / 255))
-	}
-	// Near black, sRGB needs light in steps this fine.
-	const steps = 1 << 13
-	var fromLight [steps + 1]byte
-	value := 0
-	for step := range fromLight {
-		for value < 255 && sRGB.light((float64(value)+0.5)/255) < float64(step)/steps {
-			value++
-		}
-		fromLight[step] = byte(value)
+	fromLight := sRGBValues()
+	colours := 1
+	if m.Color.Channels() >= 3 {
+		colours = 3
 	}
 
-	size := m.PixelSize()
-	for _, frame := range m.Frames {
+	out, _ := m.Convert(imgio.Layout{Color: m.Color, Depth: 8})
+	channels := m.Color.Channels()
+	for i, frame := range m.Frames {
 		parallel.Ranges(jobs, m.Width*m.Height, func(first, end int) {
-			for pixel := range slices.Chunk(frame.Pix[first*size:end*size], size) {
-				r, g, b := toLight[pixel[0]], toLight[pixel[1]], toLight[pixel[2]]
-				for channel, mix := range s.toSRGB {
-					step := int((mix[0]*r+mix[1]*g+mix[2]*b)*steps + 0.5)
-					pixel[channel] = fromLight[min(max(step, 0), steps)]
+			for at := first * channels; at < end*channels; at += channels {
+				var light [3]float32
+				for channel := range light {
+					light[channel] = toLight[channel][sampleAt(frame.Pix, at+channel%colours, m.Depth)]
+				}
+				for channel, mix := range s.toSRGB[:colours] {
+					step := int((mix[0]*light[0]+mix[1]*light[1]+mix[2]*light[2])*lightSteps + 0.5)
+					out.Frames[i].Pix[at+channel] = fromLight[min(max(step, 0), lightSteps)]
 				}
 			}
 		})
 	}
-	return m
+	return out
 }
 
-// light returns the amount of light that a value from 0 to 1 stands for (IEC 61966-2-1).
-func (s space) light(value float64) float64 {
-	switch {
-	case s.gamma != 0:
-		return math.Pow(value, s.gamma)
-	case value <= 0.04045:
-		return value / 12.92
+func sampleAt(pix []byte, index, depth int) int {
+	if depth == 16 {
+		return int(binary.BigEndian.Uint16(pix[2*index:]))
 	}
-	return math.Pow((value+0.055)/1.055, 2.4)
+	return int(pix[index])
+}
+
+// table returns the light for each of so many values.
+func (c curve) table(values int) []float32 {
+	light := make([]float32, values)
+	for value := range light {
+		light[value] = float32(c(float64(value) / float64(values-1)))
+	}
+	return light
+}
+
+// lightSteps is how finely sRGB needs light to be divided near black.
+const lightSteps = 1 << 13
+
+// sRGBValues returns the nearest value of 8 bits for each step of light.
+func sRGBValues() []byte {
+	values := make([]byte, lightSteps+1)
+	value := 0
+	for step := range values {
+		for value < 255 && sRGBCurve((float64(value)+0.5)/255) < float64(step)/lightSteps {
+			value++
+		}
+		values[step] = byte(value)
+	}
+	return values
 }

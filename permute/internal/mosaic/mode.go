@@ -6,6 +6,7 @@ import (
 	"image"
 	"image/color"
 	"io"
+	"slices"
 
 	"github.com/disintegration/imaging"
 
@@ -51,12 +52,8 @@ func scramble(ctx context.Context, j mode.Job, key *mode.Key, dst io.Writer, f *
 	if max(m.Width, m.Height) > MaxSide {
 		return header.Header{}, fmt.Errorf("a mosaic takes sides of up to %d pixels; use the default scheme", MaxSide)
 	}
-	label := Label{Version: version, Size: m.Size(), Cells: scheme.Cells(), Space: labelledSpace(j, m)}
-	if j.Format.Lossy() && label.Space > 0 { // Converting afterwards would magnify what JPEG loses.
-		m = spaces[label.Space-1].inSRGB(m.Expand(), j.Jobs)
-		m.Meta = mode.WithoutColours(m.Meta)
-		label.Space = 0
-	}
+	m, spaceNumber := settleColours(j, m)
+	label := Label{Version: version, Size: m.Size(), Cells: scheme.Cells(), Space: spaceNumber}
 	hidden := j.Hide(m, j.KeepAll)
 	m = m.Expand()
 	if j.Format.Lossy() && len(m.Frames) == 1 {
@@ -92,16 +89,22 @@ func scramble(ctx context.Context, j mode.Job, key *mode.Key, dst io.Writer, f *
 	return h, writeMosaic(j, dst, m, line)
 }
 
-// labelledSpace returns the label's number for the colours that the picture is to come back with.
-func labelledSpace(j mode.Job, m *imgio.Image) int {
-	if j.Strip {
-		return 0
+// settleColours sees to it that a stripped mosaic comes back in the colours that were seen. It
+// returns the picture, converted if the mosaic is lossy, and the label's number for its space.
+func settleColours(j mode.Job, m *imgio.Image) (_ *imgio.Image, spaceNumber int) {
+	own, isRead := spaceOf(m.Meta)
+	switch {
+	case j.Strip, isRead && own.isLike(sRGB):
+		return m, 0
+	case isRead && j.Format.Lossy(): // Converting afterwards would magnify what JPEG loses.
+		m = own.inSRGB(m.Expand(), j.Jobs)
+		m.Meta = mode.WithoutColours(m.Meta)
+		return m, 0
+	case isRead && slices.ContainsFunc(spaces, own.isLike):
+		return m, slices.IndexFunc(spaces, own.isLike) + 1
 	}
-	number, known := spaceOf(m.Meta)
-	if !known {
-		j.Note(imgio.NoteLeftOut, "the colour profile is an unusual one, so colours will shift if the mosaic is stripped")
-	}
-	return number
+	j.Note(imgio.NoteLeftOut, "the colour profile is an unusual one, so colours will shift if the mosaic is stripped")
+	return m, 0
 }
 
 // fitForChat prepares a picture whose mosaic will be a JPEG. It puts white behind
