@@ -125,8 +125,10 @@ type direction struct {
 
 	// checkKey, if set, sees the key before any file is converted.
 	checkKey func(permute.Key)
-	convert  func(context.Context, transfer) (envelope.Result, error)
+	convert  convertFunc
 }
+
+type convertFunc func(context.Context, transfer) (envelope.Result, error)
 
 func (d direction) restoring() bool { return d.action == envelope.Restoring }
 func (d direction) sealing() bool   { return d.action == envelope.Sealing }
@@ -184,6 +186,10 @@ func (c *conversion) run(ctx context.Context, operands []string, way direction, 
 	}
 	if way.checkKey != nil {
 		way.checkKey(key)
+	}
+
+	if way.action == envelope.Scrambling {
+		way.convert = c.withSealHints(way.convert)
 	}
 
 	converter := converter{conversion: c, direction: way, key: key}

@@ -34,7 +34,7 @@ func decodeStill(r io.Reader, name string, how imageFlags) (*imgio.Image, error)
 	if err == nil && len(m.Frames) > 1 {
 		return nil, fmt.Errorf("%w: the image has %d", imgio.ErrFrame, len(m.Frames))
 	}
-	return m, err
+	return m, withStudyHint(name, err)
 }
 
 // outputFor returns the output that was asked for. Without one, standard input leads to standard output.

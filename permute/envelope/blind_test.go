@@ -6,6 +6,8 @@ import (
 	"flag"
 	"fmt"
 	"image"
+	"image/color"
+	"image/draw"
 	"strings"
 	"testing"
 
@@ -113,6 +115,63 @@ func TestAFileWithoutAHeaderGetsItsLikeliestCause(t *testing.T) {
 		c.options.Anyway = true
 		if out, _, err := decrypt(t, c.file, key, c.options); err != nil || len(out) == 0 {
 			t.Errorf("%s, anyway: %v", what, err)
+		}
+	}
+}
+
+func TestTheRightSeedIsNotBlamedAlone(t *testing.T) {
+	t.Parallel()
+	animation := sample(t).Clone()
+	animation.Frames = append(animation.Frames, photo(t, animation.Width, animation.Height).Frames...)
+	firstFrame := fixture.Decode(t, encrypted(t, fixture.PNG(t, animation), Options{Strip: true})).Still(0)
+	firstFrame.Meta = nil
+
+	// A canvas multiplies the colours by alpha, which rounds them.
+	translucent := imaging.Overlay(imaging.New(256, 256, color.Transparent), sample(t).Std(0), image.Point{}, 0.5)
+	copied := fixture.Decode(t, encrypted(t, fixture.PNG(t, imgio.FromStd(translucent)), Options{}))
+	canvas := image.NewRGBA(translucent.Rect)
+	draw.Draw(canvas, canvas.Rect, copied.Std(0), image.Point{}, draw.Src)
+	pasted := fixture.PNG(t, imgio.FromStd(imaging.Clone(canvas)))
+
+	regions := Options{Regions: regionsOf(t, "40,40,160x96")}
+	sent := edit(t, encrypted(t, fixture.Read(t, samplePath), regions), imgio.JPEG, false, imaging.Clone)
+
+	for _, c := range []struct {
+		file    []byte
+		options Options
+		kind    error
+		cause   string
+	}{
+		{file: fixture.PNG(t, firstFrame), kind: ErrWrongKey, cause: "one frame of an animation"},
+		{file: pasted, kind: ErrWrongKey, cause: "it was pasted"},
+		{file: sent, kind: ErrNotWhole, cause: "chat app"},
+		{file: sent, options: regions, kind: ErrWrongKey, cause: "chat app"},
+	} {
+		_, _, err := decrypt(t, c.file, key, c.options)
+		if !errors.Is(err, c.kind) || !errors.Is(err, ErrNoPicture) || !strings.Contains(err.Error(), c.cause) {
+			t.Errorf("got %v, want the cause %q", err, c.cause)
+		}
+	}
+}
+
+func TestWhatShowsTooLittleIsNotCalledWrong(t *testing.T) {
+	t.Parallel()
+	// Its 96 blocks are light and dark at random, as those of a small busy picture may be.
+	blocks := imaging.Resize(randomImage(12, 8, 1, "gray8").Std(0), 96, 64, imaging.NearestNeighbor)
+	dct := Options{Scheme: scheme(t, "dct")}
+	files := [][]byte{withSegments(t, encrypted(t, asJPEG(t, imgio.FromStd(blocks)), dct))}
+
+	// A few stars fall on some grid of cells by chance.
+	for i := range 8 {
+		stars := imgio.New(128, 128, header.LayoutNamed("gray8"))
+		for star := range 3 {
+			stars.Pix()[(i+1)*(star+1)*601] = 255
+		}
+		files = append(files, fixture.PNG(t, stars))
+	}
+	for i, file := range files {
+		if _, _, err := decrypt(t, file, key, Options{}); !errors.Is(err, ErrWhichKey) {
+			t.Errorf("file %d: %v", i, err)
 		}
 	}
 }

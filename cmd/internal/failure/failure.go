@@ -37,20 +37,6 @@ func WithHint(err error, format string, args ...any) error {
 	return Error{Cause: err, Hint: fmt.Sprintf(format, args...)}
 }
 
-// A lateHintError makes its hint only when that is asked for.
-type lateHintError struct {
-	error
-	hint func() string
-}
-
-func (e lateHintError) Unwrap() error { return e.error }
-
-// WithLateHint is [WithHint] for a hint that takes work to make. A batch passes over
-// many errors without showing them.
-func WithLateHint(err error, hint func() string) error {
-	return Error{Cause: lateHintError{error: err, hint: hint}}
-}
-
 // A usageError is a mistake in the command line. Its hint points to the help.
 type usageError struct {
 	message string

@@ -19,7 +19,8 @@ var usualHints = []struct {
 }{
 	{
 		cause: envelope.ErrProbablyWrongKey,
-		hint: "nothing was written; check the seed, and give any --scheme and --region that it was made with; " +
+		hint: "nothing was written; check the seed, and give any --scheme and --region that it was made with\n" +
+			"if those are right, ask for the file as it was written, zipped; " +
 			"a picture that is itself noise needs --anyway",
 	},
 	{
@@ -33,7 +34,11 @@ var usualHints = []struct {
 		cause: envelope.ErrResized,
 		hint:  "nothing was written; for --scheme tiles pass --original-size WxH, and otherwise ask for it again, zipped",
 	},
-	{cause: envelope.ErrNotWhole, hint: "nothing was written; give any --scheme and --region that it was made with"},
+	{
+		cause: envelope.ErrNotWhole,
+		hint: "nothing was written; give any --scheme and --region that it was made with\n" +
+			"if it was made with --region alone, ask for the file as it was written, zipped",
+	},
 	{cause: envelope.ErrTooMuch, hint: "--seal keeps any file whole, and --strip keeps only the picture"},
 	{cause: envelope.ErrRuinsInner, hint: "leave out --scheme, --frame and the output's format, or use --seal"},
 	{
@@ -69,7 +74,12 @@ var usualHints = []struct {
 	{cause: imgio.ErrTooLarge, hint: "raise the limit with --max-pixels if you trust the file and have the memory"},
 	{cause: imgio.ErrFrame, hint: "choose one with --frame N, counting from 1"},
 	{cause: imgio.ErrInexact, hint: "write a PNG, which holds every image"},
-	{cause: imgio.ErrMalformed, hint: "get a whole copy of the file, or open it in an editor and save it again"},
+
+	// Any command may be given a scrambled file, which saving it again or converting it would ruin.
+	{cause: imgio.ErrMalformed, hint: "get a whole copy of the file"},
+	{cause: imgio.ErrArchive, hint: "unzip it, and give the picture that is inside"},
+	{cause: imgio.ErrUnsupported, hint: "scramble writes no such file; ask for the scrambled one as it was written, zipped"},
+
 	{cause: npy.ErrNoImage, hint: "give an array of whole numbers, with the shape (H, W) or (H, W, 3)"},
 	{cause: npy.ErrUnitFloats, hint: "scale and round them first, as by np.round(255 * a)"},
 	{cause: npy.ErrFractions, hint: "round them first, as by np.round(a)"},
@@ -90,9 +100,6 @@ var usualHints = []struct {
 func Hint(err error) string {
 	if own, ok := errors.AsType[Error](err); ok && own.Hint != "" {
 		return own.Hint
-	}
-	if late, ok := errors.AsType[lateHintError](err); ok {
-		return late.hint()
 	}
 	if usage, ok := errors.AsType[*usageError](err); ok {
 		return usage.hint()

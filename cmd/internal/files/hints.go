@@ -4,18 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"regexp"
 	"runtime"
-	"slices"
 	"strings"
-	"sync"
-	"unicode"
 
 	"example.com/scramble/cmd/internal/console"
 	"example.com/scramble/cmd/internal/failure"
-	"example.com/scramble/imgio"
 	"example.com/scramble/permute/envelope"
 )
 
@@ -26,100 +20,19 @@ func About(name string, err error) error {
 		return err
 	}
 	named := fmt.Errorf("%s: %w", InputName(name), err)
-	switch {
-	case errors.Is(err, imgio.ErrUnsupported):
-		return failure.WithLateHint(named, func() string { return unsupportedHint(name, err) })
-	case errors.Is(err, envelope.ErrNoHeader):
-		if word, ok := shellWord(name); ok {
-			const hint = "if it is scrambled, the header was stripped; to restore it, run: scramble decrypt %s"
-			return failure.WithHint(named, hint, word)
-		}
+	if !errors.Is(err, envelope.ErrNoHeader) {
+		return named
+	}
+	if word, ok := ShellWord(name); ok {
+		const hint = "if it is scrambled, the header was stripped; to restore it, run: scramble decrypt %s"
+		return failure.WithHint(named, hint, word)
 	}
 	return named
 }
 
-// unsupportedHint has a line for each way on, and ends a line with its command.
-func unsupportedHint(name string, cause error) string {
-	const convertByHand = "save it as PNG in another program"
-	word, ok := shellWord(name)
-	if !ok {
-		return convertByHand + ", or hide it as it is by giving encrypt the flag --seal"
-	}
-	convert := convertByHand
-	if command, ok := convertCommand(name, word, cause); ok {
-		convert = "to convert a picture with ImageMagick, run: " + command
-	}
-	seal := "scramble encrypt --seal " + word
-	if _, err := os.Lstat(Stem(name) + ".scrambled.png"); err == nil {
-		seal += " -o " + freeStem(name) + ".scrambled.png"
-	}
-	return convert + "\nor to hide the file as it is, run: " + seal
-}
-
-// magickSyntax holds the characters that ImageMagick reads in a file's name as a format,
-// a page, a pattern or a list of files.
-const magickSyntax = ":[]{}*?%@~"
-
-// knownByExtension lists the formats that ImageMagick does not tell by their first bytes.
-var knownByExtension = []string{".ico", ".cur", ".tga", ".dng"}
-
-// convertCommand returns a command that keeps every frame or page, and replaces no file.
-func convertCommand(name, word string, cause error) (command string, ok bool) {
-	if errors.Is(cause, imgio.ErrDocument) {
-		return "", false // ImageMagick needs another program for these, or is forbidden to read them.
-	}
-	output := freeStem(name) + ".png" // Pages become NAME-0.png, NAME-1.png and so on.
-	if !strings.ContainsAny(name[len(filepath.VolumeName(name)):], magickSyntax) {
-		return fmt.Sprintf("%s %s %s", magickProgram(), word, output), true
-	}
-	// On standard input, the name means nothing to ImageMagick.
-	input := "-"
-	if extension := Extension(name); slices.Contains(knownByExtension, extension) {
-		input = extension[1:] + ":-"
-	}
-	hasRedirection := runtime.GOOS != "windows" // PowerShell has none for input.
-	return fmt.Sprintf("%s %s %s < %s", magickProgram(), input, output, word), hasRedirection
-}
-
-// magickProgram is "convert" up to ImageMagick 6. On Windows, that name belongs to a
-// program that converts disks.
-func magickProgram() string {
-	if _, err := exec.LookPath("magick"); err == nil || runtime.GOOS == "windows" {
-		return "magick"
-	}
-	return "convert"
-}
-
-// suggestedStems keeps the hints of a batch from sharing an output.
-var suggestedStems sync.Map
-
-// freeStem returns a plain name like the input's, with which no name in the working
-// folder begins.
-func freeStem(input string) string {
-	plain := strings.Map(func(c rune) rune {
-		if unicode.IsLetter(c) || unicode.IsDigit(c) {
-			return c
-		}
-		return '_'
-	}, Stem(filepath.Base(input)))
-
-	entries, _ := os.ReadDir(".") // A folder that cannot be read shows no names to avoid.
-	stem := plain + "-copy"
-	for n := 2; ; n++ {
-		isInUse := slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
-			return strings.HasPrefix(Fold(entry.Name()), Fold(stem))
-		})
-		_, wasSuggested := suggestedStems.LoadOrStore(Fold(stem), nil)
-		if !isInUse && !wasSuggested {
-			return stem
-		}
-		stem = fmt.Sprintf("%s-copy%d", plain, n)
-	}
-}
-
-// shellWord writes an input's name as one argument for the user's shell. It is not ok
+// ShellWord writes an input's name as one argument for the user's shell. It is not ok
 // for an input that cannot be read again, or a name that cannot be printed.
-func shellWord(name string) (word string, ok bool) {
+func ShellWord(name string) (word string, ok bool) {
 	file, err := os.Stat(name)
 	if name == Stdio || err != nil || !file.Mode().IsRegular() || console.Printable(name) != name {
 		return "", false

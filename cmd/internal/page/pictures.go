@@ -105,6 +105,8 @@ func decrypt(ctx context.Context, f Form) (Reply, error) {
 	switch {
 	case errors.Is(err, envelope.ErrWrongKey) && !errors.Is(err, envelope.ErrNoPicture):
 		return Reply{}, explainWrongKey(err)
+	case errors.Is(err, imgio.ErrArchive):
+		return Reply{}, refuse("", "%v; %s", err, unzip)
 	case errors.Is(err, imgio.ErrUnsupported):
 		return Reply{}, refuse("", "%v; a scrambled file is a PNG or a JPEG, so ask for the one that was made", err)
 	case err != nil:

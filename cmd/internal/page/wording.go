@@ -23,9 +23,13 @@ var nextSteps = []struct {
 	{cause: envelope.ErrVersion, step: "get a newer scramble"},
 	{cause: envelope.ErrRegion, step: "remove that region, and draw it again on the picture"},
 	{cause: envelope.ErrEdited, remedy: remedyAnyway, step: askAgain},
-	{cause: envelope.ErrProbablyWrongKey, remedy: remedyAnyway, step: "check the seed. " + ownSettings},
+	{
+		cause:  envelope.ErrProbablyWrongKey,
+		remedy: remedyAnyway,
+		step:   "check the seed, or " + askAgain + ". " + ownSettings,
+	},
 	{cause: envelope.ErrWhichKey, remedy: remedyAnyway, step: "if it was hidden as “Exact”, try anyway. " + ownSettings},
-	{cause: envelope.ErrNotWhole, remedy: remedyDetails, step: "choose the file that was made. " + ownSettings},
+	{cause: envelope.ErrNotWhole, remedy: remedyDetails, step: askAgain + ". " + ownSettings},
 	{
 		cause:  envelope.ErrResized,
 		remedy: remedyDetails,
@@ -36,8 +40,9 @@ var nextSteps = []struct {
 	{cause: envelope.ErrRuinsInner, remedy: remedyExact, step: "choose “Exact”"},
 	{cause: imgio.ErrFrame, remedy: remedyFrame, step: "pick a page"},
 	{cause: imgio.ErrTooLarge, step: "the command takes more: scramble encrypt FILE, or scramble decrypt FILE"},
+	{cause: imgio.ErrArchive, remedy: remedySeal, step: unzip + "; or “Really secret” hides the zip itself"},
 	{cause: imgio.ErrUnsupported, remedy: remedySeal, step: "“Really secret” hides any file"},
-	{cause: imgio.ErrMalformed, step: "get a whole copy of the file, or open it in an editor and save it again"},
+	{cause: imgio.ErrMalformed, step: "get a whole copy of the file"}, // To save a scrambled one again would ruin it.
 }
 
 // explained adds the user's next step to a job's errors.
@@ -60,6 +65,7 @@ const (
 	lostHeaderFields = "under “If it has lost its header”"
 	ownSettings      = "If it was made with stages of its own, give those and its regions " + lostHeaderFields
 	askAgain         = "ask for it again, in a zip file"
+	unzip            = "unzip it, and choose the picture that is inside"
 )
 
 // stepAfter has the next step that follows each kind of note, where there is one.

@@ -253,7 +253,7 @@ func lostHeaders(p tab) {
 	var stripped bytes.Buffer
 	check(p.T, png.Encode(&stripped, p.decode(p.byCommand("encrypt", p.sampleFile())).Std(0)))
 	p.restore("bare.png", stripped.Bytes(), "41")
-	p.refused("seed is probably wrong")
+	p.refused("either the seed is wrong")
 	p.until(count(inTask+".result") + " === 0")
 	p.click(inTask + ".remedy")
 	p.untilSays("#restored h2", "Not restored")

@@ -42,6 +42,10 @@ const (
 	// leastCorrelation is what a picture needs besides. No scheme is quite a uniform
 	// shuffle, and millions of pixels would make its least bias convincing.
 	leastCorrelation = 0.1
+
+	// A real picture has at least this share of the evidence that it could have. Where that
+	// share would not convince, a lack of evidence says nothing.
+	leastShare = 1.0 / 8
 )
 
 // And joins the judgements on two parts, or by two tests, which a picture must both survive.
@@ -134,16 +138,14 @@ func againstShuffle(m *imgio.Image, pitch int) Judgement {
 			findings = append(findings, seams)
 		}
 	}
-	// A real picture has at least this share of the evidence that its histogram allows.
-	const leastShare = 1.0 / 8
 	return judge(findings, leastShare)
 }
 
 func againstMask(m *imgio.Image, pitch int) Judgement {
-	const leastShare = 0.4
+	const leastShareAtSeams = 0.4 // Strips are steadier than single pixels.
 	s := halvesOf(m)
 	if pitch > 1 {
-		return judge([]finding{s.besideSeams(pitch).agreement()}, leastShare)
+		return judge([]finding{s.besideSeams(pitch).agreement()}, leastShareAtSeams)
 	}
 	var findings []finding
 	for _, step := range steps {
@@ -160,15 +162,15 @@ type finding struct {
 	isRough     bool // whatever the evidence, this is no picture
 }
 
-// judge goes by the strongest of some findings.
-func judge(findings []finding, leastShare float64) (j Judgement) {
+// judge goes by the strongest of some findings. A picture would have a share of what is attainable.
+func judge(findings []finding, share float64) (j Judgement) {
 	isPicture, canTell := false, false
 	for _, f := range findings {
 		if !f.isRough {
 			j.Evidence = max(j.Evidence, f.evidence)
 			isPicture = isPicture || f.evidence >= convincing && math.Abs(f.correlation) >= leastCorrelation
 		}
-		canTell = canTell || leastShare*f.attainable >= convincing
+		canTell = canTell || share*f.attainable >= convincing
 	}
 	switch {
 	case isPicture:
