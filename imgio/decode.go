@@ -48,6 +48,8 @@ func Decode(r io.Reader, opts *DecodeOptions) (*Image, error) {
 		return nil, err
 	}
 
+	isStill := len(m.Frames) == 1
+
 	// A format with pages has chosen one already. An animation is read whole,
 	// because each frame is drawn over those before it.
 	if d.Frame != 0 {
@@ -68,6 +70,12 @@ func Decode(r io.Reader, opts *DecodeOptions) (*Image, error) {
 		for _, f := range m.Frames {
 			memory.Release(f.Pix)
 		}
+		if FormatOf(d.Head) != JPEG {
+			d.Loses("its orientation tag and the order of its stored pixels")
+		}
+	}
+	if isStill {
+		checkRewriting(d, turned)
 	}
 	return turned, nil
 }

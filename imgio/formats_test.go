@@ -199,3 +199,45 @@ func checkExactOrRefused(t *rapid.T, m *Image, format Format) {
 		t.Fatalf("%s changed pixels that begin with %q", format, m.Row(0))
 	}
 }
+
+func TestPictureKind(t *testing.T) {
+	extensions := map[string]string{ // by a file's first bytes
+		pngSignature:                 "png",
+		"II*\x00":                    "tiff",
+		"II+\x00\x08\x00":            "tiff",
+		"\x00\x00\x00\x18ftypheic":   "heic",
+		"\x00\x00\x00\x1cftypavif":   "avif",
+		"\x00\x00\x00\x18ftypcrx ":   "cr3",
+		"II\x1a\x00\x00\x00HEAPCCDR": "crw",
+		"FUJIFILMCCD-RAW 0201":       "raf",
+		"IIRO\x08\x00\x00\x00":       "orf",
+		"IIU\x00\x18\x00\x00\x00":    "rw2",
+		"FOVb\x02\x00\x02\x00":       "x3f",
+		"\xff\x0a\xfa":               "jxl",
+		"8BPS\x00\x01":               "psd",
+		"P7\nWIDTH 1\n":              "pam",
+		"qoif\x00\x00\x00\x01":       "qoi",
+		"\x00\x00\x00\x0cjP  \r\n\x87\n\x00\x00\x00\x14ftypjp2 ": "jp2",
+		"\x00\x00\x01\x00\x01\x00\x10\x10\x00\x00\x01\x00":       "ico",
+
+		"":                                 "",
+		"%PDF-1.7":                         "",
+		"<svg ":                            "",
+		"PK\x03\x04":                       "",
+		"BMW sold more cars this year":     "",
+		"P7\nis a bus stop":                "",
+		"qoif is a signature":              "",
+		"IIRO is a name":                   "",
+		"\x00\x00\x01\x00ftypisom":         "",
+		"\x00\x00\x00\x10ftypisom....avif": "",
+		"\x00\x00\x00\x0cjP  \r\n\x87\n\x00\x00\x00\x14ftypmjp2": "",
+	}
+	for head, want := range extensions {
+		name, got, isPicture := PictureKind([]byte(head))
+		if got != want || isPicture != (want != "") || isPicture != (name != "") {
+			t.Errorf("%q: got %q, %q and %v, want %q", head, name, got, isPicture, want)
+		}
+	}
+	checkRefused(t, []byte("PK\x03\x04"), ErrArchive, "a zip archive is not supported")
+	checkRefused(t, []byte("PK\x03\x04"), ErrUnsupported, "zip")
+}

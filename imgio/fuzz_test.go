@@ -12,7 +12,8 @@ import (
 
 // checkDecode demands an error or an image that survives being written.
 func checkDecode(t *testing.T, file []byte, salvage bool) {
-	m, err := Decode(bytes.NewReader(file), &DecodeOptions{MaxPixels: 1 << 14, Jobs: 1, Salvage: salvage})
+	opts := &DecodeOptions{MaxPixels: 1 << 14, Jobs: 1, Salvage: salvage, Lose: func(string) {}}
+	m, err := Decode(bytes.NewReader(file), opts)
 	if err != nil {
 		return
 	}

@@ -7,6 +7,7 @@ import (
 	"image"
 	"image/color"
 	"image/gif"
+	"slices"
 	"strings"
 	"testing"
 
@@ -216,5 +217,30 @@ func TestGIFMergesInvisibleColoursAndKeepsTheOthers(t *testing.T) {
 	checkPixels(t, decoded(t, file).Expand(), "rgba8", []byte{1, 2, 3, 0, 1, 2, 3, 0, 7, 8, 9, 255})
 	if !notes.mention("do not show") {
 		t.Errorf("got the notes %q", notes)
+	}
+}
+
+func TestEveryFrameOfATransparentGIFLeavesTheScreenEmpty(t *testing.T) {
+	// The frames have one opaque colour, a full table of them, and a hole.
+	m := New(256, 1, raster.RGBA8)
+	m.Frames = []Frame{{Pix: m.Clone().Pix()}, {Pix: m.Clone().Pix()}, {Pix: m.Clone().Pix()}}
+	for x := range m.Width {
+		m.SetColor(m.Frames[0].Pix, x, raster.Widen(color.NRGBA{R: 9, A: 255}))
+		m.SetColor(m.Frames[1].Pix, x, raster.Widen(color.NRGBA{G: uint8(x), A: 255}))
+		m.SetColor(m.Frames[2].Pix, x, raster.Widen(color.NRGBA{B: 5, A: uint8(255 * (x % 2))}))
+	}
+	file := encoded(t, m, &EncodeOptions{Format: GIF})
+	if !sameColours(decoded(t, file), m) {
+		t.Error("the pixels changed")
+	}
+	theirs, err := gif.DecodeAll(bytes.NewReader(file))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, frame := range theirs.Image {
+		declares := slices.Contains(frame.Palette, color.Color(color.RGBA{}))
+		if !declares && (i == 0 || theirs.Disposal[i] != gif.DisposalPrevious) {
+			t.Errorf("frame %d leaves an opaque background", i+1)
+		}
 	}
 }

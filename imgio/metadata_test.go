@@ -3,6 +3,7 @@ package imgio
 import (
 	"bytes"
 	"fmt"
+	"image"
 	"slices"
 	"strings"
 	"testing"
@@ -164,6 +165,30 @@ func TestALargePictureIsTurnedWhole(t *testing.T) {
 					t.Fatalf("%v: pixel (%d, %d) is %v, want %v", l, x, y, got, want)
 				}
 			}
+		}
+	}
+}
+
+func TestBlockTurnsWithThePicture(t *testing.T) {
+	for code := meta.TopLeft; code <= meta.LeftBottom; code++ {
+		m := New(21, 13, raster.Gray8)
+		m.Block = image.Rect(0, 0, 16, 8)
+		for y := range 8 {
+			copy(m.Row(y), bytes.Repeat([]byte{1}, 16))
+		}
+		m = m.Turned(code, 1)
+		for i, v := range m.Pix() {
+			if image.Pt(i%m.Width, i/m.Width).In(m.Block) != (v == 1) {
+				t.Fatalf("orientation %d: the block is %v", code, m.Block)
+			}
+		}
+	}
+
+	m := pattern(21, 13, raster.RGB8, noise)
+	m.Meta = Metadata{exifChunk(be, meta.RightTop)}
+	for format, want := range map[Format]image.Rectangle{JPEG: image.Rect(-3, 0, 13, 16), PNG: {}} {
+		if got := decoded(t, encoded(t, m, &EncodeOptions{Format: format, Lossy: true})).Block; got != want {
+			t.Errorf("%s: the block is %v, want %v", format, got, want)
 		}
 	}
 }

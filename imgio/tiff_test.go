@@ -3,7 +3,9 @@ package imgio
 import (
 	"bytes"
 	"maps"
+	"math/bits"
 	"slices"
+	"strings"
 	"testing"
 
 	"example.com/scramble/imgio/internal/meta"
@@ -332,4 +334,38 @@ func TestLZWCodeOutsideTheTable(t *testing.T) {
 	for _, codes := range []string{"100000000 100000010", "100000000 000000111 100000011"} {
 		checkRefused(t, tiffFile(page, fromBits(codes)), ErrMalformed, "not in its table")
 	}
+}
+
+// fullLZW returns codes that fill the table, and then end with one more and the end code.
+func fullLZW(last int) (codes []byte) {
+	var text strings.Builder
+	put := func(code, width int) {
+		for bit := width - 1; bit >= 0; bit-- {
+			text.WriteByte('0' + byte(code>>bit&1))
+		}
+	}
+	put(256, 9)
+	for next := 258; next < 4096; next++ {
+		put(7, bits.Len(uint(next)))
+	}
+	put(last, 12)
+	put(257, 12)
+	return fromBits(text.String())
+}
+
+func TestSoundKindsAreNotCalledDamaged(t *testing.T) {
+	lzw := tiffPage(3840, 1, tags{meta.TagCompression: {tiffLZW}})
+	checkRefused(t, tiffFile(lzw, fullLZW(4095)), ErrUnsupported, "code 4095")
+	checkRefused(t, tiffFile(lzw, []byte{0x00, 0x0f, 0xff, 0xff, 0xff}), ErrUnsupported, "old-style LZW")
+	checkRefused(t, tiffFile(lzw, fromBits("100000000 000000111 100001111 100000001")), ErrMalformed, "LZW code")
+
+	withFields := func(fields tags) []byte {
+		page := tiffPage(2, 1, fields)
+		return page.AppendTo(page.Header(meta.HeaderSize), 0, 0)
+	}
+	checkRefused(t, withFields(tags{meta.TagStripOffsets: {0}, meta.TagStripSizes: {0}}), ErrUnsupported, "sparse")
+	checkRefused(t, withFields(tags{meta.TagStripOffsets: {8}}), ErrUnsupported, "sizes of its strips")
+	checkRefused(t, withFields(nil), ErrMalformed, "fewer strips")
+	checkRefused(t, bmpFile(commonInfo(1, 1, 64, bmpPlain), nil, make([]byte, 8)), ErrUnsupported, "64 bits")
+	checkRefused(t, bmpFile(commonInfo(1, 1, 77, bmpPlain), nil, make([]byte, 8)), ErrMalformed, "77 bits")
 }

@@ -16,6 +16,9 @@ func (c Chunk) extra() (home, name string, isExtra bool) {
 		return "png", meta.PNGChunkName(chunk.Type), true
 	}
 	if f, _, ok := c.TIFFField(); ok {
+		if f.Tag == meta.TagColorMap || slices.Contains(meta.ResolutionTags, f.Tag) {
+			return "tiff", "", true // it only says how the file wrote what the image has anyway
+		}
 		return "tiff", meta.TIFFTagName(f.Tag), true
 	}
 	if blocks, _, ok := c.GIFBlocks(); ok {

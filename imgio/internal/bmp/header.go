@@ -100,11 +100,14 @@ type header struct {
 	palette       []color.NRGBA // for the others
 	meta          raster.Metadata
 	pixelOffset   int64
-	end           int64 // of the profile, if there is one
+	tableEnd      int64    // of the headers, and any masks or palette after them
+	profile       raw.Span // if there is one
 
 	// These are found in the pixels.
 	flaws         codec.Flaws
 	paddingVaries bool
+	padding       uint32 // the bits of the first pixel that no mask covers
+	painted       int64  // how many pixels the runs gave a colour
 }
 
 // rowStride returns the bytes in a stored row, which is padded to 32 bits.
@@ -131,6 +134,9 @@ func readHeader(d *codec.Decoder) (*header, error) {
 	if max(tableStart, pixelOffset) > fileSize {
 		return nil, fault.ErrTruncated
 	}
+	if size < coreSize || size > v5Size {
+		return nil, codec.Malformed("it declares a header of %d bytes", size)
+	}
 	if !slices.Contains(infoSizes, size) {
 		return nil, codec.Unsupported("BMP with a header of %d bytes", size)
 	}
@@ -146,9 +152,10 @@ func readHeader(d *codec.Decoder) (*header, error) {
 		compression: info.Compression,
 		meta:        readMetadata(d, info),
 		pixelOffset: pixelOffset,
+		tableEnd:    tableStart,
 	}
 	if info.ColourSpace == spaceEmbedded || info.ColourSpace == spaceLinked {
-		h.end = fileHeaderSize + int64(info.ProfileOffset) + int64(info.ProfileSize)
+		h.profile = raw.Span{Start: fileHeaderSize + int64(info.ProfileOffset), Size: int64(info.ProfileSize)}
 	}
 	if h.topDown {
 		h.height = -h.height
@@ -210,6 +217,10 @@ func (h *header) readColours(info storedHeaders, table []byte) error {
 	switch {
 	case bitFields && info.Size != os2Size && (h.depth == 16 || h.depth == 32):
 		h.masks = info.Masks
+		h.tableEnd = max(h.tableEnd, fileHeaderSize+v2Size)
+		if h.compression == compressionAlphaBitFields {
+			h.tableEnd = max(h.tableEnd, fileHeaderSize+v3Size)
+		}
 	case plain && h.depth == 16:
 		h.masks = masks16
 	case plain && h.depth == 24:
@@ -223,25 +234,26 @@ func (h *header) readColours(info storedHeaders, table []byte) error {
 	case plain && slices.Contains([]int{1, 2, 4, 8}, h.depth),
 		h.compression == compressionRLE8 && h.depth == 8,
 		h.compression == compressionRLE4 && h.depth == 4:
-		h.palette = readPalette(info, table)
+		h.readPalette(info, table)
 		if len(h.palette) == 0 {
 			return codec.Malformed("it has no palette")
 		}
+	case !slices.Contains([]int{0, 1, 2, 4, 8, 16, 24, 32, 64}, h.depth): // 0 is for a wrapped JPEG or PNG
+		return codec.Malformed("it declares %d bits a pixel", h.depth)
 	default:
 		return codec.Unsupported("BMP with compression %d at %d bits a pixel", h.compression, h.depth)
 	}
 	return nil
 }
 
-func readPalette(info storedHeaders, table []byte) []color.NRGBA {
+func (h *header) readPalette(info storedHeaders, table []byte) {
 	entrySize := 4 // blue, green, red and a spare byte
 	if info.Size == coreSize {
 		entrySize = 3
 	}
 	entries := min(len(table)/entrySize, 1<<info.Depth)
-	var palette []color.NRGBA
+	h.tableEnd += int64(entries * entrySize)
 	for bgr := range slices.Chunk(table[:entries*entrySize], entrySize) {
-		palette = append(palette, color.NRGBA{R: bgr[2], G: bgr[1], B: bgr[0], A: raster.Opaque8})
+		h.palette = append(h.palette, color.NRGBA{R: bgr[2], G: bgr[1], B: bgr[0], A: raster.Opaque8})
 	}
-	return palette
 }

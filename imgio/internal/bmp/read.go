@@ -4,7 +4,9 @@ package bmp
 
 import (
 	"io"
+	"math"
 	"math/bits"
+	"slices"
 
 	"example.com/scramble/imgio/internal/codec"
 	"example.com/scramble/imgio/internal/raw"
@@ -25,7 +27,7 @@ func Decode(d *codec.Decoder) (*raster.Image, error) {
 	// Memory is taken only if the file could fill it.
 	read := h.readRows
 	leastSize := rowStride(h.width, h.depth) * h.height
-	if h.compression == compressionRLE8 || h.compression == compressionRLE4 {
+	if h.hasRuns() {
 		read = h.readRuns
 		leastSize = 2 // the code for the end of the image
 	}
@@ -38,7 +40,13 @@ func Decode(d *codec.Decoder) (*raster.Image, error) {
 	if err := read(m, pixels); err != nil {
 		return nil, err
 	}
-	end := max(h.end, d.File.Size()-pixels.N)
+	rows := raw.Span{Start: h.pixelOffset, Size: stored - pixels.N}
+	end := max(h.profile.End(), rows.End())
+	trailer := raw.Span{Start: end, Size: d.File.Size() - end}
+	if err := d.CheckUnused([]raw.Span{{Size: h.tableEnd}, rows, h.profile, trailer}); err != nil {
+		return nil, err
+	}
+	h.checkSamples(d)
 
 	if h.paddingVaries {
 		d.NotePadding("BMP")
@@ -52,6 +60,23 @@ func Decode(d *codec.Decoder) (*raster.Image, error) {
 	}
 	h.flaws.Tell(d)
 	return m, d.AddTrailer(&m.Meta, "bmp", end)
+}
+
+func (h *header) hasRuns() bool {
+	return h.compression == compressionRLE8 || h.compression == compressionRLE4
+}
+
+// checkSamples tells of samples that would not be written as the file has them.
+func (h *header) checkSamples(d *codec.Decoder) {
+	isNoByte := func(mask uint32) bool { return mask != 0 && mask>>bits.TrailingZeros32(mask) != math.MaxUint8 }
+	switch {
+	case h.depth == 2, h.depth == 16, slices.ContainsFunc(h.masks.inOrder(), isNoByte):
+		d.Loses("the depth of its samples")
+	case h.hasRuns() && h.painted < h.width*h.height:
+		d.Loses("the gaps between its runs, which some programs show as transparent")
+	case !h.paddingVaries && h.padding != 0 && bits.OnesCount32(h.padding) != 8: // some take it for alpha
+		d.Loses("a channel that has one value throughout")
+	}
 }
 
 func alphaIsAllZero(rgba []byte) bool {
@@ -114,6 +139,7 @@ func (h *header) readRows(m *raster.Image, rows io.Reader) error {
 		}
 	}
 	usedBits := h.masks.Red | h.masks.Green | h.masks.Blue | h.masks.Alpha
+	h.padding = first &^ usedBits
 	h.paddingVaries = varying&^usedBits != 0
 	return nil
 }
@@ -165,6 +191,7 @@ func (h *header) readRuns(m *raster.Image, runs io.Reader) error {
 		}
 		if x < h.width { // what overruns the row is dropped
 			raw.Unpack(h.row(m, int(y))[x:min(end, h.width)], packed, h.depth)
+			h.painted += min(end, h.width) - x
 		}
 		x = end
 	}

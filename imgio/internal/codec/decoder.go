@@ -129,13 +129,6 @@ func Tell(listener func(raster.Note), kind raster.NoteKind, format string, args 
 	}
 }
 
-// Loses tells the caller of something that writing the picture again would not give back.
-func (d *Decoder) Loses(format string, args ...any) {
-	if d.Lose != nil {
-		d.Lose(fmt.Sprintf(format, args...))
-	}
-}
-
 // DropCMYKProfile removes the profile of an image that was CMYK, which does not
 // describe RGB, and says so.
 func (d *Decoder) DropCMYKProfile(m *raster.Image) {
@@ -162,6 +155,8 @@ func (d *Decoder) DropPadding(m *raster.Image) {
 	m.Frames[0].Pix = kept
 	if varies {
 		d.NotePadding("TIFF")
+	} else {
+		d.Loses("a channel that has one value throughout")
 	}
 }
 

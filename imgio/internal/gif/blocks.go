@@ -69,11 +69,13 @@ type storedFrame struct {
 
 // A reader first walks over a file's blocks, and then decompresses each frame.
 type reader struct {
+	*codec.Decoder
 	unread []byte
 	cut    bool // a block reaches past the end of the file
 
 	screen       image.Rectangle
 	globalTable  []byte
+	background   byte            // an index into that
 	control      *graphicControl // for the frame that comes next, or nil
 	frames       []storedFrame
 	plays        int
@@ -132,6 +134,7 @@ func (g *reader) readBlocks() error {
 	}
 	g.screen = image.Rect(0, 0, int(le.Uint16(screen[6:8])), int(le.Uint16(screen[8:10])))
 	g.globalTable = g.takeTable(screen[10])
+	g.background = screen[11]
 	g.plays = 1
 	const squarePixels = 49 // an aspect ratio of (49 + 15) / 64
 	if ratio := screen[12]; ratio != 0 && ratio != squarePixels {
@@ -173,6 +176,7 @@ func (g *reader) readExtension() {
 		g.control = parseControl(data)
 		g.control.extension = extension
 	case label == commentLabel:
+		g.CheckText(data)
 		g.meta.AddText(meta.CommentKeyword, data)
 	case label == applicationLabel && g.parseLoop(data):
 	default:

@@ -47,7 +47,36 @@ func plan(m *raster.Image) (patches []patch, losses []string) {
 		}
 		patches = append(patches, p)
 	}
+	if slices.ContainsFunc(patches, patch.hasTransparent) {
+		for i := range patches {
+			patches[i].leaveScreenEmpty()
+		}
+	}
 	return patches, losses
+}
+
+// hasTransparent reports whether the patch declares a transparent colour. A dithered one does.
+func (p patch) hasTransparent() bool { return p.palette == nil || p.transparentIndex() >= 0 }
+
+// transparentIndex returns the place of the transparent colour in the palette, or -1.
+func (p patch) transparentIndex() int {
+	return slices.IndexFunc(p.palette, func(c color.NRGBA) bool { return c.A == 0 })
+}
+
+// leaveScreenEmpty makes sure that the screen is transparent once a whole frame is gone.
+//
+// After a frame that declares no transparent colour, many readers fill the screen with an
+// opaque background, and Pillow shows no transparency at all unless the first frame declares
+// one. So each frame does, used or not. One that has no room brings back the empty screen
+// that it was drawn on.
+func (p *patch) leaveScreenEmpty() {
+	switch {
+	case p.hasTransparent():
+	case len(p.palette) < maxColours:
+		p.palette = append(slices.Clip(p.palette), color.NRGBA{})
+	default:
+		p.method = methodPrevious
+	}
 }
 
 // suitsTable reports whether a palette is opaque, but for one colour that is wholly transparent.

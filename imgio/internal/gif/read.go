@@ -23,7 +23,7 @@ func Decode(d *codec.Decoder) (*raster.Image, error) {
 	if err != nil {
 		return nil, err
 	}
-	g := &reader{unread: data}
+	g := &reader{Decoder: d, unread: data}
 	if err := g.readBlocks(); err != nil {
 		return nil, err
 	}
@@ -58,9 +58,28 @@ func Decode(d *codec.Decoder) (*raster.Image, error) {
 	m.Layout = patches[0].Image.Layout
 	if len(patches) > 1 {
 		m.Plays = g.plays
+	} else {
+		g.checkStill()
 	}
 	g.flaws.Tell(d)
 	return codec.Compose(m, patches), nil
+}
+
+// checkStill tells what a GIF of one frame would lose if it were written again.
+func (g *reader) checkStill() {
+	f := g.frames[0]
+	if f.delay != 0 || g.plays != 1 {
+		g.Loses(codec.LossOfTiming)
+	}
+	if f.bounds != g.screen {
+		g.Loses("its palette and its frame's place on the screen")
+	}
+	if !raw.IsPadding(g.globalTable) && !bytes.Equal(f.table, g.globalTable) {
+		g.Loses("its second palette")
+	}
+	if g.globalTable != nil && g.background != 0 {
+		g.Loses("its background colour")
+	}
 }
 
 // fitScreen makes room for the first frame, as browsers do. Later ones are clipped.
@@ -82,7 +101,7 @@ func (g *reader) fitScreen() {
 // Either way a frame has only one transparent colour, so a GIF can hold it again.
 func (g *reader) framesStandAlone() bool {
 	for i, f := range g.frames {
-		screenIsEmpty := i == 0 || g.frames[i-1].dispose == codec.DisposeBackground
+		screenIsEmpty := i == 0 || g.frames[i-1].dispose != codec.DisposeNone
 		if !screenIsEmpty || f.bounds != g.screen {
 			return false
 		}
@@ -93,8 +112,9 @@ func (g *reader) framesStandAlone() bool {
 // readPixels returns the visible part of a frame.
 func (g *reader) readPixels(f storedFrame, visible image.Rectangle) (*raster.Image, error) {
 	const (
-		minCodeSize = 2 // section 22, and appendix F
-		maxCodeSize = 8
+		minCodeSize  = 2 // section 22, and appendix F
+		maxCodeSize  = 8
+		maxCodeWidth = 12
 	)
 	layout := raster.Layout{Color: raster.Paletted, Depth: 8, Palette: g.palette(f)}
 	if f.bounds.Empty() { // it draws nothing, and still takes its time
@@ -102,6 +122,9 @@ func (g *reader) readPixels(f storedFrame, visible image.Rectangle) (*raster.Ima
 	}
 	if int64(f.bounds.Dx())*int64(f.bounds.Dy()) > codec.MaxLZWRatio*int64(len(f.compressed)) {
 		return nil, fault.ErrTruncated
+	}
+	if f.codeSize == 0 || f.codeSize >= maxCodeWidth {
+		return nil, codec.Malformed("its LZW code size is %d", f.codeSize)
 	}
 	if f.codeSize < minCodeSize || f.codeSize > maxCodeSize {
 		return nil, codec.Unsupported("GIF with an LZW code size of %d", f.codeSize)

@@ -125,7 +125,7 @@ func (p patch) encode(globalTable []byte) ([]byte, error) {
 // control returns the graphic control extension (section 23).
 func (p patch) control() []byte {
 	flags := p.method << methodShift
-	transparent := slices.IndexFunc(p.palette, func(c color.NRGBA) bool { return c.A == 0 })
+	transparent := p.transparentIndex()
 	if transparent >= 0 {
 		flags |= transparentBit
 	}

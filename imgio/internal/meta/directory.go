@@ -83,8 +83,9 @@ func (d Directory) BigEndian() bool { return d.Order == ByteOrder(be) }
 // A source reads a TIFF's directories and values, and leaves its pixels in the file.
 type source struct {
 	file  *io.SectionReader
-	taken int64  // how many bytes have been asked for
-	whole []byte // the file, once that is more than it has
+	taken int64      // how many bytes have been asked for
+	whole []byte     // the file, once that is more than it has
+	used  []raw.Span // the directories and values that have been read
 }
 
 // piece returns n bytes of the file, which has them. Fields may overlap, and a
@@ -111,8 +112,21 @@ func (d Directory) fileSize() int64 {
 	return int64(len(d.File))
 }
 
-// piece returns n bytes of the directory's file.
+// Used returns where in a TIFF lie the header, and all the directories and values that
+// have been read so far.
+func (d Directory) Used() []raw.Span { return d.source.used }
+
+// piece returns n bytes of the directory's file, and counts them as used.
 func (d Directory) piece(offset, n int64) ([]byte, error) {
+	data, err := d.peek(offset, n)
+	if err == nil && d.source != nil {
+		d.source.used = append(d.source.used, raw.Span{Start: offset, Size: n})
+	}
+	return data, err
+}
+
+// peek returns n bytes of the directory's file.
+func (d Directory) peek(offset, n int64) ([]byte, error) {
 	switch {
 	case offset+n > d.fileSize():
 		return nil, fault.ErrTruncated

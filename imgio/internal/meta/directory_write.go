@@ -64,7 +64,7 @@ func (d Directory) Head(gap uint32) []byte {
 	note := d.Child(TagExif).Field(TagMakerNote).Value
 	offset := 0
 	if len(note) > 0 {
-		beginning, _ := d.piece(0, min(d.fileSize(), MaxSegment)) // as much as a JPEG's EXIF could hold
+		beginning, _ := d.peek(0, min(d.fileSize(), MaxSegment)) // as much as a JPEG's EXIF could hold
 		offset = bytes.Index(beginning, note)
 	}
 	if offset >= HeaderSize {

@@ -14,12 +14,15 @@ import (
 const (
 	pngChunkFamily     = "the PNG chunk"
 	tiffTagFamily      = "the TIFF tag"
+	exifTagFamily      = "the EXIF tag"
 	gifExtensionFamily = "the GIF extension"
 	JPEGSegmentFamily  = "the JPEG segment"
 	WebPChunkFamily    = "the WebP chunk"
 )
 
-var families = []string{pngChunkFamily, tiffTagFamily, gifExtensionFamily, JPEGSegmentFamily, WebPChunkFamily}
+var families = []string{
+	pngChunkFamily, tiffTagFamily, exifTagFamily, gifExtensionFamily, JPEGSegmentFamily, WebPChunkFamily,
+}
 
 // MemberName names one of a family. Its label comes from a file, and must not reach
 // a terminal as it is.

@@ -108,6 +108,9 @@ const (
 	UnitCentimetre = 3
 )
 
+// ResolutionTags give the resolution.
+var ResolutionTags = []uint16{TagXResolution, TagYResolution, TagResolutionUnit}
+
 // SampleTags are true only of the samples as the file stored them.
 var SampleTags = []uint16{
 	TagPhotoshopLayers, TagBlackAndWhite,

@@ -197,6 +197,9 @@ func (p *reader) parsePLTE(data []byte) {
 		return
 	}
 	p.image.Palette = raw.Palette(data[:min(len(data), 3<<p.image.Depth)])
+	if len(data) > 3*len(p.image.Palette) {
+		p.Loses("the colours of its palette that no pixel can name")
+	}
 }
 
 // parseTRNS reads a palette's alpha, or a colour key (section 11.3.1.1).
@@ -206,6 +209,7 @@ func (p *reader) parseTRNS(data []byte) {
 	switch {
 	case m.Color.HasAlpha():
 		// The chunk is not allowed here, and has no meaning.
+		p.Loses(meta.PNGChunkName("tRNS"))
 	case p.hasTRNS || p.afterPixels():
 		p.leaveOut("tRNS")
 	case m.Color == raster.Paletted && m.Palette != nil:
@@ -237,6 +241,9 @@ func (p *reader) parseACTL(data []byte) {
 
 // parseFCTL reads a frame control, which begins a frame (section 11.3.6.2).
 func (p *reader) parseFCTL(data []byte) {
+	if !p.animated {
+		p.Loses(codec.LossOfTiming)
+	}
 	if !p.animated || p.broken {
 		return
 	}

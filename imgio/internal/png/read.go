@@ -68,6 +68,9 @@ func Decode(d *codec.Decoder) (*raster.Image, error) {
 		// The end did not come after the last pixel.
 		p.flaws = slices.DeleteFunc(p.flaws, func(text string) bool { return text == codec.FlawCutShort })
 	}
+	if p.animated && len(patches) == 1 {
+		d.Loses(codec.LossOfTiming)
+	}
 	p.flaws.Tell(d)
 	return codec.Compose(m, patches), nil
 }

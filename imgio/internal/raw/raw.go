@@ -40,6 +40,12 @@ func ReadAt(file *io.SectionReader, offset, n int64) ([]byte, error) {
 	return data, err
 }
 
+// A Span is some bytes of a file.
+type Span struct{ Start, Size int64 }
+
+// End returns the offset after the last byte.
+func (s Span) End() int64 { return s.Start + s.Size }
+
 // PieceSize is about how many bytes of a file are read or written at a time.
 const PieceSize = 64 << 10
 

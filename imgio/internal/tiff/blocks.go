@@ -44,22 +44,18 @@ type blockPlace struct {
 }
 
 // readSamples reads a page's samples as they are stored, on all cores.
-func readSamples(d *codec.Decoder, page meta.Directory, width, height int, l raster.Layout) (*raster.Image, error) {
-	b, err := findBlocks(d, page, width, height, l)
-	if err != nil {
-		return nil, err
-	}
-	m := raster.New(width, height, l)
+func (b *blockGrid) readSamples(width int, l raster.Layout) (*raster.Image, error) {
+	m := raster.New(width, b.pageHeight, l)
 	m.Lossy = b.compression == compressionJPEG
 	newWorker := func() parallel.Worker {
 		r := &blockReader{blockGrid: b}
-		return func(i int) error { return r.readBlock(m, i) }
+		return func(i int) error { return b.explain(r.readBlock(m, i), i) }
 	}
-	if err := parallel.Workers(d.Jobs, b.count(), newWorker); err != nil {
+	if err := parallel.Workers(b.Jobs, b.count(), newWorker); err != nil {
 		return nil, err
 	}
 	m.Block = b.mcu
-	b.flaws.Tell(d)
+	b.flaws.Tell(b.Decoder)
 	return m, nil
 }
 
@@ -159,6 +155,12 @@ func (b *blockGrid) block(i int) blockPlace {
 // checkSizes checks that every block is in the file and could fill its place,
 // before memory is taken for the page.
 func (b *blockGrid) checkSizes() error {
+	if len(b.offsets) > 0 && len(b.sizes) == 0 {
+		return codec.Unsupported("TIFF that does not give the sizes of its strips")
+	}
+	if b.tiled && len(b.offsets) == 0 && b.page.Field(meta.TagStripOffsets).Value != nil {
+		return codec.Unsupported("TIFF that lists its tiles as strips")
+	}
 	listed := min(len(b.offsets), len(b.sizes))
 	if listed/b.planes < b.across*b.down {
 		return codec.Malformed("it lists fewer strips than its size calls for")
@@ -169,6 +171,9 @@ func (b *blockGrid) checkSizes() error {
 		maxRatio = 8 * rowSize // a row takes at least a bit
 	}
 	for i := range b.count() {
+		if b.offsets[i] == 0 && b.sizes[i] == 0 { // GDAL leaves out blocks that hold no data
+			return codec.Unsupported("sparse TIFF")
+		}
 		inFile := b.offsets[i]+b.sizes[i] <= b.File.Size()
 		needed := rowSize * int64(b.block(i).rows)
 		if !inFile || needed > maxRatio*b.sizes[i] {

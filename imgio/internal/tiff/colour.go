@@ -94,8 +94,9 @@ func interpret(d *codec.Decoder, page meta.Directory, m *raster.Image) (*raster.
 	switch {
 	case photometric == whiteIsZero:
 		invert(m)
+		d.Loses("its samples as stored, in which 0 is white")
 	case photometric == photoPalette:
-		return withColorMap(m, page.Numbers(meta.TagColorMap))
+		return withColorMap(d, page, m)
 	case photometric == photoCMYK:
 		m = fromCMYK(m)
 		d.DropCMYKProfile(m)
@@ -142,7 +143,10 @@ func divideByAlpha(m *raster.Image) {
 // withColorMap applies a palette of 16-bit colours, which lists all the reds, then
 // the greens, then the blues (section 5). Nearly all are 8-bit colours widened;
 // one that is not gives a 16-bit image.
-func withColorMap(m *raster.Image, table []int64) (*raster.Image, error) {
+//
+// An unusual way of widening is carried as an extra: a colour map with the one factor.
+func withColorMap(d *codec.Decoder, page meta.Directory, m *raster.Image) (*raster.Image, error) {
+	table := page.Numbers(meta.TagColorMap)
 	n := 1 << m.Depth
 	if len(table) != 3*n {
 		return nil, codec.Malformed("its palette has %d values, not %d", len(table), 3*n)
@@ -156,8 +160,13 @@ func withColorMap(m *raster.Image, table []int64) (*raster.Image, error) {
 			rgb = append(rgb, byte(red[i]/unit), byte(green[i]/unit), byte(blue[i]/unit))
 		}
 		m.Palette = raw.Palette(rgb)
+		if unit != raster.ByteUnit {
+			page.Set(meta.TagColorMap, meta.TypeShort, uint32(unit))
+			m.Meta = append(m.Meta, extraOf(page, page.Field(meta.TagColorMap)))
+		}
 		return m, nil
 	}
+	d.Loses("its 16-bit palette")
 	rgb16 := raster.Layout{Color: raster.RGB, Depth: 16}
 	m.Meta = m.Meta.WithoutLayout()
 	return m.MapFrames(rgb16, func(dst, src []byte) {
@@ -172,7 +181,7 @@ func withColorMap(m *raster.Image, table []int64) (*raster.Image, error) {
 // colorMapUnit returns the factor by which 8-bit colours were widened, if they
 // were. Writers leave the byte as it is, repeat it, or shift it.
 func colorMapUnit(table []int64) (unit int64, found bool) {
-	for _, unit := range []int64{1, raster.ByteUnit, 1 << 8} {
+	for _, unit := range []int64{raster.ByteUnit, 1, 1 << 8} {
 		misfit := func(v int64) bool { return v%unit != 0 || v/unit > math.MaxUint8 }
 		if !slices.ContainsFunc(table, misfit) {
 			return unit, true

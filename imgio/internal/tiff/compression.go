@@ -42,9 +42,13 @@ func (b *blockGrid) readCompression() error {
 			return codec.Unsupported("TIFF with predictor %d at %d bits", b.predictor, l.Depth)
 		}
 	case compressionFax3, compressionFax4:
+		const tagFax4Options = 293
 		extensions := b.page.Number(meta.TagFaxOptions, 0) & (faxTwoDimensional | faxUncompressed)
 		if l.Depth != 1 {
 			return codec.Unsupported("fax-compressed TIFF with %d-bit samples", l.Depth)
+		}
+		if b.compression == compressionFax4 && b.page.Number(tagFax4Options, 0)&faxUncompressed != 0 {
+			return codec.Unsupported("Group 4 fax TIFF with uncompressed runs")
 		}
 		if b.compression == compressionFax3 && extensions != 0 {
 			return codec.Unsupported("two-dimensional Group 3 fax TIFF")
@@ -119,7 +123,7 @@ func decodeWhole(stored io.Reader, rows int, decode func([]byte, int) ([]byte, e
 func (b *blockGrid) readRows(dst []byte, samples io.Reader) error {
 	_, err := io.ReadFull(samples, dst)
 	if err != nil && err.Error() == "lzw: invalid code" { // the package has no variable for it
-		return codec.Malformed("an LZW code is not in its table")
+		return errLZWCode
 	}
 	if err != nil {
 		return codec.FromLibrary(err)

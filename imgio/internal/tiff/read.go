@@ -15,7 +15,7 @@ import (
 
 // Decode reads the one page, or the one that Frame names.
 func Decode(d *codec.Decoder) (*raster.Image, error) {
-	pages, hasThumbnails, err := readPages(d)
+	pages, thumbnails, err := readPages(d)
 	if err != nil {
 		return nil, err
 	}
@@ -37,39 +37,46 @@ func Decode(d *codec.Decoder) (*raster.Image, error) {
 	if err := d.Admit(width, height, 1); err != nil {
 		return nil, err
 	}
-	m, err := readSamples(d, page, int(width), int(height), l)
+	blocks, err := findBlocks(d, page, int(width), int(height), l)
+	if err != nil {
+		return nil, err
+	}
+	m, err := blocks.readSamples(int(width), l)
 	if err != nil {
 		return nil, err
 	}
 	m.Meta = append(readMetadata(page), readExtras(page)...)
-	if hasThumbnails {
+	if len(thumbnails) > 0 {
 		m.Meta.AddLost("the TIFF's smaller copies of the picture")
+	}
+	if err := checkLosses(blocks, slices.Concat(pages[:i], pages[i+1:], thumbnails)); err != nil {
+		return nil, err
 	}
 	return interpret(d, page, m)
 }
 
-// readPages returns the first directory, and each later one that is no thumbnail.
-func readPages(d *codec.Decoder) (pages []meta.Directory, hasThumbnails bool, err error) {
+// readPages returns the first directory, and each later one that is no thumbnail, and then the rest.
+func readPages(d *codec.Decoder) (pages, thumbnails []meta.Directory, err error) {
 	const maxPages = 1 << 16
 	dir, err := meta.FirstDirectory(d.File)
 	if err != nil {
-		return nil, false, err
+		return nil, nil, err
 	}
 	pages = []meta.Directory{dir}
 	seen := map[uint32]bool{} // the chain may be a loop
-	for dir.Next != 0 && !seen[dir.Next] && len(pages) < maxPages {
+	for dir.Next != 0 && !seen[dir.Next] && len(pages)+len(thumbnails) < maxPages {
 		seen[dir.Next] = true
 		dir, err = dir.Sibling(dir.Next)
 		if err != nil {
-			return nil, false, err
+			return nil, nil, err
 		}
 		if isThumbnail(dir) {
-			hasThumbnails = true
+			thumbnails = append(thumbnails, dir)
 		} else {
 			pages = append(pages, dir)
 		}
 	}
-	return pages, hasThumbnails, nil
+	return pages, thumbnails, nil
 }
 
 func isThumbnail(dir meta.Directory) bool {
@@ -84,7 +91,8 @@ func isCameraRaw(head []byte, pages []meta.Directory) bool {
 	if first.Field(tagDNGVersion).Value != nil {
 		return true
 	}
-	if isThumbnail(first) && first.Field(meta.TagSubDirectories).Value != nil {
+	isNoPicture := isThumbnail(first) || first.Field(meta.TagWidth).Value == nil
+	if isNoPicture && first.Field(meta.TagSubDirectories).Value != nil {
 		return true
 	}
 	// Canon's mark lies where most TIFFs have their first pixels, which can spell anything.
@@ -107,7 +115,7 @@ func readMetadata(page meta.Directory) raster.Metadata {
 	metadata.AddProfile(page.Field(meta.TagProfile).Value)
 	metadata.AddText(meta.XMPKeyword, page.Field(meta.TagXMP).Value)
 	metadata.AddText(meta.CommentKeyword, page.Field(meta.TagDescription).Value)
-	metadata.AddResolution(meta.ResolutionOf(page, meta.TagXResolution), meta.ResolutionOf(page, meta.TagYResolution))
+	metadata.Add("pHYs", resolutionOf(page))
 
 	exif := page
 	exif.Fields = slices.DeleteFunc(slices.Clone(page.Fields), func(f meta.Field) bool {

@@ -1,6 +1,7 @@
 package tiff
 
 import (
+	"bytes"
 	"math"
 	"slices"
 	"strings"
@@ -111,6 +112,8 @@ func describePixels(d *meta.Directory, m *raster.Image) {
 	d.Set(meta.TagBitsPerSample, meta.TypeShort, slices.Repeat([]uint32{uint32(m.Depth)}, channels)...)
 	d.Set(meta.TagCompression, meta.TypeShort, compressionNone)
 	d.Set(meta.TagRowsPerStrip, meta.TypeLong, uint32(m.Height))
+	unit := d.Number(meta.TagColorMap, raster.ByteUnit) // see withColorMap
+	d.Remove(meta.TagColorMap)
 	switch m.Color {
 	case raster.Gray, raster.GrayAlpha:
 		d.Set(meta.TagPhotometric, meta.TypeShort, blackIsZero)
@@ -118,21 +121,20 @@ func describePixels(d *meta.Directory, m *raster.Image) {
 		d.Set(meta.TagPhotometric, meta.TypeShort, photoRGB)
 	case raster.Paletted:
 		d.Set(meta.TagPhotometric, meta.TypeShort, photoPalette)
-		d.Set(meta.TagColorMap, meta.TypeShort, colorMap(m.Layout)...)
+		d.Set(meta.TagColorMap, meta.TypeShort, colorMap(m.Layout, uint32(unit))...)
 	}
 	if m.Color.HasAlpha() {
 		d.Set(meta.TagExtraSamples, meta.TypeShort, straightAlpha)
 	}
 }
 
-// colorMap returns a red, a green and a blue of 16 bits for every index.
-func colorMap(l raster.Layout) []uint32 {
+// colorMap returns a red, a green and a blue for every index, widened by a factor.
+func colorMap(l raster.Layout, unit uint32) []uint32 {
 	var red, green, blue [256]uint32
 	for i, c := range l.Palette {
-		wide := raster.Widen(c)
-		red[i] = uint32(wide.R)
-		green[i] = uint32(wide.G)
-		blue[i] = uint32(wide.B)
+		red[i] = unit * uint32(c.R)
+		green[i] = unit * uint32(c.G)
+		blue[i] = unit * uint32(c.B)
 	}
 	n := 1 << l.Depth
 	return slices.Concat(red[:n], green[:n], blue[:n])
@@ -151,7 +153,10 @@ func metadataFields(e *codec.Encoder, m *raster.Image) meta.Directory {
 	e.NoteLostMetadata(metadata)
 
 	addExtras(e, &d, metadata)
-	d.SetResolution(metadata.Resolution())
+	isCarried := d.Field(meta.TagXResolution).Value != nil // see exactResolution
+	if !isCarried || !bytes.Equal(resolutionOf(d), metadata.Resolution()) {
+		d.SetResolution(metadata.Resolution())
+	}
 	d.SetResources(resources)
 	addComment(&d, metadata.Text(meta.CommentKeyword))
 	d.SetBytes(meta.TagXMP, meta.TypeByte, []byte(metadata.Text(meta.XMPKeyword)))
