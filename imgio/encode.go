@@ -25,6 +25,10 @@ type EncodeOptions struct {
 	// an error. Dropping frames always is.
 	Lossy bool
 
+	// Patchy says that the image is made of small flat rectangles of unrelated colours. A sample of
+	// its rows would not show how well it compresses.
+	Patchy bool
+
 	// Note, if set, is told of any pixels or metadata that are lost.
 	Note func(Note)
 }
@@ -61,7 +65,7 @@ func prepare(m *Image, opts *EncodeOptions) (*codec.Encoder, codec.WriteFunc, er
 	}
 	e := &codec.Encoder{
 		Format: string(format), Name: format.Name(), Keeps: row.keeps,
-		Quality: opts.Quality, Jobs: parallel.Jobs(opts.Jobs), Lossy: opts.Lossy, Note: opts.Note,
+		Quality: opts.Quality, Jobs: parallel.Jobs(opts.Jobs), Lossy: opts.Lossy, Patchy: opts.Patchy, Note: opts.Note,
 	}
 	switch {
 	case !m.Consistent():

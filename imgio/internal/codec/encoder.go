@@ -19,7 +19,7 @@ type Encoder struct {
 
 	// These are described in imgio's EncodeOptions.
 	Quality, Jobs int
-	Lossy         bool
+	Lossy, Patchy bool
 	Note          func(raster.Note)
 
 	// These are the outcome of the decisions.

@@ -24,6 +24,9 @@ type strategy struct {
 // matchLevel is the level of the full deflate, which searches for matches.
 const matchLevel = 5
 
+// patchLevel is slower, and stores long runs of zeros in far less.
+const patchLevel = 7
+
 // Each strategy costs time, here and in the reader, and must earn it. So its
 // estimated size is multiplied by a handicap, and the least product wins.
 const (
@@ -35,6 +38,9 @@ const (
 )
 
 func (c *compressor) choose(b band) strategy {
+	if c.isPatchy { // Paeth's filter leaves only the first pixel of each patch.
+		return strategy{filter: filterPaeth, level: patchLevel}
+	}
 	if b.height() < 2 { // one row has nothing to compare
 		return strategy{filter: filterSub, level: matchLevel}
 	}
