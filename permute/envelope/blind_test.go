@@ -28,10 +28,7 @@ func TestOnlyTheRightSeedRestoresAStrippedPicture(t *testing.T) {
 			t.Parallel()
 			for i := range *seeds {
 				right := permute.NewKey(fmt.Sprint("right", i))
-				var file bytes.Buffer
-				_, err := Encrypt(t.Context(), &file, bytes.NewReader(fixture.PNG(t, m)), right, nil)
-				fixture.Check(t, err)
-				bare := withoutMetadata(t, file.Bytes())
+				bare := withoutMetadata(t, moved(t, m, right))
 
 				out, notes, err := decrypt(t, bare, right, Options{})
 				if err != nil || !samePixels(fixture.Decode(t, out), m) || strings.Count(notes, "\n") != 1 {

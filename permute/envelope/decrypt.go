@@ -18,8 +18,8 @@ import (
 )
 
 // Decrypt reads a scrambled image from src and writes the restored one to dst.
-// From a sealed image it writes the original file, whatever the format asked for.
-// From a JPEG that stayed a JPEG it does too, unless another format is asked for. Any
+// From a sealed image, and from a JPEG that stayed a JPEG, it writes the original file,
+// unless that is a picture that can be read and another format is asked for. Any
 // other picture comes back in its own format where that is exact, and otherwise as a PNG.
 // Nothing is written before the key and the pixels have been checked.
 //
@@ -99,39 +99,64 @@ func noteOtherScheme(j mode.Job, h header.Header) {
 
 // write writes what a mode has restored, as the options ask.
 func write(j mode.Job, dst io.Writer, restored mode.Restored) (Result, error) {
-	asItIs := restored.Image == nil && (restored.Format == "" || j.Allows(restored.Format))
 	extension := cmp.Or(restored.Extension, string(restored.Format))
-	var err error
-	if asItIs {
+	m, err := pictureToWrite(j, restored)
+	switch {
+	case err != nil:
+	case m == nil:
 		_, err = dst.Write(restored.File)
-	} else {
-		extension, err = writeImage(j, dst, restored)
+	default:
+		extension, err = writeImage(j, dst, m, restored.Format)
 	}
 	if err != nil {
 		return Result{}, err
 	}
 	result := resultOf(j, restored.Header, extension)
 	result.Verified = restored.Verified
-	result.Identical = restored.Identical && asItIs
+	result.Identical = restored.Identical && m == nil
 	result.LooksScrambled = restored.LooksScrambled
 	return result, nil
 }
 
-func writeImage(j mode.Job, dst io.Writer, restored mode.Restored) (extension string, err error) {
-	m := restored.Image
-	if m == nil {
-		m, err = imgio.Decode(bytes.NewReader(restored.File), j.Decoding())
-	} else {
-		err = keepFrame(m, j.Frame)
+// pictureToWrite returns nil for a file that is to be written as it is.
+func pictureToWrite(j mode.Job, restored mode.Restored) (*imgio.Image, error) {
+	if restored.Image != nil {
+		return restored.Image, keepFrame(restored.Image, j.Frame)
 	}
-	if err != nil {
-		return "", err
+	if restored.Header.Sealed {
+		return sealedPicture(j, restored)
 	}
+	// A JPEG's mode has stripped it already, which needs no decoding.
+	isChanged := (j.Strip || j.Frame != 0) && !restored.Format.Lossy()
+	if j.Allows(restored.Format) && !isChanged {
+		return nil, nil
+	}
+	return imgio.Decode(bytes.NewReader(restored.File), j.Decoding())
+}
+
+// sealedPicture returns the picture in a sealed file, if another format is asked for and it can be read.
+func sealedPicture(j mode.Job, restored mode.Restored) (*imgio.Image, error) {
+	asked, unknown := imgio.ParseFormat(string(j.Format))
+	named, _ := imgio.ParseFormat(restored.Extension)
+	head := restored.File[:min(len(restored.File), imgio.HeadSize)]
+	if unknown == nil && asked != named && asked != imgio.FormatOf(head) {
+		m, err := imgio.Decode(bytes.NewReader(restored.File), j.Decoding())
+		if !errors.Is(err, imgio.ErrUnsupported) && !errors.Is(err, imgio.ErrMalformed) {
+			return m, err
+		}
+		j.Note(NoteIgnored, "the sealed .%s file is no picture that can be read, so it was not converted to %s",
+			restored.Extension, asked.Name())
+	}
+	j.Ignore("a sealed file comes back byte for byte", OptionQuality, OptionStrip, OptionFrame)
+	return nil, nil
+}
+
+func writeImage(j mode.Job, dst io.Writer, m *imgio.Image, own imgio.Format) (extension string, err error) {
 	if j.Strip {
 		m.Meta = header.Only(m.Meta)
 	}
 	encoding := j.Encoding(true)
-	encoding.Format = cmp.Or(j.Format, exactFormat(m, restored.Format))
+	encoding.Format = cmp.Or(j.Format, exactFormat(m, own))
 	ignoreQuality(j, encoding.Format)
 	return string(encoding.Format), imgio.Encode(dst, m, encoding)
 }

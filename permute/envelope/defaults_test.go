@@ -132,7 +132,7 @@ func TestAScrambledFileIsNotRuinedByScramblingItAgain(t *testing.T) {
 	t.Parallel()
 	png := fixture.Read(t, samplePath)
 	pixels, dct := encrypted(t, png, Options{}), encrypted(t, asJPEG(t, sample(t)), Options{})
-	frames := encrypted(t, fixture.PNG(t, randomImage(9, 9, 3, "rgb8")), Options{})
+	frames := moved(t, randomImage(9, 9, 3, "rgb8"), key)
 	toJPEG := Options{Scheme: scheme(t, "mosaic"), Format: imgio.JPEG}
 	for what, c := range map[string]struct {
 		inner   []byte
@@ -146,7 +146,8 @@ func TestAScrambledFileIsNotRuinedByScramblingItAgain(t *testing.T) {
 		"dct as a mosaic":    {inner: dct, options: mosaicOptions(t), ruins: true},
 		"pixels into a JPEG": {inner: pixels, options: toJPEG, ruins: true},
 		"a seal into a JPEG": {inner: sealed(t, png, "png"), options: toJPEG, ruins: true},
-		"into a BMP":         {inner: pixels, options: Options{Format: imgio.BMP}, ruins: true},
+		"into a BMP":         {inner: pixels, options: Options{Format: imgio.BMP, Strip: true}, ruins: true},
+		"sealed into a BMP":  {inner: pixels, options: Options{Format: imgio.BMP}},
 		"one frame":          {inner: frames, options: Options{Frame: 2}, ruins: true},
 	} {
 		var outer bytes.Buffer

@@ -1,22 +1,27 @@
 package envelope
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"image"
 	"io"
 
 	"example.com/scramble/imgio"
-	"example.com/scramble/internal/fault"
 	"example.com/scramble/permute"
-	"example.com/scramble/permute/internal/header"
 	"example.com/scramble/permute/internal/mode"
 )
 
 // Encrypt reads an image from src and writes it scrambled to dst. With the zero
-// scheme it picks the mode:
+// scheme it scrambles a picture if that loses nothing and gives no text away, and otherwise
+// encrypts it. Result.Because then says why.
 //
 //   - A JPEG stays a JPEG, by the scheme dct, and [Decrypt] gives back the very same bytes.
 //   - The pixels of any other picture are moved by the default stages, into a PNG.
+//   - A screenshot, or other text that a computer drew, becomes one sealed region of its own size.
+//   - A file that would not come back whole, such as an animation or a HEIC, is sealed. Strip,
+//     Frame, Regions, and the formats JPEG and GIF ask for the picture, and turn that off.
 //   - Regions, if any are given, are really encrypted, and the rest is left as it is.
 //
 // Each picture then has a key of its own, slowly derived from the seed, as it has with the
@@ -24,10 +29,10 @@ import (
 // whose permutation depends on the key and the size alone. That is for study: it falls to a
 // few known or chosen pictures.
 //
-// But for regions, the same image, key and scheme always give the same pixels. Any
+// A scrambled picture has the same pixels for the same image, key and scheme. Any
 // permutation shows the picture's histogram. For secrecy use [Seal].
 func Encrypt(ctx context.Context, dst io.Writer, src io.Reader, key permute.Key, opts *Options) (Result, error) {
-	return scramble(ctx, Scrambling, dst, src, "", key, opts)
+	return scramble(ctx, Scrambling, dst, src, opts.orDefault().Extension, key, opts)
 }
 
 // Seal encrypts any file with age, under the key's seed as the passphrase, and
@@ -52,78 +57,58 @@ func scramble(
 	if err != nil {
 		return Result{}, err
 	}
-	f, err := mode.NewFile(src, asked.Decoding())
+	s, err := newSource(asked, src)
 	if err != nil {
 		return Result{}, err
 	}
-	f.Extension = extension
-	m, j := settle(action, asked, f.Format)
-	key := mode.NewKey(given)
-	if m.Prepare != nil && j.Jobs != 1 {
-		f.OnSized(func(width, height int, _ imgio.Metadata) { go m.Prepare(ctx, j, key, nil, image.Pt(width, height)) })
-	}
 	if action == Scrambling {
-		if err := checkSource(j, m, asked.Scheme, f); err != nil {
+		_, usual, _ := imgio.PictureKind(s.Head)
+		extension = cmp.Or(extension, usual)
+	}
+	s.Extension = extension
+	key := mode.NewKey(given)
+
+	m := choose(action, s.job)
+	if prepare, j := m.Prepare, settle(m, s.job); prepare != nil && j.Jobs != 1 {
+		s.OnSized(func(width, height int, _ imgio.Metadata) { go prepare(ctx, j, key, nil, image.Pt(width, height)) })
+	}
+	var because string
+	if action == Scrambling && s.isPlain() {
+		m, because, err = reconsider(m, s)
+		if err != nil {
 			return Result{}, err
 		}
 	}
 
+	result, err := run(ctx, m, key, dst, s)
+	switch {
+	case errors.Is(err, ErrTooMuch) && s.wantsFile(): // That is known before a byte is written.
+		because = "a header has no room for all that it holds besides its picture"
+		result, err = run(ctx, forLoss, key, dst, s)
+	case errors.Is(err, imgio.ErrInexact) && !errors.Is(err, ErrLossy) && because != "":
+		err = fmt.Errorf("it must be encrypted, because %s; %w", because, err)
+	}
+	result.Because = because
+	return result, err
+}
+
+// run has a mode write a source.
+func run(ctx context.Context, m *mode.Mode, key *mode.Key, dst io.Writer, s *source) (Result, error) {
+	j := settle(m, s.job)
+	if !m.TakesAnyFile {
+		if err := s.check(m, j); err != nil {
+			return Result{}, err
+		}
+		s.tell()
+	}
 	ignoreQuality(j, j.Format)
 	if m.Native == j.Format {
 		j.Ignore("the JPEG keeps its own quality", OptionQuality)
 	}
-	h, err := m.Scramble(ctx, j, key, dst, f)
+	h, err := m.Scramble(ctx, j, key, dst, s.File)
 	if err != nil {
 		return Result{}, err
 	}
-	noteIdleOptions(j, asked.Scheme, h.Scheme)
+	noteIdleOptions(j, s.job.Scheme, h.Scheme)
 	return resultOf(j, h, string(j.Format)), nil
-}
-
-// checkSource refuses what could not be refused before the source was known.
-func checkSource(j mode.Job, m *mode.Mode, asked permute.Scheme, f *mode.File) error {
-	named := askedFor(Scrambling, asked)
-	canKeepBytes := m.Native != "" && m.Native == j.Source && j.Frame == 0
-	switch {
-	case named.WritesOnlyNative() && !canKeepBytes:
-		return ErrNotJPEG
-	case canKeepBytes && j.Format == m.Native:
-		return nil
-	case j.Format.Lossy() && !j.Scheme.SurvivesJPEG():
-		return tooLossy(j.Format)
-	}
-	source, err := f.Image()
-	if err != nil {
-		return err
-	}
-	return checkInner(j, source)
-}
-
-// checkInner refuses a source that is scrambled already, if it could no longer be restored after
-// this call and its undoing. The source has been decoded to pixels.
-func checkInner(j mode.Job, source *imgio.Image) error {
-	// Searching for marks takes time, and most calls lose nothing.
-	hasHeader := header.Find(source.Meta) != ""
-	if !hasHeader && !j.Format.Lossy() {
-		return nil
-	}
-	inner, err := HeaderOf(source)
-	if err != nil {
-		return nil
-	}
-
-	var harm string
-	switch {
-	case inner.mode().Native != "" && inner.mode().Native == j.Source:
-		harm = "decoding it to pixels"
-	case j.Format.Lossy() && (inner.Sealed || !inner.Scheme.SurvivesJPEG()):
-		harm = "writing it as a " + j.Format.Name()
-	case inner.Frames > len(source.Frames):
-		harm = "taking one frame of it"
-	case hasHeader && !j.Format.HoldsComment():
-		harm = "losing its header in a " + j.Format.Name()
-	default:
-		return nil
-	}
-	return fault.New(ErrRuinsInner, "the file is scrambled already, and %s would ruin that", harm)
 }

@@ -64,6 +64,7 @@ const (
 	NoteHeaderNeeded  = mode.NoteHeaderNeeded  // a stripped copy could not be restored
 	NoteRegionsNeeded = mode.NoteRegionsNeeded // Decrypt must be given the regions, in their order
 	NoteAnywayNeeded  = mode.NoteAnywayNeeded  // Decrypt will need Anyway
+	NoteSealedInside  = mode.NoteSealedInside  // the restored picture can itself be restored
 	NoteHasLabel      = mode.NoteHasLabel      // without Scheme and Regions, a mosaic would be restored
 )
 
@@ -83,6 +84,7 @@ type Header struct {
 	Metadata      bool   // encrypted metadata travels with the image
 	Regions       string // those scrambled, each as "X,Y,WxH", joined by ";"; empty for the whole picture
 	Salt          string // in hex, if the file has a key of its own; empty for a list of stages
+	Whole         bool   // one sealed region holds all of the picture, which looked like a screenshot
 }
 
 // A Result says what [Encrypt], [Seal] or [Decrypt] did.
@@ -98,8 +100,12 @@ type Result struct {
 	// LooksScrambled says that the result is no picture, and was written only because of Anyway.
 	LooksScrambled bool
 
-	// Extension, without a dot, suits the file that was written. For a sealed file it is
-	// that of the original name, which is up to 10 letters and digits, or "bin".
+	// Because says why Encrypt has encrypted a picture and not scrambled it, in words that
+	// follow "because". It is empty for any other result.
+	Because string
+
+	// Extension, without a dot, suits the file that was written. From Seal, and from Decrypt of a
+	// sealed file, it is that of the original name, which is up to 10 letters and digits, or "bin".
 	Extension string
 
 	Notes   []imgio.Note // what a user should know

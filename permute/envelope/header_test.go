@@ -67,12 +67,12 @@ func TestHeadersThatAreRefused(t *testing.T) {
 
 func TestASealHasItsOwnVersion(t *testing.T) {
 	m := forgedSeal(make([]byte, 100))
-	if h, err := HeaderOf(m); err != nil || h.Version != 1 || !h.Sealed {
+	if h, err := HeaderOf(m); err != nil || h.Version != 2 || !h.Sealed {
 		t.Errorf("got %+v, %v", h, err)
 	}
-	m.Pix()[versionAt] = 2 // a format that is known, and a seal that is not
+	m.Pix()[versionAt] = 3 // a format that is known, and a seal that is not
 	if _, _, err := decrypt(t, fixture.PNG(t, m), key, Options{}); !errors.Is(err, ErrVersion) {
-		t.Errorf("seal 2 gives %v", err)
+		t.Errorf("seal 3 gives %v", err)
 	}
 }
 

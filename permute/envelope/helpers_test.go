@@ -19,6 +19,8 @@ import (
 	"example.com/scramble/permute/analysis"
 	"example.com/scramble/permute/internal/fixture"
 	"example.com/scramble/permute/internal/header"
+	"example.com/scramble/permute/internal/mode"
+	"example.com/scramble/permute/internal/pixels"
 )
 
 const samplePath = "../../testdata/sample.png"
@@ -39,6 +41,17 @@ func encrypted(t fixture.T, file []byte, o Options) []byte {
 	t.Helper()
 	var out bytes.Buffer
 	_, err := Encrypt(context.Background(), &out, bytes.NewReader(file), key, &o)
+	fixture.Check(t, err)
+	return out.Bytes()
+}
+
+// moved scrambles a picture under its own key, even if Encrypt would encrypt it.
+func moved(t fixture.T, m *imgio.Image, key permute.Key) []byte {
+	t.Helper()
+	s, err := newSource(new(Options).job(false), bytes.NewReader(fixture.PNG(t, m)))
+	fixture.Check(t, err)
+	var out bytes.Buffer
+	_, err = run(context.Background(), &pixels.Mode, mode.NewKey(key), &out, s)
 	fixture.Check(t, err)
 	return out.Bytes()
 }

@@ -127,10 +127,9 @@ func (o *Options) job(tours bool) mode.Job {
 	return j
 }
 
-// settle chooses the mode for a source in some format, and fills in the rest of its job.
-func settle(action Action, j mode.Job, source imgio.Format) (*mode.Mode, mode.Job) {
-	j.Source = source
-	m := choose(action, j)
+// settle fills in the rest of a job for its mode.
+func settle(m *mode.Mode, j mode.Job) mode.Job {
+	source := j.Source
 	canKeepFormat := m.Native != source || staysAsItIs(j)
 	if slices.Contains(m.Writes, source) && canKeepFormat {
 		j.Format = cmp.Or(j.Format, source)
@@ -139,17 +138,19 @@ func settle(action Action, j mode.Job, source imgio.Format) (*mode.Mode, mode.Jo
 	if word, err := permute.ParseScheme(m.Name); err == nil && !j.Names(m) {
 		j.Scheme = word
 	}
-	return m, j
+	return j
 }
 
 // staysAsItIs reports whether nothing in a job calls for the source to be decoded.
 func staysAsItIs(j mode.Job) bool { return j.Frame == 0 && j.Allows(j.Source) }
 
 // ScrambledFormat returns the format that [Encrypt] would write for a source in some
-// format, as [imgio.FormatOf] tells it. tours is as for [Options.Check].
+// format, as [imgio.FormatOf] tells it. tours is as for [Options.Check]. A JPEG that proves to
+// need sealing becomes a PNG all the same.
 func (o *Options) ScrambledFormat(source imgio.Format, tours bool) imgio.Format {
-	_, j := settle(Scrambling, o.job(tours), source)
-	return j.Format
+	j := o.job(tours)
+	j.Source = source
+	return settle(choose(Scrambling, j), j).Format
 }
 
 // noteIdleOptions names the options of a scheme that the one in use does not read.

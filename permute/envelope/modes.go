@@ -38,6 +38,29 @@ func choose(action Action, j mode.Job) *mode.Mode {
 	return askedFor(action, j.Scheme)
 }
 
+// reconsider has the rule of the plain command: a picture is scrambled, by the mode that [choose] has
+// given, if that loses nothing and gives no text away. Otherwise it is encrypted.
+func reconsider(m *mode.Mode, s *source) (_ *mode.Mode, because string, err error) {
+	keepsBlocks := m == &dct.Mode
+	if s.wantsFile() {
+		because, err = s.loss(keepsBlocks)
+		if because != "" || err != nil {
+			return forLoss, because, err
+		}
+	}
+	hasText, err := s.hasText(keepsBlocks)
+	if hasText {
+		return forText, "it looks like a screenshot, whose text would show in its histogram", nil
+	}
+	return m, "", err
+}
+
+// The modes in which the plain command encrypts.
+var (
+	forLoss = &seal.Quick
+	forText = &region.Whole
+)
+
 // askedFor returns the mode that an action or a scheme names, or else that of the default stages.
 func askedFor(action Action, s permute.Scheme) *mode.Mode {
 	if action == Sealing {

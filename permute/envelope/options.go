@@ -29,6 +29,10 @@ type Options struct {
 	MaxPixels int64        // default imgio.DefaultMaxPixels
 	Jobs      int          // default: all cores
 
+	// Extension is that of the source's name. If Encrypt seals the file, it comes back under
+	// that, or else under the usual one of its format.
+	Extension string
+
 	// Anyway makes Decrypt restore what it can of an edited or damaged file, and
 	// write a result that does not look like a picture.
 	Anyway bool

@@ -107,7 +107,7 @@ func TestCorpusComesBackWhole(t *testing.T) {
 func TestFramesHaveTheirOwnKeys(t *testing.T) {
 	m := randomImage(20, 20, 2, "rgb8")
 	m.Frames[1].Pix = m.Pix()
-	scrambled := fixture.Decode(t, encrypted(t, fixture.PNG(t, m), Options{}))
+	scrambled := fixture.Decode(t, moved(t, m, key))
 	if bytes.Equal(scrambled.Frames[0].Pix, scrambled.Frames[1].Pix) {
 		t.Error("equal frames were scrambled alike")
 	}

@@ -56,6 +56,7 @@ type Header struct {
 	Metadata      bool
 	Regions       string
 	Salt          string
+	Whole         bool
 }
 
 // Size returns the width and the height.
@@ -110,6 +111,9 @@ func (h *Header) Sign(key permute.Key, hidden Records) (string, error) {
 	}
 	if h.Regions != "" {
 		fields = append(fields, "regions="+h.Regions)
+	}
+	if h.Whole {
+		fields = append(fields, "whole=1")
 	}
 	if h.Checksum != "" {
 		fields = append(fields, "sum="+h.Checksum)

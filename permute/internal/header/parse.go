@@ -19,7 +19,9 @@ import (
 )
 
 // fieldNames are the fields that this version knows.
-var fieldNames = []string{"scheme", "size", "frames", "type", "key", "salt", "regions", "sum", "data", "check"}
+var fieldNames = []string{
+	"scheme", "size", "frames", "type", "key", "salt", "regions", "whole", "sum", "data", "check",
+}
 
 func damagedHeader(how string) error {
 	return fmt.Errorf("the header is %w: %s", imgio.ErrMalformed, how)
@@ -87,6 +89,7 @@ func (h *Signed) readFields(fields map[string]string) (err error) {
 
 	h.Tours = fields["key"] == toursKey
 	h.Salt = fields["salt"]
+	h.Whole = fields["whole"] != ""
 	h.Checksum = fields["sum"]
 	h.Metadata = fields["data"] != ""
 	h.data, err = base64.StdEncoding.DecodeString(fields["data"])

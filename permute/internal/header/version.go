@@ -4,12 +4,14 @@ import "fmt"
 
 // NewestFormat is the latest version of the header. A file is written at the lowest
 // version that can express it, so that older releases open all they can.
-const NewestFormat = 3
+const NewestFormat = 4
 
 // LowestVersion returns the first format that can express a header.
 func (h Header) LowestVersion() int {
-	const firstWithRegions, firstWithSalt = 2, 3
+	const firstWithRegions, firstWithSalt, firstWithWhole = 2, 3, 4
 	switch {
+	case h.Whole:
+		return max(h.Scheme.Version(), firstWithWhole)
 	case h.Salt != "":
 		return max(h.Scheme.Version(), firstWithSalt)
 	case h.Regions != "":

@@ -54,16 +54,20 @@ func (f File) Describe(scheme permute.Scheme, regions rects.List) header.Header 
 
 // WriteScrambled writes what f has been made into, with a header and some visible segments.
 func (f File) WriteScrambled(j mode.Job, dst io.Writer, e *jpeg.Encoded, line string, visible []jpeg.Segment) error {
-	for _, warning := range f.Warnings {
-		j.Note(imgio.NoteFlaw, "%s", warning)
-	}
 	// Any small file grows by its header, which is not worth a word.
 	const kB, slack = 1000, 4000
 	before, after := len(f.Bytes), e.Size()+len(line)
 	if after > before+before/3+slack {
 		j.Note(mode.NoteLarger, "the JPEG grows from %d kB to %d kB", before/kB+1, after/kB+1)
 	}
+	return f.Write(j, dst, e, line, visible)
+}
 
+// Write is [File.WriteScrambled] for a file whose size is meant to tell nothing of f's.
+func (f File) Write(j mode.Job, dst io.Writer, e *jpeg.Encoded, line string, visible []jpeg.Segment) error {
+	for _, warning := range f.Warnings {
+		j.Note(imgio.NoteFlaw, "%s", warning)
+	}
 	out := bufio.NewWriter(dst)
 	if err := e.Write(out, append(visible, jpeg.Segment{Marker: markerComment, Data: []byte(line)})...); err != nil {
 		return err

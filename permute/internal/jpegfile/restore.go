@@ -30,14 +30,18 @@ func (f File) Original(
 	case data == nil:
 		return f.PictureOnly(j, h, plain, f.Orientation()), nil
 	}
+	return Verified(j, h, data)
+}
 
+// Verified returns a JPEG that is known to be the original, stripped if the job asks for that.
+func Verified(j mode.Job, h header.Header, data []byte) (mode.Restored, error) {
 	strips := j.Strip && j.Allows(imgio.JPEG)
 	if strips {
 		original, err := Read(j, data)
 		if err != nil {
 			return mode.Restored{}, err
 		}
-		data = Encode(j, plain, essentialSegments(original))
+		data = Encode(j, original.Blocks, essentialSegments(original))
 	}
 	restored := Restored(j, h, data)
 	restored.Verified, restored.Identical = true, !strips

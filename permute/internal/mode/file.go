@@ -14,9 +14,12 @@ import (
 // asks for it, so that one which works on a JPEG's blocks never pays for its pixels.
 type File struct {
 	Format    imgio.Format // "" for one that imgio does not write
+	Head      []byte       // its first bytes
 	Extension string       // of its name, if that is known
 
 	src      io.Reader
+	rewind   func() error // nil if src cannot seek
+	data     []byte       // all of the file, once it has been read into memory
 	decoding imgio.DecodeOptions
 	image    *imgio.Image
 	jpeg     *JPEG
@@ -32,27 +35,50 @@ type JPEG struct {
 
 // NewFile tells a file's format by its first bytes, and reads no more of it.
 func NewFile(src io.Reader, decoding *imgio.DecodeOptions) (*File, error) {
-	canSeek := memory.Remaining(src) > 0
+	size := memory.Remaining(src)
 	head, err := io.ReadAll(io.LimitReader(src, imgio.HeadSize))
 	if err != nil {
 		return nil, err
 	}
-	f := &File{Format: imgio.FormatOf(head), src: src, decoding: *decoding}
-
-	// The decoders read a file in place only if they can seek in it.
-	if canSeek {
-		_, err = src.(io.Seeker).Seek(-int64(len(head)), io.SeekCurrent)
-	} else {
+	f := &File{Format: imgio.FormatOf(head), Head: head, src: src, decoding: *decoding}
+	if size == 0 {
 		f.src = io.MultiReader(bytes.NewReader(head), src)
+		return f, nil
 	}
-	return f, err
+	f.rewind = func() error {
+		_, err := src.(io.Seeker).Seek(-size, io.SeekEnd)
+		return err
+	}
+	return f, nil
 }
 
 // FileOf returns a file that has been decoded.
 func FileOf(m *imgio.Image) *File { return &File{image: m} }
 
-// Reader returns the bytes of a file of which no form has been decoded.
-func (f *File) Reader() io.Reader { return f.src }
+// Reader returns a reader of the whole file. That of a pipe can be read only once, unless a form
+// of the file has been asked for before.
+func (f *File) Reader() (io.Reader, error) {
+	switch {
+	case f.data != nil:
+		return bytes.NewReader(f.data), nil
+	case f.rewind != nil:
+		return f.src, f.rewind()
+	}
+	return f.src, nil
+}
+
+// Bytes returns the whole file.
+func (f *File) Bytes() ([]byte, error) {
+	if f.data != nil {
+		return f.data, nil
+	}
+	src, err := f.Reader()
+	if err != nil {
+		return nil, err
+	}
+	f.data, err = memory.ReadAll(src)
+	return f.data, err
+}
 
 // OnSized has a function called before the slow part of decoding. See [imgio.DecodeOptions].
 func (f *File) OnSized(sized func(width, height int, meta imgio.Metadata)) { f.decoding.Sized = sized }
@@ -62,7 +88,7 @@ func (f *File) JPEG() (*JPEG, error) {
 	if f.jpeg != nil {
 		return f.jpeg, nil
 	}
-	data, err := memory.ReadAll(f.src)
+	data, err := f.Bytes()
 	if err != nil {
 		return nil, err
 	}
@@ -112,9 +138,14 @@ func (f *File) Image() (m *imgio.Image, err error) {
 	if f.image != nil {
 		return f.image, nil
 	}
-	src := f.src
-	if f.jpeg != nil {
-		src = bytes.NewReader(f.jpeg.Bytes)
+	if f.rewind == nil { // A decoder reads a file in place only if it can seek in it.
+		if _, err := f.Bytes(); err != nil {
+			return nil, err
+		}
+	}
+	src, err := f.Reader()
+	if err != nil {
+		return nil, err
 	}
 	f.image, err = imgio.Decode(src, &f.decoding)
 	return f.image, err

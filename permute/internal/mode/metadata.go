@@ -29,7 +29,7 @@ func (j Job) Hide(m *imgio.Image, keep Keeper) header.Records {
 	if j.Format.Lossy() { // the colours will not fit the layout again
 		return hidden
 	}
-	keepsIndexes := j.Format.HoldsChunks() && !j.Scheme.ChangesValues()
+	keepsIndexes := j.Study && j.Format.HoldsChunks() && !j.Scheme.ChangesValues()
 	return append(hidden, header.LayoutRecords(m, keepsIndexes)...)
 }
 

@@ -27,6 +27,9 @@ type Mode struct {
 	// format only from a source in it.
 	Native imgio.Format
 
+	// TakesAnyFile says that the mode decodes nothing of its source.
+	TakesAnyFile bool
+
 	// Resizes says that the scrambled image has another size than the picture, and
 	// comes back at whatever scale it arrives.
 	Resizes bool

@@ -21,6 +21,7 @@ const (
 	NoteHeaderNeeded  imgio.NoteKind = "header needed"
 	NoteRegionsNeeded imgio.NoteKind = "regions needed"
 	NoteAnywayNeeded  imgio.NoteKind = "anyway needed"
+	NoteSealedInside  imgio.NoteKind = "sealed inside"
 	NoteHasLabel      imgio.NoteKind = "has label"
 )
 

@@ -5,7 +5,9 @@ package pixels
 import (
 	"context"
 	"image"
+	"image/color"
 	"io"
+	"slices"
 
 	"example.com/scramble/imgio"
 	"example.com/scramble/permute"
@@ -29,7 +31,34 @@ func scramble(ctx context.Context, j mode.Job, key *mode.Key, dst io.Writer, f *
 	if err != nil {
 		return header.Header{}, err
 	}
-	return OwnCipher(j, key, m).Write(ctx, dst, m, j.Hide(m, j.KeepAll))
+	hidden := j.Hide(m, j.KeepAll)
+	if m.Color == imgio.Paletted {
+		m = withBarePalette(m)
+	}
+	return OwnCipher(j, key, m).Write(ctx, dst, m, hidden)
+}
+
+// withBarePalette returns an image whose palette has only the colours in use, sorted. Encoders list
+// colours as they first meet them, which tells what lies where, and may keep those of a part that
+// was cropped away. The original's palette travels in the hidden records.
+func withBarePalette(m *imgio.Image) *imgio.Image {
+	var isUsed [256]bool
+	for _, frame := range m.Frames {
+		for _, index := range frame.Pix {
+			isUsed[index] = true
+		}
+	}
+	var palette []color.NRGBA
+	for index, c := range m.Palette {
+		if isUsed[index] {
+			palette = append(palette, c)
+		}
+	}
+	slices.SortFunc(palette, func(a, b color.NRGBA) int {
+		return slices.Compare([]byte{a.A, a.R, a.G, a.B}, []byte{b.A, b.R, b.G, b.B})
+	})
+	bare, _ := m.Convert(imgio.Layout{Color: imgio.Paletted, Depth: m.Depth, Palette: slices.Compact(palette)})
+	return bare.WithMeta(m.Meta)
 }
 
 // Prepare derives the key and the plan of a picture that is being decoded to be restored.

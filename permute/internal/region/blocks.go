@@ -81,6 +81,10 @@ func (s *blockSurface) pixelsOf(cells image.Rectangle) image.Rectangle {
 
 func (s *blockSurface) size() image.Point { return s.cellsOf(s.whole()).Size() }
 
+func (s *blockSurface) still() surface { return s }
+
+func (s *blockSurface) labelCells() int { return 2 }
+
 // places yields the blocks of some MCUs in the order of a scan, without padding.
 func (s *blockSurface) places(cells iter.Seq[image.Point]) iter.Seq[place] {
 	return func(yield func(place) bool) {
@@ -114,7 +118,7 @@ func (s *blockSurface) cutOut(g group) ([]byte, error) {
 	return jpegfile.Encode(s.job, part, s.orientation.Segments()), nil
 }
 
-func (s *blockSurface) paste(g group, file []byte) error {
+func (s *blockSurface) paste(g group, file []byte, _ bool) error {
 	f, err := jpegfile.Read(s.job, file)
 	if err != nil {
 		return err
@@ -132,15 +136,15 @@ func (s *blockSurface) paste(g group, file []byte) error {
 	return nil
 }
 
-func (s *blockSurface) countBlocks(g group) (count int) {
-	for range s.places(g.cells()) {
+func (s *blockSurface) countBlocks(cells iter.Seq[image.Point]) (count int) {
+	for range s.places(cells) {
 		count++
 	}
 	return count
 }
 
-func (s *blockSurface) room(g group, wanted int) (size int) {
-	others := s.countBlocks(g) - 1
+func (s *blockSurface) room(cells iter.Seq[image.Point], wanted int) (size int) {
+	others := s.countBlocks(cells) - 1
 	for _, fill := range fills {
 		if size = fullBlock + others*fill; size >= wanted {
 			break
@@ -151,10 +155,10 @@ func (s *blockSurface) room(g group, wanted int) (size int) {
 
 const topBit = 0x80
 
-func (s *blockSurface) write(g group, data []byte) {
-	fill := (len(data) - fullBlock) / max(s.countBlocks(g)-1, 1)
+func (s *blockSurface) write(cells iter.Seq[image.Point], data []byte) {
+	fill := (len(data) - fullBlock) / max(s.countBlocks(cells)-1, 1)
 	count := fullBlock
-	for p := range s.places(g.cells()) {
+	for p := range s.places(cells) {
 		block := new(jpeg.Block)
 		for i, b := range data[:count] {
 			block[1+i] = int16(b | topBit)

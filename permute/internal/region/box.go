@@ -19,14 +19,15 @@ import (
 type surface interface {
 	size() image.Point
 
-	// cutOut returns an image file of what a group holds, and paste puts that back.
+	// cutOut returns an image file of what a group holds, and paste puts that back. A plain
+	// file is the picture as it is, and needs no step of cutOut's undone.
 	cutOut(group) ([]byte, error)
-	paste(g group, file []byte) error
+	paste(g group, file []byte, isPlain bool) error
 
-	// room returns how many bytes to write to a group that is wanted to hold some number.
+	// room returns how many bytes to write to some cells that are wanted to hold some number.
 	// It may be fewer. It tells next to nothing of the number.
-	room(g group, wanted int) int
-	write(g group, data []byte)
+	room(cells iter.Seq[image.Point], wanted int) int
+	write(cells iter.Seq[image.Point], data []byte)
 
 	// read returns the bytes in some cells, at least as far as they are as write left
 	// them, and whether they all are.
@@ -34,6 +35,12 @@ type surface interface {
 
 	// marks yields the cells at which the marker may begin.
 	marks() iter.Seq[image.Point]
+
+	// still returns the first frame, which has the labels.
+	still() surface
+
+	// labelCells returns a number of cells that can hold the label of a whole picture.
+	labelCells() int
 }
 
 // A box is a sealed group, and where it lies.
@@ -51,7 +58,6 @@ const (
 
 // sealAll encrypts what some rectangles of cells hold, and writes the result over them.
 func sealAll(s surface, list rects.List, key permute.Key, salt header.Salt) ([]box, error) {
-	aead := header.AEAD(key, aeadPurpose)
 	var boxes []box
 	groups := groupsOf(list)
 	for number, g := range groups {
@@ -59,25 +65,38 @@ func sealAll(s surface, list rects.List, key permute.Key, salt header.Salt) ([]b
 		if err != nil {
 			return nil, err
 		}
-		l := label{shape: g.at(image.Point{})}
-		l.Salt, l.Check = salt, keyCheck(key)
-		l.Number, l.Last = uint8(number), uint8(len(groups)-1)
-
-		overhead := len(l.pack()) + aeadOverhead
-		wanted := overhead + lengthSize + len(file)
-		room := s.room(g, wanted)
-		if wanted > room {
-			l.Spill = uint32(paddedSpill(wanted-room, room))
-		}
-		plain := make([]byte, room+int(l.Spill)-overhead)
-		be.PutUint32(plain, uint32(len(file)))
-		copy(plain[lengthSize:], file)
-
-		sealed := aead.Seal(l.pack(), nil, plain, l.pack())
-		s.write(g, sealed[:room])
-		boxes = append(boxes, box{label: l, corner: g.corner(), spill: sealed[room:]})
+		b := newBox(g, partVersion, key, salt)
+		b.Number, b.Last = uint8(number), uint8(len(groups)-1)
+		b.seal(s, key, file, s.room(g.cells(), b.sealedSize(file)))
+		boxes = append(boxes, b)
 	}
 	return boxes, nil
+}
+
+func newBox(g group, version uint8, key permute.Key, salt header.Salt) box {
+	head := labelHead{Version: version, Salt: salt, Check: keyCheck(key)}
+	return box{label: label{labelHead: head, shape: g.at(image.Point{})}, corner: g.corner()}
+}
+
+func (b box) group() group { return b.shape.at(b.corner) }
+
+// sealedSize returns how many bytes the box needs for some content, before it is padded.
+func (b box) sealedSize(content []byte) int {
+	return len(b.pack()) + aeadOverhead + lengthSize + len(content)
+}
+
+// seal writes so many bytes to the box's cells, and keeps the rest as its spill.
+func (b *box) seal(s surface, key permute.Key, content []byte, room int) {
+	if wanted := b.sealedSize(content); wanted > room {
+		b.Spill = uint32(paddedSpill(wanted-room, room))
+	}
+	plain := make([]byte, room+int(b.Spill)-len(b.pack())-aeadOverhead)
+	be.PutUint32(plain, uint32(len(content)))
+	copy(plain[lengthSize:], content)
+
+	sealed := header.AEAD(key, aeadPurpose).Seal(b.pack(), nil, plain, b.pack())
+	s.write(b.holders(s, b.group()), sealed[:room])
+	b.spill = sealed[room:]
 }
 
 // paddedSpill rounds up to a power of two, and far enough that a region has only a few classes of size.
@@ -87,58 +106,37 @@ func paddedSpill(size, room int) int {
 	return 1 << bits.Len(uint(size-1))
 }
 
-// open puts back what a box hides, and reports whether it was as it had been written.
-func (b box) open(s surface, key permute.Key) bool {
-	g := b.shape.at(b.corner)
+// unseal returns what a box hides, if it is as it was written.
+func (b box) unseal(s surface, key permute.Key) (content []byte, ok bool) {
+	g := b.group()
 	if !rects.List(g).Within(s.size()) {
-		return false
+		return nil, false
 	}
-	data, whole := s.read(g.cells())
+	data, whole := s.read(b.holders(s, g))
 	sealed, isLabelled := bytes.CutPrefix(append(data, b.spill...), b.pack())
 	if !whole || !isLabelled {
-		return false
+		return nil, false
 	}
 	plain, err := header.AEAD(key, aeadPurpose).Open(nil, nil, sealed, b.pack())
 	if err != nil || len(plain) < lengthSize {
-		return false
+		return nil, false
 	}
 	length, padded := be.Uint32(plain), plain[lengthSize:]
-	return int64(length) <= int64(len(padded)) && s.paste(g, padded[:length]) == nil
+	if int64(length) > int64(len(padded)) {
+		return nil, false
+	}
+	return padded[:length], true
 }
 
-// findBoxes returns those whose labels can be read from a surface, without their spills.
-func findBoxes(s surface) (boxes []box) {
-	// That is every group of a few pictures that were pasted into one.
-	const mostMarks = 4 * rects.Most
-	tried := 0
-	for corner := range s.marks() {
-		if tried++; tried > mostMarks {
-			break
-		}
-		// The first row holds the width, by which the other rows can be found.
-		rest := image.Rectangle{Min: corner, Max: s.size()}
-		start, _ := s.read(firstCells(rest, len(marker)+lengthSize))
-		if len(start) < len(marker)+lengthSize {
-			continue
-		}
-		rest.Max.X = corner.X + int(min(be.Uint32(start[len(marker):]), uint32(rest.Dx())))
-		data, _ := s.read(firstCells(rest, longestLabel))
-		if l, size := unpackLabel(data); size > 0 {
-			boxes = append(boxes, box{label: l, corner: corner})
-		}
+// paste puts back what unseal has returned.
+func (b box) paste(s surface, content []byte) error {
+	if !b.isWhole() {
+		return s.paste(b.group(), content, false)
 	}
-	return boxes
-}
-
-func firstCells(r image.Rectangle, most int) iter.Seq[image.Point] {
-	var cells []image.Point
-	for cell := range cellsIn(r) {
-		if len(cells) == most {
-			break
-		}
-		cells = append(cells, cell)
+	if len(content) == 0 {
+		return errMisfit
 	}
-	return slices.Values(cells)
+	return s.paste(b.group(), content[1:], true)
 }
 
 // These are the hidden records of a picture with sealed regions.

@@ -61,20 +61,19 @@ func (g group) cells() iter.Seq[image.Point] {
 				return
 			}
 		}
-		if len(g) == 1 {
-			return
-		}
-		bounds := g.bounds()
-		covered := make([]bool, rects.Area(bounds))
-		index := func(cell image.Point) int { return (cell.Y-bounds.Min.Y)*bounds.Dx() + cell.X - bounds.Min.X }
-		for _, r := range g[1:] {
-			for cell := range cellsIn(r) {
-				covered[index(cell)] = true
-			}
-		}
-		for cell := range cellsIn(bounds) {
-			if covered[index(cell)] && !cell.In(g[0]) && !yield(cell) {
-				return
+		others := slices.SortedFunc(slices.Values(g[1:]), func(a, b image.Rectangle) int { return a.Min.X - b.Min.X })
+		bounds := group(others).bounds()
+		for y := bounds.Min.Y; y < bounds.Max.Y; y++ {
+			x := bounds.Min.X // the first column of this row that is still to come
+			for _, r := range others {
+				if y < r.Min.Y || y >= r.Max.Y {
+					continue
+				}
+				for x = max(x, r.Min.X); x < r.Max.X; x++ {
+					if cell := image.Pt(x, y); !cell.In(g[0]) && !yield(cell) {
+						return
+					}
+				}
 			}
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 	"image"
+	"iter"
 
 	"example.com/scramble/permute"
 	"example.com/scramble/permute/internal/header"
@@ -15,14 +16,18 @@ import (
 // marker begins every sealed group. It fills four pixels.
 const marker = "scramble-rgn"
 
-// version is the format in which groups are written.
-const version = 3
+// The formats in which labels are written.
+const (
+	partVersion  = 3 // for a part of a picture
+	wholeVersion = 4 // for all of one
+)
 
 // A label is what a sealed group says of itself, in the clear. Nothing in it is computed
-// from what the group hides, but for the coarse size of its spill.
+// from what the group hides, but for a coarse class of its size.
 type label struct {
 	labelHead
-	shape group // with its corner at the origin
+	shape      group      // with its corner at the origin
+	coarseness coarseness // only for a whole picture
 }
 
 type labelHead struct {
@@ -53,7 +58,6 @@ func keyCheck(key permute.Key) [8]byte {
 
 func (l label) pack() []byte {
 	l.Marker = [len(marker)]byte([]byte(marker))
-	l.Version = version
 	l.Width = uint32(l.shape[0].Dx())
 	l.LastRect = uint8(len(l.shape) - 1)
 
@@ -62,7 +66,21 @@ func (l label) pack() []byte {
 	for _, r := range l.shape {
 		packed, _ = binary.Append(packed, be, packedRect{int32(r.Min.X), int32(r.Min.Y), int32(r.Max.X), int32(r.Max.Y)})
 	}
-	return be.AppendUint32(packed, crc32.ChecksumIEEE(packed))
+	packed = be.AppendUint32(packed, crc32.ChecksumIEEE(packed))
+	if l.isWhole() { // It follows the CRC, so that an earlier release can read the rest, and its version.
+		packed = append(packed, byte(l.coarseness))
+	}
+	return packed
+}
+
+func (l label) isWhole() bool { return l.Version == wholeVersion }
+
+// holders yields the cells that hold the bytes of the label's group, in their order.
+func (l label) holders(s surface, g group) iter.Seq[image.Point] {
+	if l.isWhole() {
+		return l.coarseness.holders(g[0], s.labelCells())
+	}
+	return g.cells()
 }
 
 // unpackLabel reads a label from the start of some bytes, and returns its size. That is 0 if there is none.
@@ -85,5 +103,13 @@ func unpackLabel(data []byte) (l label, size int) {
 		}
 		l.shape = append(l.shape, r)
 	}
-	return l, size + crcSize
+	size += crcSize
+	if !l.isWhole() {
+		return l, size
+	}
+	if len(l.shape) > 1 || len(data) == size || data[size] > mostCoarseness {
+		return label{}, 0
+	}
+	l.coarseness = coarseness(data[size])
+	return l, size + 1
 }

@@ -27,6 +27,10 @@ var errMisfit = errors.New("the file does not fit its region")
 
 func (s *pixelSurface) size() image.Point { return s.Size() }
 
+func (s *pixelSurface) still() surface { return &pixelSurface{Image: s.Still(0)} }
+
+func (s *pixelSurface) labelCells() int { return 24 }
+
 // widen makes the picture's layout hold every colour of another that has no palette or key.
 func (s *pixelSurface) widen(other imgio.Layout) {
 	s.Image = s.Expand()
@@ -72,14 +76,17 @@ func addGreen(m *imgio.Image, sign int) *imgio.Image {
 	return m
 }
 
-func (s *pixelSurface) paste(g group, file []byte) error {
+func (s *pixelSurface) paste(g group, file []byte, isPlain bool) error {
 	bounds := g.bounds()
 	limit := int64(rects.Area(bounds)) * int64(len(s.Frames))
 	part, err := imgio.Decode(bytes.NewReader(file), &imgio.DecodeOptions{MaxPixels: limit, Jobs: s.jobs})
 	if err != nil || part.Size() != bounds.Size() || len(part.Frames) != len(s.Frames) {
 		return errMisfit
 	}
-	part = addGreen(part.Expand(), +1)
+	part = part.Expand()
+	if !isPlain {
+		part = addGreen(part, +1)
+	}
 	s.widen(part.Layout)
 	part, _ = part.Convert(s.Layout)
 	for frame := range part.Frames {
@@ -90,8 +97,8 @@ func (s *pixelSurface) paste(g group, file []byte) error {
 	return nil
 }
 
-func (s *pixelSurface) room(g group, _ int) (size int) {
-	for range g.cells() {
+func (s *pixelSurface) room(cells iter.Seq[image.Point], _ int) (size int) {
+	for range cells {
 		size += carrier.PixelSize() * len(s.Frames)
 	}
 	return size
@@ -103,11 +110,11 @@ func inLayout(pix []byte, from, to imgio.Layout) ([]byte, bool) {
 	return line.Pix(), exact
 }
 
-func (s *pixelSurface) write(g group, data []byte) {
+func (s *pixelSurface) write(cells iter.Seq[image.Point], data []byte) {
 	s.widen(carrier)
 	pix, _ := inLayout(data, carrier, s.Layout)
 	for frame := range s.Frames {
-		for cell := range g.cells() {
+		for cell := range cells {
 			pix = pix[copy(pixelAt(s.Image, frame, cell), pix):]
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
+	"image"
 	"io"
 	"slices"
 
@@ -39,12 +40,16 @@ func scramble(_ context.Context, j mode.Job, key *mode.Key, dst io.Writer, f *mo
 	if len(j.Regions) == 0 {
 		return header.Header{}, fmt.Errorf("%w: the scheme %s needs one, and none is given", rects.ErrUnusable, name)
 	}
-	var salt header.Salt
-	_, _ = rand.Read(salt[:]) // it never fails
+	salt := randomSalt()
 	if j.Format == imgio.JPEG {
 		return sealBlocks(j, key.Stretch(salt), salt, dst, f)
 	}
 	return sealPixels(j, key.Stretch(salt), salt, dst, f)
+}
+
+func randomSalt() (salt header.Salt) {
+	_, _ = rand.Read(salt[:]) // it never fails
+	return salt
 }
 
 func sealPixels(j mode.Job, key permute.Key, salt header.Salt, dst io.Writer, f *mode.File) (header.Header, error) {
@@ -55,6 +60,9 @@ func sealPixels(j mode.Job, key permute.Key, salt header.Salt, dst io.Writer, f 
 	regions, err := rects.Clip(j.Regions, m.Size())
 	if err != nil {
 		return header.Header{}, err
+	}
+	for i, r := range regions {
+		regions[i] = grownToBlocks(r, m)
 	}
 	hidden := j.Hide(m, j.KeepAll).WithLayout(m.Layout)
 	visible := j.Visible(m.Meta)
@@ -79,6 +87,20 @@ func sealPixels(j mode.Job, key permute.Key, salt header.Salt, dst io.Writer, f 
 	}
 	s.Meta = slices.Concat(visible, header.Carrier(j.Format, line))
 	return h, imgio.Encode(dst, s.Image, j.Encoding(false))
+}
+
+// grownToBlocks returns the whole blocks that a region touches, if the picture was stored in a
+// lossy format. What a block holds rings through all of it, and a code can be read from that.
+func grownToBlocks(r image.Rectangle, m *imgio.Image) image.Rectangle {
+	if m.Block.Empty() {
+		return r
+	}
+	// beyond returns how far a position lies after the grid's last line, from 0.
+	side := m.Block.Size()
+	beyond := func(p image.Point) image.Point { return p.Sub(m.Block.Min).Mod(image.Rectangle{Max: side}) }
+	last := r.Max.Sub(image.Pt(1, 1))
+	grown := image.Rectangle{Min: r.Min.Sub(beyond(r.Min)), Max: last.Sub(beyond(last)).Add(side)}
+	return grown.Intersect(m.Bounds())
 }
 
 func sealBlocks(j mode.Job, key permute.Key, salt header.Salt, dst io.Writer, file *mode.File) (header.Header, error) {
@@ -122,8 +144,8 @@ func sealBlocks(j mode.Job, key permute.Key, salt header.Salt, dst io.Writer, fi
 // noteHeaderNeeded looks for the boxes as a reader without the header would. It
 // refuses a format with no header if that would not do.
 func noteHeaderNeeded(j mode.Job, s surface, boxes []box) error {
-	found := findBoxes(s)
-	needsHeader := func(b box) bool { return b.Spill > 0 || !slices.ContainsFunc(found, b.isLabelledAs) }
+	found, _, err := findBoxes(s)
+	needsHeader := func(b box) bool { return err != nil || b.Spill > 0 || !slices.ContainsFunc(found, b.isLabelledAs) }
 	const cause = "a region is too small or too noisy to hold all of itself"
 	switch {
 	case !slices.ContainsFunc(boxes, needsHeader):

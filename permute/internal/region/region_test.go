@@ -2,6 +2,7 @@ package region
 
 import (
 	"bytes"
+	"encoding/binary"
 	"hash/crc32"
 	"image"
 	"testing"
@@ -32,24 +33,31 @@ func FuzzBoxes(f *testing.F) {
 		whole := group{{Max: s.size()}}
 		file, err := s.cutOut(whole)
 		fixture.Check(f, err)
-		f.Add(label{shape: whole}.pack(), file)
+		for _, version := range []uint8{partVersion, wholeVersion} {
+			f.Add(label{labelHead: labelHead{Version: version}, shape: whole, coarseness: 3}.pack(), file)
+		}
 	}
 
 	f.Fuzz(func(t *testing.T, packed, file []byte) {
-		if len(packed) > crcSize {
-			packed = bytes.Clone(packed[:len(packed)-crcSize])
-			packed = be.AppendUint32(packed, crc32.ChecksumIEEE(packed))
+		const lastRectAt, rectSize = 43, 16
+		packed = bytes.Clone(packed)
+		if len(packed) > lastRectAt {
+			crcAt := binary.Size(labelHead{}) + rectSize*(1+int(packed[lastRectAt]))
+			if len(packed) >= crcAt+crcSize {
+				be.PutUint32(packed[crcAt:], crc32.ChecksumIEEE(packed[:crcAt]))
+			}
 		}
 		cutBoxes(header.Records{{Type: boxRecord, Data: packed}})
 		for _, s := range surfaces() {
 			size, whole := s.size(), group{{Max: s.size()}}
-			data := make([]byte, s.room(whole, 1<<20))
+			data := make([]byte, s.room(whole.cells(), 1<<20))
 			copy(data, packed)
-			s.write(whole, data)
-			for _, b := range findBoxes(s) {
-				b.open(s, key)
-				if g := b.shape.at(b.corner); rects.List(g).Within(size) {
-					_ = s.paste(g, file) // It may refuse.
+			s.write(whole.cells(), data)
+			boxes, _, _ := findBoxes(s)
+			for _, b := range boxes {
+				b.unseal(s, key)
+				if rects.List(b.group()).Within(size) {
+					_ = b.paste(s, file) // It may refuse.
 				}
 			}
 			if s.size() != size {

@@ -1,8 +1,9 @@
 package region
 
 import (
+	"bytes"
 	"context"
-	"fmt"
+	"image"
 	"slices"
 
 	"example.com/scramble/imgio"
@@ -13,11 +14,15 @@ import (
 	"example.com/scramble/permute/internal/rects"
 )
 
-// A scan is a file's surface, and the boxes whose labels can be read on it.
+// A scan is a file's surface, and the boxes that can be seen on it.
 type scan struct {
 	surface
-	boxes []box
-	jpeg  jpegfile.File // if the surface is of blocks
+	jpeg   jpegfile.File // if the surface is of blocks
+	boxes  []box
+	broken []image.Point // the corners of boxes whose labels cannot be read
+
+	// tooMany is set if the labels ask for too much work. There are then no boxes.
+	tooMany error
 }
 
 func scanOf(j mode.Job, f *mode.File) (found scan, err error) {
@@ -34,19 +39,39 @@ func scanOf(j mode.Job, f *mode.File) (found scan, err error) {
 		}
 		found.surface = &pixelSurface{Image: m, jobs: j.Jobs}
 	}
-	found.boxes = findBoxes(found.surface)
+	found.boxes, found.broken, found.tooMany = findBoxes(found.surface)
 	return found, nil
+}
+
+// describe returns the header that the labels amount to.
+func (found scan) describe() header.Header {
+	var regions rects.List
+	for _, b := range found.boxes {
+		regions = append(regions, b.group()...)
+	}
+	var h header.Header
+	switch s := found.surface.(type) {
+	case *pixelSurface:
+		h = header.Describe(s.Image, permute.Key{}, mode.SchemeNamed(name), regions)
+	case *blockSurface:
+		for i, cells := range regions {
+			regions[i] = s.pixelsOf(cells)
+		}
+		h = found.jpeg.Describe(mode.SchemeNamed(name), regions)
+	}
+	h.Whole = slices.ContainsFunc(found.boxes, box.isWhole)
+	return h.Salted(found.boxes[0].Salt)
 }
 
 // A headed is a picture whose header lists its boxes.
 type headed struct{ mode.Known }
 
-func (h headed) Restore(_ context.Context, key *mode.Key) (mode.Restored, error) {
+func (h headed) Restore(ctx context.Context, key *mode.Key) (mode.Restored, error) {
 	_, hidden, err := h.Unlock(key)
 	if err != nil {
 		return mode.Restored{}, err
 	}
-	outsideIsWhole, err := h.Intact()
+	intact, err := h.Intact()
 	if err != nil {
 		return mode.Restored{}, err
 	}
@@ -54,19 +79,49 @@ func (h headed) Restore(_ context.Context, key *mode.Key) (mode.Restored, error)
 	if err != nil {
 		return mode.Restored{}, err
 	}
-	boxes, hidden := cutBoxes(hidden)
-	allOpened, err := openAll(h.Job, key, found, found.placed(boxes))
-	if err != nil {
+	listed, hidden := cutBoxes(hidden)
+	if err := checkWork(found, listed); err != nil {
 		return mode.Restored{}, err
 	}
-	if allOpened && !outsideIsWhole {
-		h.Note(imgio.NoteInexact, "the regions are exact, but the rest of the picture was edited or cropped")
+	isOther := func(b box) bool { return !slices.ContainsFunc(listed, b.isLabelledAs) }
+	switch {
+	case intact && slices.ContainsFunc(found.boxes, isOther): // They were part of the original.
+		h.Note(mode.NoteSealedInside, "the original has sealed regions of its own")
+		fallthrough
+	case intact:
+		found.boxes, found.broken = listed, nil
+	case found.tooMany != nil:
+		return mode.Restored{}, found.tooMany
+	default:
+		found.merge(listed)
 	}
-	verified := allOpened && outsideIsWhole
-	if s, isJPEG := found.surface.(*blockSurface); isJPEG && verified {
-		return found.jpeg.Original(h.Job, h.Says, s.result(), hidden)
+	if len(found.boxes) > len(listed) { // It was joined to other pictures.
+		h.Says = found.describe()
 	}
-	return found.picture(h.Known, hidden, verified), nil
+	return found.restore(ctx, h.Known, key, hidden, intact)
+}
+
+// merge gives the boxes that can be seen their spills from the header. A listed box that
+// cannot be seen is taken to lie where it was. The listed ones come first, since they were
+// sealed last.
+func (found *scan) merge(listed []box) {
+	var own []box
+	for _, b := range listed {
+		copies := 0
+		for _, seen := range found.boxes {
+			if seen.isLabelledAs(b) {
+				seen.spill = b.spill
+				own = append(own, seen)
+				copies++
+			}
+		}
+		if copies == 0 {
+			own = append(own, b)
+			found.broken = slices.DeleteFunc(found.broken, b.corner.Eq)
+		}
+	}
+	others := slices.DeleteFunc(found.boxes, func(b box) bool { return slices.ContainsFunc(listed, b.isLabelledAs) })
+	found.boxes = append(own, others...)
 }
 
 // A labelled is a picture without a header, in which the labels of boxes have been found.
@@ -78,113 +133,85 @@ type labelled struct {
 // find yields to a list of stages, since labels stay when another part is scrambled again.
 func find(j mode.Job, f *mode.File) (mode.Opened, error) {
 	found, err := scanOf(j, f)
-	if err != nil || len(found.boxes) == 0 || j.Study {
+	isNewer := func(b box) bool { return b.Version > wholeVersion }
+	switch {
+	case err != nil || j.Study:
 		return nil, header.ErrNone
+	case found.tooMany != nil:
+		return nil, found.tooMany
+	case len(found.boxes) == 0:
+		return nil, header.ErrNone
+	case slices.ContainsFunc(found.boxes, isNewer):
+		return nil, header.NeedsNewer("a region has a format above %d", wholeVersion)
 	}
-	var regions rects.List
-	for _, b := range found.boxes {
-		if b.Version > version {
-			return nil, header.NeedsNewer("a region has format %d", b.Version)
-		}
-		regions = append(regions, b.shape.at(b.corner)...)
-	}
-
-	var h header.Header
-	switch s := found.surface.(type) {
-	case *pixelSurface:
-		h = header.Describe(s.Image, permute.Key{}, mode.SchemeNamed(name), regions)
-	case *blockSurface:
-		for i, cells := range regions {
-			regions[i] = s.pixelsOf(cells)
-		}
-		h = found.jpeg.Describe(mode.SchemeNamed(name), regions)
-	}
-	return labelled{Known: mode.Known{Job: j, File: f, Says: h.Salted(found.boxes[0].Salt)}, found: found}, nil
+	return labelled{Known: mode.Known{Job: j, File: f, Says: found.describe()}, found: found}, nil
 }
 
-func (l labelled) Restore(_ context.Context, key *mode.Key) (mode.Restored, error) {
-	boxes := l.found.fitting(key)
-	if len(boxes) == 0 {
+func (l labelled) Restore(ctx context.Context, key *mode.Key) (mode.Restored, error) {
+	return l.found.restore(ctx, l.Known, key, nil, false)
+}
+
+// restore opens every box. intact says that the header vouches for what lies around them.
+func (found scan) restore(
+	ctx context.Context, k mode.Known, key *mode.Key, hidden header.Records, intact bool,
+) (mode.Restored, error) {
+	// With nothing around it, a box vouches for the whole picture.
+	coversAll := func(b box) bool { return b.isWhole() && b.group()[0] == image.Rectangle{Max: found.size()} }
+	standsAlone := len(found.boxes) == 1 && coversAll(found.boxes[0])
+	intact = intact || standsAlone && k.Signed != nil
+
+	tally := newTally(found)
+	var original []byte
+	for _, b := range found.boxes {
+		if err := ctx.Err(); err != nil {
+			return mode.Restored{}, err
+		}
+		own := key.Stretch(b.Salt)
+		if b.Check != keyCheck(own) {
+			tally.locked++
+			continue
+		}
+		content, ok := b.unseal(found, own)
+		if file, isOriginal := bytes.CutPrefix(content, []byte{originalFile}); isOriginal && standsAlone {
+			original = file
+			tally.opened++
+		} else if ok && b.paste(found, content) == nil {
+			tally.opened++
+		}
+	}
+	if k.Signed == nil && tally.locked == len(found.boxes) {
 		return mode.Restored{}, header.ErrWrongKey
 	}
-	if len(boxes) < len(l.found.boxes) {
-		l.Note(imgio.NoteInexact, "some regions were sealed under another seed, and stay hidden")
-	}
-	allOpened, err := openAll(l.Job, key, l.found, boxes)
-	if err != nil {
+	k.Ignore("sealed regions say where they lie", mode.OptionRegions, mode.OptionOriginalSize)
+	if err := tally.accept(k.Job); err != nil {
 		return mode.Restored{}, err
 	}
-	return l.found.picture(l.Known, nil, allOpened), nil
-}
 
-// fitting returns the boxes that were sealed under a seed, perhaps in several pictures.
-func (found scan) fitting(key *mode.Key) (boxes []box) {
-	const mostSalts = 16 // Each costs a slow derivation.
-	salts := map[header.Salt]bool{}
-	for _, b := range found.boxes {
-		salts[b.Salt] = true
-		if len(salts) <= mostSalts && b.Check == keyCheck(key.Stretch(b.Salt)) {
-			boxes = append(boxes, b)
-		}
+	s, isJPEG := found.surface.(*blockSurface)
+	switch {
+	case original != nil && isJPEG:
+		return jpegfile.Verified(k.Job, k.Says, original)
+	case original != nil:
+		return mode.Restored{Header: k.Says, File: original, Format: imgio.PNG, Verified: true, Identical: true}, nil
+	case isJPEG && intact && tally.isComplete():
+		return found.jpeg.Original(k.Job, k.Says, s.result(), hidden)
+	case k.Signed != nil && !intact && tally.isComplete():
+		k.Note(imgio.NoteInexact, "the regions are exact, but the rest of the picture was edited or cropped")
 	}
-	return boxes
-}
-
-// placed returns the header's boxes, each where its label is, if the picture has been cropped or framed.
-func (found scan) placed(boxes []box) []box {
-	for i, b := range boxes {
-		isInPlace := func(other box) bool { return b.isLabelledAs(other) && b.corner == other.corner }
-		at := slices.IndexFunc(found.boxes, b.isLabelledAs)
-		if at >= 0 && !slices.ContainsFunc(found.boxes, isInPlace) {
-			boxes[i].corner = found.boxes[at].corner
-		}
-	}
-	return boxes
-}
-
-// openAll opens what it can. It is an error that a box is changed or missing, unless the options allow that.
-func openAll(j mode.Job, key *mode.Key, s surface, boxes []box) (all bool, err error) {
-	j.Ignore("sealed regions say where they lie", mode.OptionRegions, mode.OptionOriginalSize)
-	type id struct {
-		salt   header.Salt
-		number int
-	}
-	expected, opened := map[id]bool{}, map[id]bool{}
-	for _, b := range boxes {
-		for number := range int(b.Last) + 1 {
-			expected[id{b.Salt, number}] = true
-		}
-		if b.open(s, key.Stretch(b.Salt)) {
-			opened[id{b.Salt, int(b.Number)}] = true
-		}
-	}
-
-	change := fmt.Sprintf("changed or cropped in %d of its %d sealed regions", len(expected)-len(opened), len(expected))
-	lacksSpill := func(b box) bool { return int64(b.Spill) > int64(len(b.spill)) }
-	if slices.ContainsFunc(boxes, lacksSpill) {
-		change = "stripped of its header, which held a part of a region"
-	} else if len(expected) == 1 {
-		change = "changed inside its sealed region, or resized or compressed again"
-	}
-	switch len(opened) {
-	case 0:
-		return false, mode.Edited(change + ", and no part of it can be restored")
-	case len(expected):
-		return true, nil
-	}
-	return false, j.Accept(change)
+	restored := found.picture(k, hidden)
+	restored.Verified = tally.isComplete() && (intact || k.Signed == nil)
+	restored.LooksScrambled = !tally.isComplete()
+	return restored, nil
 }
 
 // picture makes a result of a surface whose boxes have been opened.
-func (found scan) picture(k mode.Known, hidden header.Records, verified bool) mode.Restored {
+func (found scan) picture(k mode.Known, hidden header.Records) mode.Restored {
 	if s, isJPEG := found.surface.(*blockSurface); isJPEG {
-		restored := found.jpeg.PictureOnly(k.Job, k.Says, s.result(), s.orientation)
-		restored.Verified = verified
-		return restored
+		return found.jpeg.PictureOnly(k.Job, k.Says, s.result(), s.orientation)
 	}
 	m := found.surface.(*pixelSurface).Narrow()
 	if k.Signed != nil {
 		m = hidden.Restore(m)
 	}
-	return mode.Restored{Header: k.Says, Image: m, Format: hidden.Format(), Verified: verified}
+	return mode.Restored{Header: k.Says, Image: m, Format: hidden.Format()}
 }

@@ -32,7 +32,7 @@ const (
 )
 
 // newestSeal is the version of the seal, which is counted apart from that of the header.
-const newestSeal = 1
+const newestSeal = 2
 
 const samplesPerPixel = 3
 
@@ -60,7 +60,7 @@ func layOut(samples []byte) *imgio.Image {
 
 func sealedHeader(m *imgio.Image) header.Header {
 	return header.Header{
-		Version: newestSeal,
+		Version: min(max(int(firstSamples(m)[versionAt]), 1), newestSeal), // it may be damaged
 		Sealed:  true,
 		Width:   m.Width,
 		Height:  m.Height,
@@ -109,7 +109,7 @@ func sealedPayload(m *imgio.Image) ([]byte, error) {
 	m, _ = m.Convert(raster.RGB8)
 	samples := m.Pix()
 
-	marked := bytes.HasPrefix(samples, []byte(sealMagic)) && samples[versionAt] == newestSeal
+	marked := bytes.HasPrefix(samples, []byte(sealMagic)) && samples[versionAt] > 0
 	sum := sha256.Sum256(samples[lengthAt:])
 	if !marked || !bytes.Equal(sum[:], samples[sumAt:lengthAt]) {
 		return nil, errSealEdited

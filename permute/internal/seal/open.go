@@ -49,7 +49,7 @@ func (o opened) Restore(_ context.Context, key *mode.Key) (mode.Restored, error)
 	if err != nil {
 		return mode.Restored{}, err
 	}
-	identity.SetMaxWorkFactor(maxWorkFactor)
+	identity.SetMaxWorkFactor(mostWork)
 
 	decrypting, size, err := age.DecryptReaderAt(bytes.NewReader(payload), int64(len(payload)), identity)
 	if _, wrongSeed := errors.AsType[*age.NoIdentityMatchError](err); wrongSeed {
@@ -63,14 +63,13 @@ func (o opened) Restore(_ context.Context, key *mode.Key) (mode.Restored, error)
 	if err := decryptInPlace(plain, decrypting); err != nil {
 		return mode.Restored{}, errSealEdited
 	}
-	extension, file, found := bytes.Cut(plain, []byte("\n"))
+	extension, file, found := unpack(plain, o.Says.Version)
 	if !found {
 		return mode.Restored{}, errSealEdited
 	}
 
-	o.Ignore("a sealed file comes back byte for byte", mode.OptionScheme, mode.OptionRegions, mode.OptionFormat,
-		mode.OptionQuality, mode.OptionStrip, mode.OptionFrame, mode.OptionOriginalSize)
-	restored := mode.Restored{Header: o.Says, File: file, Extension: mode.SafeExtension(string(extension))}
+	o.Ignore("a sealed file needs only its seed", mode.OptionScheme, mode.OptionRegions, mode.OptionOriginalSize)
+	restored := mode.Restored{Header: o.Says, File: file, Extension: mode.SafeExtension(extension)}
 	restored.Verified, restored.Identical = true, true
 	return restored, nil
 }

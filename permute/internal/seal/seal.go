@@ -18,15 +18,18 @@ import (
 	"example.com/scramble/permute/internal/mode"
 )
 
+// These are scrypt's work factors.
 const (
-	workFactor    = 18 // of scrypt, as age itself has it: 256 MiB and about a second
-	maxWorkFactor = 20 // caps what a file can demand of its reader at 1 GiB and a few seconds
+	fullWork  = 18 // as age itself has it: 256 MiB and about a second
+	quickWork = 15 // 32 MiB and about a tenth of a second, so that a folder of such files is not slow
+	mostWork  = 20 // caps what a file can demand of its reader at 1 GiB and a few seconds
 )
 
 // Mode is the row for the table of modes. No scheme names it, since it takes any file.
 var Mode = mode.Mode{
-	Name:   "seal",
-	Writes: []imgio.Format{imgio.PNG},
+	Name:         "seal",
+	Writes:       []imgio.Format{imgio.PNG},
+	TakesAnyFile: true,
 	Refuses: map[mode.Option]string{
 		mode.OptionRegions: takesAll,
 		mode.OptionScheme:  takesAll,
@@ -34,13 +37,21 @@ var Mode = mode.Mode{
 		mode.OptionFrame:   takesAll,
 		mode.OptionTours:   "needs a seed",
 	},
-	Scramble: seal,
+	Scramble: sealer(fullWork).seal,
 	Find:     find,
 }
 
+// Quick is the row for a picture that is sealed only because scrambling would lose a part of it.
+var Quick = mode.Mode{Name: Mode.Name, Writes: Mode.Writes, TakesAnyFile: true, Scramble: sealer(quickWork).seal}
+
 const takesAll = "encrypts the whole file and not its pixels"
 
-func seal(_ context.Context, j mode.Job, key *mode.Key, dst io.Writer, f *mode.File) (header.Header, error) {
+// A sealer is a work factor.
+type sealer int
+
+func (work sealer) seal(
+	_ context.Context, j mode.Job, key *mode.Key, dst io.Writer, f *mode.File,
+) (header.Header, error) {
 	seed, _ := key.Given.Seed()
 	if seed == "" {
 		return header.Header{}, errors.New("sealing needs a seed that is not empty")
@@ -49,10 +60,13 @@ func seal(_ context.Context, j mode.Job, key *mode.Key, dst io.Writer, f *mode.F
 	if err != nil {
 		return header.Header{}, err
 	}
-	recipient.SetWorkFactor(keycost.Of(workFactor, 1))
+	recipient.SetWorkFactor(keycost.Of(int(work), 1))
 	errTooLarge := fmt.Errorf("the file is %w to seal within the limit of %d pixels", imgio.ErrTooLarge, j.MaxPixels)
 	room := sealCapacity(j.MaxPixels)
-	src := f.Reader()
+	src, err := f.Reader()
+	if err != nil {
+		return header.Header{}, err
+	}
 	size := memory.Remaining(src)
 	if size > room {
 		return header.Header{}, errTooLarge
@@ -65,13 +79,14 @@ func seal(_ context.Context, j mode.Job, key *mode.Key, dst io.Writer, f *mode.F
 		}
 	}
 
-	// The spare hundredth holds age's tags and the padding.
-	samples := bytes.NewBuffer(make([]byte, payloadAt, size+size/100+4096))
+	// The spare hundredth holds age's tags, and fills the last row.
+	samples := bytes.NewBuffer(make([]byte, payloadAt, min(classOf(size+longestName), room)+size/100+4096))
 	encrypting, err := age.Encrypt(samples, recipient)
 	if err != nil {
 		return header.Header{}, err
 	}
-	if _, err := io.WriteString(encrypting, mode.SafeExtension(f.Extension)+"\n"); err != nil {
+	name := namePrefix + mode.SafeExtension(f.Extension) + "\n"
+	if _, err := io.WriteString(encrypting, name); err != nil {
 		return header.Header{}, err
 	}
 	size, err = io.Copy(encrypting, io.LimitReader(src, room+1))
@@ -80,6 +95,11 @@ func seal(_ context.Context, j mode.Job, key *mode.Key, dst io.Writer, f *mode.F
 	}
 	if size > room {
 		return header.Header{}, errTooLarge
+	}
+	// The extension counts towards the class, or its length would show.
+	used := int64(len(name)) + size
+	if err := pad(encrypting, min(classOf(size+longestName), room+longestName)-used); err != nil {
+		return header.Header{}, err
 	}
 	if err := encrypting.Close(); err != nil {
 		return header.Header{}, err
