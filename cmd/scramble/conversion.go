@@ -126,6 +126,9 @@ type direction struct {
 	// checkKey, if set, sees the key before any file is converted.
 	checkKey func(permute.Key)
 	convert  convertFunc
+
+	// advise, if set, sees each result after its line has been printed.
+	advise func(permute.Key, envelope.Result)
 }
 
 type convertFunc func(context.Context, transfer) (envelope.Result, error)

@@ -30,6 +30,9 @@ func (c converter) runBatch(ctx context.Context, found *batch.Listing, opts enve
 	runner := batch.Runner{
 		Convert: func(task batch.Task, opts envelope.Options) (envelope.Result, error) {
 			done, err := c.convertFile(ctx, task, opts)
+			if done.Because != "" {
+				c.report(task, done)
+			}
 			return done.Result, err
 		},
 		Options:    opts,
@@ -45,18 +48,35 @@ func (c converter) runOne(ctx context.Context, task batch.Task, opts envelope.Op
 	if err != nil {
 		return err
 	}
-	input := files.InputName(task.Input)
-	output := files.OutputName(done.output)
-	verb := c.verb
-	if done.LooksScrambled {
-		verb = batch.DoubtfulVerb
-	}
-	c.reporter.Say("%s %s → %s (%s)", verb, input, output, c.describe(done.Result))
+	c.report(task, done)
 	return nil
 }
 
+// report prints the one line for a file.
+func (c converter) report(task batch.Task, done outcome) {
+	verb := c.verb
+	switch {
+	case done.LooksScrambled:
+		verb = batch.DoubtfulVerb
+	case done.Because != "" && done.Sealed:
+		verb = "sealed"
+	case done.Because != "":
+		verb = "encrypted"
+	}
+	about := c.describe(done.Result)
+	if done.Because != "" {
+		about += ", because " + done.Because
+	}
+	c.reporter.Say("%s %s → %s (%s)", verb, files.InputName(task.Input), files.OutputName(done.output), about)
+	if c.advise != nil {
+		c.advise(c.key, done.Result)
+	}
+}
+
 func (c converter) describe(result envelope.Result) string {
-	if result.Sealed {
+	if result.Sealed && c.restoring() && !result.Identical {
+		return "age, converted"
+	} else if result.Sealed {
 		return "age, byte for byte"
 	}
 	text := fmt.Sprintf("%d×%d, %v", result.Width, result.Height, result.Scheme)

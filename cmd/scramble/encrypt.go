@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"sync"
 
 	"github.com/urfave/cli/v2"
 
@@ -25,7 +26,8 @@ func encryptCommand() *cli.Command {
 		UsageText: "scramble encrypt FILE|FOLDER|-... [flags]",
 		Description: "Reads " + formatsRead() + `, and writes NAME.scrambled.png.
 A JPEG stays a JPEG, NAME.scrambled.jpg, and comes back byte for byte.
-Each picture gets a key of its own from the seed, and --region is really encrypted.
+A screenshot is really encrypted, since its text would show, and so is each --region.
+A picture that would not come back whole, such as an animation or a HEIC, is sealed.
 ` + honesty + `
 A list of stages, such as --scheme default, is for study: it repeats, and falls to a chosen-plaintext attack.
 Each cell of a mosaic can be seen: small faces and text may be legible, and a jigsaw solver can undo it.
@@ -41,7 +43,7 @@ Examples:
   scramble encrypt img.png --scheme blocks --seed 42    a tour for each 8×8 block
   scramble encrypt img.png --tour KnightsTour.txt       logged tours as the key
   scramble encrypt img.png --scheme tiles -o out.jpg    survives JPEG at the same size
-  scramble encrypt passport.heic --seal                 really secret; any file
+  scramble encrypt passport.pdf --seal                  really secret; any file
   scramble encrypt photos --recursive --out-dir hidden`,
 	})
 }
@@ -61,7 +63,7 @@ func (f *encryptFlags) Run(ctx context.Context, operands []string) error {
 	if err != nil {
 		return err
 	}
-	way := direction{verb: "scrambled", convert: scrambleFile}
+	way := direction{verb: "scrambled", convert: scrambleFile, advise: f.adviser()}
 	way.extensionFor = func(input string) string {
 		source, known := files.FormatOf(input)
 		if !known {
@@ -79,7 +81,23 @@ func (f *encryptFlags) Run(ctx context.Context, operands []string) error {
 	return f.run(ctx, operands, way, opts)
 }
 
+// adviser returns what follows the line of a picture that was encrypted unasked. A batch says each thing once.
+func (f *encryptFlags) adviser() func(permute.Key, envelope.Result) {
+	var ofSeed, ofStudy sync.Once
+	return func(key permute.Key, result envelope.Result) {
+		if result.Because != "" {
+			ofSeed.Do(func() { warnIfWeak(key) })
+		}
+		if result.Whole {
+			ofStudy.Do(func() { f.reporter.Say("scramble: hint: %s", studyHint) })
+		}
+	}
+}
+
+const studyHint = "for study, with another seed, --scheme default uses tours and leaves the text readable"
+
 func scrambleFile(ctx context.Context, t transfer) (envelope.Result, error) {
+	t.opts.Extension = filepath.Ext(t.srcName)
 	result, err := envelope.Encrypt(ctx, t.dst, t.src, t.key, t.opts)
 	switch {
 	case errors.Is(err, envelope.ErrLossy):

@@ -25,10 +25,11 @@ var flagOf = map[envelope.Option]string{
 // stepAfter has the next step that follows each kind of note, where there is one.
 var stepAfter = map[imgio.NoteKind]string{
 	envelope.NoteReadable:      "leave out --scheme and its options to have them encrypted",
-	envelope.NoteDecoded:       "with no --scheme, --frame or other format, it comes back byte for byte",
+	envelope.NoteDecoded:       "with no --scheme, --frame, --strip or --region, it comes back byte for byte",
 	envelope.NoteHeaderNeeded:  "keep the file as it is, or give a larger region",
 	envelope.NoteAnywayNeeded:  "decrypt will need --anyway",
 	envelope.NoteRegionsNeeded: "decrypt needs each --region again, in the same order",
+	envelope.NoteSealedInside:  "decrypt the result too",
 	envelope.NoteHasLabel:      "to restore that mosaic, leave out --scheme and --region",
 }
 

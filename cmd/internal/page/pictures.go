@@ -37,7 +37,10 @@ func inspect(_ context.Context, f Form) (Reply, error) {
 		return Reply{}, err
 	}
 	m, err := firstFrame(f.File, opts.Frame)
-	if err != nil {
+	_, _, isPicture := imgio.PictureKind(f.File[:min(len(f.File), imgio.HeadSize)])
+	if errors.Is(err, imgio.ErrUnsupported) && isPicture {
+		return Reply{}, refuse(remedyExact, "%v; “Exact” hides it whole", err)
+	} else if err != nil {
 		return Reply{}, err
 	}
 	found := inspection{Width: m.Width, Height: m.Height, Preview: draw.DataURL(draw.Thumbnail(m, previewSide))}
@@ -65,7 +68,10 @@ func encrypt(ctx context.Context, f Form) (Reply, error) {
 	if u.tours != nil && len(result.Scheme.Stages()) == 1 {
 		reply.Notes = append(reply.Notes, "a tour alone hides little, because a knight stays near where it was")
 	}
-	if result.SealsRegions() && seed.Weak(u.seed) {
+	if result.Because != "" {
+		reply.Notes = append(reply.Notes, "it was encrypted and not scrambled, because "+result.Because)
+	}
+	if (result.SealsRegions() || result.Sealed) && seed.Weak(u.seed) {
 		reply.Notes = append(reply.Notes, seed.WeakWarning)
 	}
 	return reply, nil
@@ -77,6 +83,7 @@ func fileReply(name string, file []byte, result envelope.Result) Reply {
 
 func (u *upload) scramble(ctx context.Context) ([]byte, envelope.Result, error) {
 	var out bytes.Buffer
+	u.opts.Extension = path.Ext(u.name)
 	result, err := envelope.Encrypt(ctx, &out, bytes.NewReader(u.file), u.key, &u.opts)
 	return out.Bytes(), result, err
 }

@@ -71,6 +71,7 @@ const (
 // stepAfter has the next step that follows each kind of note, where there is one.
 var stepAfter = map[imgio.NoteKind]string{
 	envelope.NoteHeaderNeeded: "keep the file as it is, or draw a larger region",
+	envelope.NoteSealedInside: "restore the result too",
 	envelope.NoteHasLabel:     "to restore that mosaic, empty the fields " + lostHeaderFields,
 }
 
@@ -110,7 +111,9 @@ func describeMode(h envelope.Header) string {
 	if h.Tours {
 		mode += ", with a tour as the key"
 	}
-	if regions := strings.Count(h.Regions, ";") + 1; h.SealsRegions() {
+	if regions := strings.Count(h.Regions, ";") + 1; h.Whole && regions == 1 {
+		mode += ", encrypted as a whole"
+	} else if h.SealsRegions() {
 		mode += ", with " + english.Count(regions, "encrypted region")
 	} else if h.Regions != "" {
 		mode += ", in " + english.Count(regions, "region")

@@ -62,8 +62,11 @@ export class Task {
   /** Shows the controls that the settings call for. */
   showSettings() {}
 
-  /** Whether the task can use a file that is no picture. */
-  takesAnyFile() {
+  /**
+   * Whether the task can use a file whose picture could not be read.
+   * @param {string | undefined} _remedy the one that the reader has offered
+   */
+  takesUnread(_remedy) {
     return false;
   }
 
@@ -113,7 +116,7 @@ export class Task {
     if (!taker) this.use(choice);
     if (starts) {
       (taker ?? this).start();
-    } else if (outcome.error && !this.takesAnyFile()) {
+    } else if (outcome.error && !this.takesUnread(remedyOf(outcome.error))) {
       this.runner.fail(outcome.error, (error) => this.#help(error, !isTyping()));
     }
   }

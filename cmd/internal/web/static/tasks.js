@@ -36,8 +36,11 @@ export class Hide extends Task {
     });
   }
 
-  takesAnyFile() {
-    return chosen("mode") === "seal";
+  /** @param {string | undefined} remedy */
+  takesUnread(remedy) {
+    const isPicture = remedy === "exact" || remedy === "frame";
+    const sealsPictures = chosen("mode") === "exact" && !this.#hasRegions();
+    return chosen("mode") === "seal" || (isPicture && sealsPictures);
   }
 
   #hasRegions() {
