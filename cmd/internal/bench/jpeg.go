@@ -76,7 +76,7 @@ func (p cameraPhoto) prepareJobs() []jpegJob {
 	return []jpegJob{
 		{name: "`dct` encrypt", command: encrypt, peer: jpegtran("-optimize")},
 		{name: "`dct` decrypt", command: decrypt, peer: jpegtran(p.recode)},
-		{name: "encrypt to PNG", command: ours("encrypt", p.file), peer: vips},
+		{name: "encrypt to PNG", command: ours(encryptPicture, p.file), peer: vips},
 	}
 }
 

@@ -39,14 +39,14 @@ func printMemory() {
 	for _, stored := range storedPhotos {
 		run("vips", "copy", photo, stored.file)
 		file, _, _ := strings.Cut(stored.file, "[")
-		printRow("encrypt from "+stored.name, ours("encrypt", file), rawMB)
+		printRow("encrypt from "+stored.name, ours(encryptPicture, file), rawMB)
 		check(os.Remove(file))
 	}
 
 	for _, format := range []string{"BMP", "TIFF", "PPM"} {
 		noise := "noise." + strings.ToLower(format)
 		restored := "restored." + strings.ToLower(format)
-		printRow("encrypt PNG to "+format, oursTo(noise, "encrypt", photo), rawMB)
+		printRow("encrypt PNG to "+format, oursTo(noise, encryptPicture, photo), rawMB)
 		printRow("decrypt "+format+" to "+format, oursTo(restored, "decrypt", noise), rawMB)
 		printRow("encrypt "+format+" to "+format, oursTo(noise, "encrypt", restored), rawMB)
 		check(os.Remove(noise))

@@ -15,6 +15,9 @@ p = np.random.default_rng(42).permutation(a.shape[0] * a.shape[1])
 Image.fromarray(a.reshape(-1, 3)[p].reshape(a.shape)).save("out.png")
 `
 
+// encryptPicture has a picture's pixels moved, also where the plain command would seal its file.
+const encryptPicture = "encrypt --frame 1"
+
 // A peer is another program's way to do a job.
 type peer struct{ name, command string }
 
@@ -59,7 +62,7 @@ func printPeers() {
 		peer{name: "the same, of the scrambled file", command: uncompressed(noise).command})
 
 	jpeg := input("photo.jpg")
-	printRace("encrypt, 24 MP JPEG to PNG", 3, 1, ours("encrypt", jpeg), vips(jpeg), encipher(jpeg))
+	printRace("encrypt, 24 MP JPEG to PNG", 3, 1, ours(encryptPicture, jpeg), vips(jpeg), encipher(jpeg))
 
 	small := input("small.png")
 	printRace("encrypt, 256×256", 30, 10, ours("encrypt", small), encipher(small))
@@ -80,7 +83,7 @@ func printScale() {
 		seconds[tenfold], seconds[tenfold]/10/seconds[usual])
 	fmt.Printf("| peak memory, encrypt, 24 MP PNG | %.0f MB |\n", peakMB(usual))
 	fmt.Printf("| peak memory, decrypt, 24 MP | %.0f MB |\n", peakMB(ours("decrypt", scrambled(photo))))
-	fmt.Printf("| peak memory, encrypt, 24 MP JPEG to PNG | %.0f MB |\n", peakMB(ours("encrypt", input("photo.jpg"))))
+	fmt.Printf("| peak memory, encrypt, 24 MP JPEG to PNG | %.0f MB |\n", peakMB(ours(encryptPicture, input("photo.jpg"))))
 }
 
 // A counter counts the bytes that are written to it.
@@ -117,7 +120,7 @@ func printAgainst(other string) {
 		ours("encrypt --scheme default", photo),
 		ours("encrypt --scheme board", photo),
 		ours("encrypt --scheme tiles", photo),
-		ours("encrypt", input("photo.jpg")),
+		ours(encryptPicture, input("photo.jpg")),
 		ours("encrypt", input("small.png")),
 	} {
 		arguments := strings.TrimPrefix(command, "./scramble ")

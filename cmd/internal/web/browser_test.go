@@ -56,6 +56,7 @@ func TestPage(t *testing.T) {
 			drawnRegions(p)
 			throughAChatApp(p)
 			lostHeaders(p)
+			encryptedUnasked(p)
 			refusals(p)
 			study(p)
 			knightView(p)

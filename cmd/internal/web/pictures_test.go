@@ -4,10 +4,12 @@ package web
 
 import (
 	"bytes"
+	"encoding/base64"
 	"fmt"
 	"image"
 	"image/jpeg"
 	"image/png"
+	"os"
 	"reflect"
 	"strings"
 
@@ -275,6 +277,40 @@ func lostHeaders(p tab) {
 	p.refused("may never have been scrambled")
 }
 
+// encryptedUnasked hides a screenshot and a stack of pages as “Exact”.
+func encryptedUnasked(p tab) {
+	screenshot, err := os.ReadFile("../../../testdata/vectors/plain/screenshot.png")
+	check(p.T, err)
+	p.afresh("#scramble")
+	p.hide("shot.png", screenshot, "exact", "shot.scrambled.png")
+	p.untilSays("#hidden .notes", "looks like a screenshot")
+	p.look("screenshot")
+
+	// Copying a picture decodes it and writes it anew, as a canvas does.
+	p.until(element("#hidden img") + ".naturalWidth > 0")
+	p.evaluate(`{
+		const picture = ` + element("#hidden img") + `;
+		const size = {width: picture.naturalWidth, height: picture.naturalHeight};
+		const canvas = Object.assign(document.createElement("canvas"), size);
+		canvas.getContext("2d").drawImage(picture, 0, 0);
+		` + element("#hidden .mode") + `.textContent = canvas.toDataURL().split(",")[1];
+	}`)
+	copied, err := base64.StdEncoding.DecodeString(p.text("#hidden .mode"))
+	check(p.T, err)
+	p.restore("image.png", copied, "42")
+	if !bytes.Equal(p.restored("image.restored.png"), screenshot) {
+		p.Error("the copy of a screenshot does not give its file back")
+	}
+
+	p.afresh("#scramble")
+	sealed := p.hide("pages.tif", twoPageTIFF(), "exact", "pages.scrambled.png")
+	p.untilSays("#hidden .notes", "pages but one")
+	p.restore("pages.scrambled.png", sealed, "42")
+	if !bytes.Equal(p.restored("pages.restored.tif"), twoPageTIFF()) {
+		p.Error("the pages do not come back")
+	}
+}
+
 func refusals(p tab) {
 	p.pick("task", "hide")
 	p.pick("mode", "exact")
@@ -284,7 +320,7 @@ func refusals(p tab) {
 	p.click(inTask + ".remedy")
 	p.until(element("[value=seal]") + ".checked")
 
-	p.pick("mode", "exact")
+	p.pick("mode", "mosaic")
 	p.uploadWhileTyping("pages.tif", twoPageTIFF(), func() { p.refused("pick a page") })
 	p.press(seedField, kb.Enter)
 	p.refused("pick a page")
