@@ -2,8 +2,10 @@ package drawn
 
 import (
 	"image"
+	"slices"
 
 	"example.com/scramble/imgio"
+	"example.com/scramble/imgio/raster"
 	"example.com/scramble/internal/jpeg"
 )
 
@@ -12,7 +14,7 @@ import (
 func HasText(m *imgio.Image, jobs int) bool {
 	for i := range m.Frames {
 		frame := m.Still(i)
-		if hasText(brightnessOf(frame), channelsOf(frame), jobs) {
+		if !isMostlyGrain(brightnessOf(frame)) && anyHasStrokes(channelsOf(frame), jobs) {
 			return true
 		}
 	}
@@ -21,40 +23,68 @@ func HasText(m *imgio.Image, jobs int) bool {
 
 // BlocksHaveText is HasText for a JPEG. Of a photograph it decodes only a few blocks.
 func BlocksHaveText(blocks *jpeg.Coefficients, jobs int) bool {
-	var planes []plane
+	var components []plane
 	for i := range blocks.Planes {
-		read := func(area image.Rectangle) *image.Gray {
-			const side = 8
-			end := area.Max.Add(image.Pt(side-1, side-1))
-			return blocks.Samples(i, image.Rectangle{Min: area.Min.Div(side), Max: end.Div(side)})
-		}
-		planes = append(planes, plane{size: blocks.PlaneSize(i), read: read})
+		read := func(area image.Rectangle) *image.Gray { return blocks.Samples(i, area) }
+		components = append(components, plane{size: blocks.PlaneSize(i), read: read})
 	}
-	return hasText(planes[0], planes, jobs)
+	// The first component is brightness, or else red or cyan, which have as much grain.
+	return !isMostlyGrain(components[0]) && anyHasStrokes(components, jobs)
 }
 
-// A plane is one channel of a picture, in 8 bits.
+func anyHasStrokes(channels []plane, jobs int) bool {
+	return slices.ContainsFunc(channels, func(channel plane) bool { return hasStrokes(channel, jobs) })
+}
+
+// A plane has one tone of 8 bits for each pixel, and is read a part at a time.
 type plane struct {
 	size image.Point
-	read func(area image.Rectangle) *image.Gray // returns at least the area
+	read func(area image.Rectangle) *image.Gray
 }
 
-func planeOf(m *imgio.Image, tone func(pixel int) uint8) plane {
+func (p plane) bounds() image.Rectangle { return image.Rectangle{Max: p.size} }
+
+// rowOf returns a row of tones, counted from their top.
+func rowOf(tones *image.Gray, y int) []uint8 { return tones.Pix[y*tones.Stride:][:tones.Rect.Dx()] }
+
+// planeOf returns a plane of m's size. fill gives the tones of the pixels from the first onwards.
+func planeOf(m *imgio.Image, fill func(tones []uint8, first int)) plane {
 	read := func(area image.Rectangle) *image.Gray {
 		tones := image.NewGray(area)
 		for y := range area.Dy() {
-			first := (area.Min.Y+y)*m.Width + area.Min.X
-			for x := range area.Dx() {
-				tones.Pix[y*tones.Stride+x] = tone(first + x)
-			}
+			fill(rowOf(tones, y), (area.Min.Y+y)*m.Width+area.Min.X)
 		}
 		return tones
 	}
 	return plane{size: m.Size(), read: read}
 }
 
+// brightnessOf returns m as it looks on grey, so that grain which cannot be seen proves nothing.
 func brightnessOf(m *imgio.Image) plane {
-	return planeOf(m, func(pixel int) uint8 { return uint8(m.ColorAt(m.Pix(), pixel).G >> 8) })
+	const opaque, grey = 0xffff, 0x8000
+	return planeOf(m, func(tones []uint8, first int) {
+		for i := range tones {
+			c := m.ColorAt(m.Pix(), first+i)
+			luma := (299*uint32(c.R) + 587*uint32(c.G) + 114*uint32(c.B)) / 1000
+			seen := (luma*uint32(c.A) + grey*uint32(opaque-c.A)) / opaque
+			tones[i] = uint8(seen >> 8)
+		}
+	})
 }
 
-func channelsOf(m *imgio.Image) []plane { return []plane{brightnessOf(m)} }
+// channelsOf returns each of m's colours, and its alpha. Text may be in any one of them.
+func channelsOf(m *imgio.Image) (channels []plane) {
+	if m.Palette != nil || m.Key != nil || m.Depth < 8 {
+		m, _ = m.Convert(raster.Direct(m.Color != raster.Gray, m.Transparent(), 8))
+	}
+	pixelSize := m.PixelSize()
+	for highByte := 0; highByte < pixelSize; highByte += m.SampleSize() {
+		channels = append(channels, planeOf(m, func(tones []uint8, first int) {
+			samples := m.Pix()[first*pixelSize+highByte:]
+			for i := range tones {
+				tones[i] = samples[i*pixelSize]
+			}
+		}))
+	}
+	return channels
+}
