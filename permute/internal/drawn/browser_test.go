@@ -1,4 +1,4 @@
-package drawn
+package drawn_test
 
 import (
 	"context"
@@ -20,6 +20,7 @@ import (
 
 	"example.com/scramble/imgio"
 	"example.com/scramble/internal/slow"
+	"example.com/scramble/permute/internal/drawn"
 	"example.com/scramble/permute/internal/fixture"
 )
 
@@ -31,7 +32,7 @@ func TestScreenshotsHaveText(t *testing.T) {
 		t.Fatalf("only %d screenshots", len(shots))
 	}
 	for name, shot := range shots {
-		if !HasText(shot, 0) {
+		if !drawn.HasText(shot, 0) {
 			t.Errorf("missed %s", name)
 		}
 		for _, quality := range []int{60, 90} {

@@ -1,4 +1,4 @@
-package drawn
+package drawn_test
 
 import (
 	"bytes"
@@ -12,6 +12,7 @@ import (
 	"example.com/scramble/internal/keycost"
 	"example.com/scramble/permute"
 	"example.com/scramble/permute/envelope"
+	"example.com/scramble/permute/internal/drawn"
 	"example.com/scramble/permute/internal/fixture"
 )
 
@@ -28,7 +29,7 @@ func fileHasText(t *testing.T, file []byte) bool {
 	if bytes.HasPrefix(file, []byte{0xff, 0xd8}) {
 		return jpegHasText(t, file)
 	}
-	return HasText(fixture.Decode(t, file), 0)
+	return drawn.HasText(fixture.Decode(t, file), 0)
 }
 
 func TestNineInTenPhotographsHaveNoText(t *testing.T) {
@@ -57,7 +58,7 @@ func TestPhotosHaveNoTextInAnyForm(t *testing.T) {
 		file := fixture.Read(t, name)
 		photo := fixture.Decode(t, file)
 		inGrey, _ := photo.Convert(grey8)
-		if HasText(photo, 0) || HasText(inGrey, 0) {
+		if drawn.HasText(photo, 0) || drawn.HasText(inGrey, 0) {
 			t.Errorf("%s has text", name)
 		}
 		for _, quality := range []int{60, 75, 90, 100} {
@@ -88,7 +89,7 @@ func checkOwnOutputs(t *testing.T, photo []byte) {
 func TestFaultsHaveText(t *testing.T) {
 	for _, name := range []string{"password.jpg", "palette.png", "ringing.jpg", "typing.gif"} {
 		file := fixture.Read(t, fixture.Corpus(t, "../faults/plain/"+name)[0])
-		if !fileHasText(t, file) || !HasText(fixture.Decode(t, file), 0) {
+		if !fileHasText(t, file) || !drawn.HasText(fixture.Decode(t, file), 0) {
 			t.Errorf("missed %s", name)
 		}
 	}
@@ -113,7 +114,7 @@ func BenchmarkPhotograph(b *testing.B) {
 		}
 	}
 	enlarged := imgio.FromStd(canvas)
-	run("24 MP of pixels", func() bool { return HasText(enlarged, 0) })
+	run("24 MP of pixels", func() bool { return drawn.HasText(enlarged, 0) })
 
 	files := map[string][]byte{"24 MP as JPEG": asJPEG(b, enlarged, 90)}
 	for _, name := range fixture.Corpus(b, "../large/*.jpg") {
@@ -121,7 +122,7 @@ func BenchmarkPhotograph(b *testing.B) {
 	}
 	for name, file := range files {
 		blocks := blocksOf(b, file)
-		run(name, func() bool { return BlocksHaveText(blocks, 0) })
+		run(name, func() bool { return drawn.BlocksHaveText(blocks, 0) })
 	}
 }
 
@@ -129,7 +130,7 @@ func BenchmarkPhotograph(b *testing.B) {
 func BenchmarkBlankPage(b *testing.B) {
 	page := imgio.New(3840, 2160, rgb8)
 	for b.Loop() {
-		if HasText(page, 0) {
+		if drawn.HasText(page, 0) {
 			b.Fatal("it has text")
 		}
 	}

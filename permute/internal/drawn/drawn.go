@@ -26,6 +26,9 @@ const (
 	// A browser's dithering and a JPEG of quality 60 leave a shaded ground 0.6 levels from a plane.
 	calmDeviation = 0.7
 
+	// Below this, neighbours count as unrelated, however many of them were compared.
+	noiseCorrelation = 0.05
+
 	// Bold letters that fill a tight crop are nearly as smooth as the edges in a photograph. But they
 	// have the same two tones throughout, so the patches taken together are judged less strictly.
 	cropAllowance = 0.1
@@ -59,10 +62,14 @@ func patchStarts(length int) []int {
 	return starts
 }
 
-// isNoise reports whether neighbours are hardly more alike than by chance.
+// isNoise reports whether neighbours are no more alike than by chance. Unsmoothed letters of one
+// pixel's width come close to that, so less is put down to chance where one tone is the rarer.
 func isNoise(s statistics) bool {
-	standardError := 1 / math.Sqrt(s.pairs)
-	return s.correlation() < max(0.05, 3*standardError)
+	standardErrors := 4.0
+	if math.Abs(s.skewness()) > 1 { // as when ink covers a quarter
+		standardErrors = 1.5
+	}
+	return s.correlation() < max(noiseCorrelation, standardErrors/math.Sqrt(s.pairs))
 }
 
 // isFlat reports whether most neighbours are equal, as in a table or a form of many colours.
@@ -80,7 +87,7 @@ const (
 	minRise      = 6  // of an edge; dithering and a JPEG's blocks on a ramp stay below it
 	maxStroke    = 24 // the width of a stem in bold letters of 130 pixels
 	maxGap       = 64 // between two strokes
-	smallLetters = 20 // three strokes within this width are too fine to differ in width
+	smallLetters = 20 // the width of three strokes in letters of about 14 pixels
 	strokeRows   = 2  // how many rows must cross strokes; shapes may line up in one by chance
 	bandHeight   = 64 // how many rows are read at a time
 )
@@ -157,8 +164,14 @@ func areLetters(edges threeStrokes) bool {
 		if width(i) > widest || leftOver > min(abs(rise), abs(next)) {
 			return false
 		}
-		// Rounding moves an edge by a pixel. Small letters are all about as wide, but differ in tone.
-		if i >= 2 && abs(width(i)-width(i-2)) > 1 || isSmall && leftOver > abs(rise)/4 {
+
+		// Smoothing moves each edge of a pattern by up to a pixel. Small letters differ by little
+		// more than that, but their strokes differ in tone as well.
+		widthChange := 0
+		if i >= 2 {
+			widthChange = abs(width(i) - width(i-2))
+		}
+		if widthChange > 2 || isSmall && (widthChange > 1 || leftOver > abs(rise)/4) {
 			changes++
 		}
 	}

@@ -1,4 +1,4 @@
-package drawn
+package drawn_test
 
 import (
 	"bytes"
@@ -8,6 +8,7 @@ import (
 	"example.com/scramble/imgio"
 	"example.com/scramble/imgio/raster"
 	"example.com/scramble/internal/jpeg"
+	"example.com/scramble/permute/internal/drawn"
 	"example.com/scramble/permute/internal/fixture"
 )
 
@@ -32,4 +33,4 @@ func blocksOf(t testing.TB, file []byte) *jpeg.Coefficients {
 	return blocks
 }
 
-func jpegHasText(t testing.TB, file []byte) bool { return BlocksHaveText(blocksOf(t, file), 0) }
+func jpegHasText(t testing.TB, file []byte) bool { return drawn.BlocksHaveText(blocksOf(t, file), 0) }

@@ -94,6 +94,12 @@ func (s *statistics) correlation() float64 {
 	return 1 - s.squaredSteps/s.pairs/(2*variance)
 }
 
+// skewness is 0 if the tones lie evenly about their mean, and large if a few lie far to one side.
+func (s *statistics) skewness() float64 {
+	second, third, _ := s.moments()
+	return third / (second * math.Sqrt(second))
+}
+
 // evenBimodality is the bimodality of tones that are spread evenly.
 const evenBimodality = 5.0 / 9
 
