@@ -46,7 +46,7 @@ func TestWhatWouldNotComeBackIsSealed(t *testing.T) {
 		"a HEIC":               {file: []byte(heic), extension: "heic", because: "HEIC"},
 		"a HEIC with its name": {file: []byte(heic), options: Options{Extension: ".HEIF"}, extension: "HEIF", because: "HEIC"},
 		"an orientation":       {file: turnedPNG(t), extension: "png", because: "would lose"},
-		"bytes after a TIFF":   {file: append(tiff, "not of the picture"...), extension: "tiff", because: "bytes"},
+		"bytes after a TIFF":   {file: append(tiff, "not of the picture"...), extension: "tiff", because: "no part"},
 		"a PNG with no end":    {file: png[:len(png)-12], extension: "png", because: "rules"},
 		"a JPEG into a PNG":    {file: phonePhoto(t), options: Options{Format: imgio.PNG}, extension: "jpg", because: "format"},
 		"a caption into a BMP": {
@@ -92,7 +92,7 @@ func TestAskingForThePictureNamesWhatIsLost(t *testing.T) {
 	tiff := append(saved(t, sample(t), imgio.TIFF), "not of the picture"...)
 	for _, o := range []Options{{Strip: true}, {Frame: 1}, {Regions: regionsOf(t, "9,9,60x60")}} {
 		_, result := encryptedWithResult(t, tiff, o)
-		if result.Sealed || len(result.Notes) != 1 || !strings.Contains(result.Notes[0].Text, "bytes") {
+		if result.Sealed || len(result.Notes) != 1 || !strings.Contains(result.Notes[0].Text, "no part") {
 			t.Errorf("%+v: %+v", o, result)
 		}
 		if _, err := Encrypt(t.Context(), io.Discard, strings.NewReader(heic), key, &o); !errors.Is(err, imgio.ErrUnsupported) {
