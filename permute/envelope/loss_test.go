@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/binary"
 	"errors"
+	"hash/crc32"
 	"io"
 	"os"
 	"regexp"
@@ -37,6 +38,13 @@ func TestWhatWouldNotComeBackIsSealed(t *testing.T) {
 	t.Parallel()
 	png, tiff := fixture.Read(t, samplePath), saved(t, sample(t), imgio.TIFF)
 	captioned := sample(t).WithMeta(imgio.Metadata{imgio.TextChunk("Title", "a caption")})
+	withSignature := slices.Concat(png[:len(png)-12], []byte("\x00\x00\x00\x00dSIG"),
+		binary.BigEndian.AppendUint32(nil, crc32.ChecksumIEEE([]byte("dSIG"))), png[len(png)-12:])
+
+	// This BMP has two pixels of 32 bits, and does not say that their last bytes are alpha.
+	paddedBMP, err := binary.Append([]byte("BM"), binary.LittleEndian,
+		[]uint32{62, 0, 54, 40, 2, 1, 32<<16 | 1, 0, 8, 0, 0, 0, 0, 0x10203040, 0x50607080})
+	fixture.Check(t, err)
 	for name, c := range map[string]struct {
 		file               []byte
 		options            Options
@@ -47,6 +55,8 @@ func TestWhatWouldNotComeBackIsSealed(t *testing.T) {
 		"a HEIC with its name": {file: []byte(heic), options: Options{Extension: ".HEIF"}, extension: "HEIF", because: "HEIC"},
 		"an orientation":       {file: turnedPNG(t), extension: "png", because: "would lose"},
 		"bytes after a TIFF":   {file: append(tiff, "not of the picture"...), extension: "tiff", because: "no part"},
+		"a signature":          {file: withSignature, extension: "png", because: "lose"},
+		"a fourth sample":      {file: paddedBMP, extension: "bmp", because: "samples"},
 		"a PNG with no end":    {file: png[:len(png)-12], extension: "png", because: "rules"},
 		"a JPEG into a PNG":    {file: phonePhoto(t), options: Options{Format: imgio.PNG}, extension: "jpg", because: "format"},
 		"a caption into a BMP": {

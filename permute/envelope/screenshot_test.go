@@ -92,6 +92,30 @@ func TestTwoCodesGiveFilesThatShowTheSame(t *testing.T) {
 	}
 }
 
+// Of two files of one picture, whatever is not blank must differ, but for the label's fixed fields.
+func TestNothingOfAScreenshotIsLeftBetweenItsCiphertext(t *testing.T) {
+	t.Parallel()
+	m := page(image.Pt(800, 500), 3)
+	png, jpegFile := fixture.PNG(t, m), asJPEG(t, m)
+	first, second := fixture.Decode(t, encrypted(t, png, Options{})), fixture.Decode(t, encrypted(t, png, Options{}))
+	alike := 0
+	for i, sample := range first.Pix() {
+		if sample == second.Pix()[i] {
+			alike++
+		}
+	}
+	if alike > len(first.Pix())/100 {
+		t.Errorf("two PNGs share %d of %d samples", alike, len(first.Pix()))
+	}
+	for _, plane := range blocksOf(t, encrypted(t, jpegFile, Options{})).Planes {
+		for i, mean := range plane.DC {
+			if details := plane.Details(i); mean != 0 || details != 0 && details != 63 {
+				t.Fatalf("block %d has the mean %d and %d details", i, mean, details)
+			}
+		}
+	}
+}
+
 // coarsenessOf returns the class of size in the label, which ends the record of its box.
 func coarsenessOf(t *testing.T, file []byte) byte {
 	const cornerSize, coarsenessAt = 8, 68

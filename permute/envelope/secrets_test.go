@@ -3,6 +3,7 @@ package envelope
 import (
 	"bytes"
 	"encoding/binary"
+	"image"
 	"math/bits"
 	"regexp"
 	"slices"
@@ -37,8 +38,13 @@ func TestEachSealedPictureHasASaltOfItsOwn(t *testing.T) {
 		h, _ := headerOf(t, encrypted(t, file, o))
 		salts[h.Salt] = true
 	}
-	if len(salts) != 4 {
-		t.Errorf("four files have the salts %v", salts)
+	screenshot := fixture.PNG(t, page(image.Pt(100, 40), 2))
+	for range 2 {
+		h, _ := headerOf(t, encrypted(t, screenshot, Options{}))
+		salts[h.Salt] = true
+	}
+	if len(salts) != 6 {
+		t.Errorf("six files have the salts %v", salts)
 	}
 }
 
