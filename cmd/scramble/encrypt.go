@@ -103,7 +103,7 @@ func scrambleFile(ctx context.Context, t transfer) (envelope.Result, error) {
 	case errors.Is(err, envelope.ErrLossy):
 		err = tooLossy(files.About(t.srcName, err))
 	case errors.Is(err, imgio.ErrMalformed):
-		const hint = "get a whole copy, or save it again in an editor; --seal keeps any file just as it is"
+		const hint = "get a whole copy of the file; --seal keeps any file just as it is"
 		err = failure.WithHint(files.About(t.srcName, err), hint)
 	}
 	return result, err

@@ -97,7 +97,7 @@ type Result struct {
 	// Identical says more: what was written is the original file, byte for byte.
 	Identical bool
 
-	// LooksScrambled says that the result is no picture, and was written only because of Anyway.
+	// LooksScrambled says that the result has passed no check, and was written only because of Anyway.
 	LooksScrambled bool
 
 	// Because says why Encrypt has encrypted a picture and not scrambled it, in words that

@@ -82,8 +82,8 @@ func TestTwoCodesGiveFilesThatShowTheSame(t *testing.T) {
 			file := encrypted(t, asFile(t, m), Options{})
 			got := fixture.Decode(t, file)
 			shown[fmt.Sprint(got.Type(), header.Without(got.Meta), len(header.Find(got.Meta)), coarsenessOf(t, file))] = true
-			if len(file) < 8<<10 {
-				t.Errorf("the file has only %d bytes", len(file))
+			if room := 3 * 900 * 700 >> coarsenessOf(t, file); !got.Lossy && room < 8192 {
+				t.Errorf("a short text shows in a class of %d bytes", room)
 			}
 		}
 		if len(shown) != 1 {
@@ -95,7 +95,7 @@ func TestTwoCodesGiveFilesThatShowTheSame(t *testing.T) {
 // Of two files of one picture, whatever is not blank must differ, but for the label's fixed fields.
 func TestNothingOfAScreenshotIsLeftBetweenItsCiphertext(t *testing.T) {
 	t.Parallel()
-	m := page(image.Pt(800, 500), 3)
+	m := fixture.Screenshot(image.Pt(400, 300), "pin 493817")
 	png, jpegFile := fixture.PNG(t, m), asJPEG(t, m)
 	first, second := fixture.Decode(t, encrypted(t, png, Options{})), fixture.Decode(t, encrypted(t, png, Options{}))
 	alike := 0

@@ -139,6 +139,7 @@ func TestNoiseThatIsWrittenAnywayIsCalledSo(t *testing.T) {
 	for name, file := range map[string][]byte{
 		"pixels, flipped":              edit(t, pixels, imgio.PNG, true, imaging.FlipH),
 		"pixels, flipped and stripped": edit(t, pixels, imgio.PNG, false, imaging.FlipH),
+		"tiny, flipped":                edit(t, moved(t, photo(t, 4, 4), key), imgio.PNG, true, imaging.FlipH),
 		"dct, flipped":                 edit(t, dct, imgio.JPEG, true, imaging.FlipH),
 		"tiles, flipped":               edit(t, tiles, imgio.JPEG, true, imaging.FlipH),
 	} {

@@ -48,11 +48,14 @@ func Exact(ctx context.Context, c Cipher, m *imgio.Image, h *header.Signed) (mod
 	if err != nil {
 		return mode.Restored{}, err
 	}
-	looksScrambled := !verified && c.Judge(m).Verdict == looks.Noise
-	if looksScrambled && !c.Job.Anyway {
+	if verified {
+		return mode.Restored{Image: m, Verified: true}, nil
+	}
+	verdict := c.Judge(m).Verdict
+	if verdict == looks.Noise && !c.Job.Anyway {
 		return mode.Restored{}, mode.Edited(change + ", and the result is no picture")
 	}
-	return mode.Restored{Image: m, Verified: verified, LooksScrambled: looksScrambled}, nil
+	return mode.Restored{Image: m, LooksScrambled: c.Job.Anyway && verdict != looks.Picture}, nil
 }
 
 // Undo restores an image that was scrambled at the given size and, unless that
