@@ -77,7 +77,7 @@ func TestTwoCodesGiveFilesThatShowTheSame(t *testing.T) {
 	for _, asFile := range []func(fixture.T, *imgio.Image) []byte{fixture.PNG, asJPEG} {
 		shown := map[string]bool{}
 		for _, text := range []string{"pin 111111", "pin 493817", "a far longer password, and a note"} {
-			m := fixture.Screenshot(image.Pt(900, 700), text)
+			m, _ := fixture.Screenshot(image.Pt(900, 700), text).Convert(header.LayoutNamed("gray1"))
 			m.Meta = imgio.Metadata{imgio.TextChunk("Comment", text)}
 			file := encrypted(t, asFile(t, m), Options{})
 			got := fixture.Decode(t, file)
