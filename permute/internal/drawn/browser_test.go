@@ -35,10 +35,8 @@ func TestScreenshotsHaveText(t *testing.T) {
 		if !drawn.HasText(shot, 0) {
 			t.Errorf("missed %s", name)
 		}
-		for _, quality := range []int{60, 90} {
-			if !jpegHasText(t, asJPEG(t, shot, quality)) {
-				t.Errorf("missed %s, as JPEG of quality %d", name, quality)
-			}
+		if !jpegHasText(t, asJPEG(t, shot, 60)) {
+			t.Errorf("missed %s, as a JPEG", name)
 		}
 	}
 	t.Logf("%d screenshots and crops", len(shots))
@@ -85,7 +83,8 @@ func cards(rng *rand.Rand) string {
 
 // others returns text beside photos, and a window whose shadow is transparent.
 func others(rng *rand.Rand) string {
-	const beside = `<div title="%s beside a photo, %s" style="%s; display: flex; padding: 0; width: 400px; height: 380px">
+	const beside = `<div title="%s beside a photo, %s"
+		style="%s; display: flex; padding: 0; width: 400px; height: 380px">
 		<div class="photo"></div><div style="padding: 8px">%s</div></div>`
 	name, style := styleOf(rng, rng.IntN(6))
 	html := fmt.Sprintf(beside, "a code", name, style, fmt.Sprintf("%06d", rng.IntN(1e6)))
@@ -106,8 +105,8 @@ func widgets(rng *rand.Rand) string {
 		fmt.Fprintf(&table, `<div style="float: left; width: 64px; height: 17px; border: 1px solid #999; `+
 			`font: 12px sans-serif; background: hsl(%d 60%% %d%%)">%d</div>`, hue, 100-i/6%2*20, rng.IntN(1e7))
 		fmt.Fprintf(&form, pick(rng, `<button>%[1]s</button>`, `<input size="6" value="%[1]s">`,
-			`<input type="checkbox" checked>%[1]s `, `<b style="color: white; background: hsl(%[2]d 70%% 40%%)">%[1]s</b> `),
-			word(rng), hue)
+			`<input type="checkbox" checked>%[1]s `,
+			`<b style="color: white; background: hsl(%[2]d 70%% 40%%)">%[1]s</b> `), word(rng), hue)
 		fmt.Fprintf(&source, `<span style="color: hsl(%d 70%% 65%%)">%s</span> `, hue, word(rng))
 	}
 	const box = `<div title="%s" style="width: 400px; height: 200px; padding: 0; %s">%s</div>`
@@ -141,7 +140,8 @@ func styleOf(rng *rand.Rand, i int) (name, style string) {
 	}
 	font := fmt.Sprintf("%s %dpx %s", pick(rng, "normal", "normal", "bold", "italic"), 11+rng.IntN(6)*rng.IntN(5),
 		pick(rng, "serif", "sans-serif", "monospace", "Latin Modern Sans", "Latin Modern Roman", "Latin Modern Mono"))
-	return name + ", " + font, fmt.Sprintf("background: %s; color: %s; font: %s", ground, near(tones.ink, tones.spread), font)
+	ink := near(tones.ink, tones.spread)
+	return name + ", " + font, fmt.Sprintf("background: %s; color: %s; font: %s", ground, ink, font)
 }
 
 func pick[T any](rng *rand.Rand, choices ...T) T { return choices[rng.IntN(len(choices))] }

@@ -10,6 +10,7 @@ import (
 
 	"example.com/scramble/imgio"
 	"example.com/scramble/internal/keycost"
+	"example.com/scramble/internal/slow"
 	"example.com/scramble/permute"
 	"example.com/scramble/permute/envelope"
 	"example.com/scramble/permute/internal/drawn"
@@ -71,6 +72,25 @@ func TestPhotosHaveNoTextInAnyForm(t *testing.T) {
 	}
 }
 
+func TestALargePhotoHasNoTextWhenAJPEGHasSmoothedIt(t *testing.T) {
+	slow.Test(t)
+	if jpegHasText(t, asJPEG(t, enlargedPhoto(t), 90)) {
+		t.Error("it has text")
+	}
+}
+
+// enlargedPhoto returns the photo of cmd/internal/bench: 24 megapixels, with ±2 of noise.
+func enlargedPhoto(t testing.TB) *imgio.Image {
+	canvas := imaging.Resize(fixture.Photo(t, "coffee.png").Std(0), 6000, 4000, imaging.CatmullRom)
+	rng := rand.New(rand.NewPCG(1, 1))
+	for i, sample := range canvas.Pix {
+		if isAlpha := i%4 == 3; !isAlpha {
+			canvas.Pix[i] = uint8(min(max(int(sample)+rng.IntN(5)-2, 0), 255))
+		}
+	}
+	return imgio.FromStd(canvas)
+}
+
 // checkOwnOutputs demands that a photograph has no text once it is scrambled or sealed.
 func checkOwnOutputs(t *testing.T, photo []byte) {
 	t.Helper()
@@ -106,14 +126,7 @@ func BenchmarkPhotograph(b *testing.B) {
 			}
 		})
 	}
-	canvas := imaging.Resize(fixture.Photo(b, "coffee.png").Std(0), 6000, 4000, imaging.CatmullRom)
-	rng := rand.New(rand.NewPCG(1, 1))
-	for i, sample := range canvas.Pix {
-		if isAlpha := i%4 == 3; !isAlpha {
-			canvas.Pix[i] = uint8(min(max(int(sample)+rng.IntN(5)-2, 0), 255))
-		}
-	}
-	enlarged := imgio.FromStd(canvas)
+	enlarged := enlargedPhoto(b)
 	run("24 MP of pixels", func() bool { return drawn.HasText(enlarged, 0) })
 
 	files := map[string][]byte{"24 MP as JPEG": asJPEG(b, enlarged, 90)}

@@ -21,7 +21,7 @@ import (
 const (
 	patchSide     = 32
 	patchesAcross = 12
-	grainShare    = 0.55 // of the patches; a page that is half photo stays below it
+	grainShare    = 0.64 // of the patches; a page that is half photo stays below it
 
 	// A browser's dithering and a JPEG of quality 60 leave a shaded ground 0.6 levels from a plane.
 	calmDeviation = 0.7
@@ -72,8 +72,13 @@ func isNoise(s statistics) bool {
 	return s.correlation() < max(noiseCorrelation, standardErrors/math.Sqrt(s.pairs))
 }
 
-// isFlat reports whether most neighbours are equal, as in a table or a form of many colours.
-func isFlat(s statistics) bool { return s.equalPairs > s.pairs/2 }
+// isFlat reports whether most neighbours are equal and the others differ clearly, as in a table or
+// a form of many colours. Where a JPEG has smoothed a photograph, the others differ by a level.
+func isFlat(s statistics) bool {
+	const clearStep = 2
+	unequalPairs := s.pairs - s.equalPairs
+	return s.equalPairs > unequalPairs && s.squaredSteps > clearStep*clearStep*unequalPairs
+}
 
 // isInked reports whether there are two tones with sharp edges between them, which holds of text
 // even through a JPEG's ringing. An outline in a photograph has two tones as well, but is smoother.

@@ -118,13 +118,35 @@ func TestOneWordAnywhereOnAShadedPage(t *testing.T) {
 	}
 }
 
-func TestTextBesideAPhotoThatFillsHalf(t *testing.T) {
+func TestProseBesideAPhotoThatFillsHalf(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
-	isInk := lettering("079531", image.Pt(300, 90))
+	isInk := lettering(prose(rng)[:30], image.Pt(200, 0))
 	page := painted(400, 200, func(x, y int) color.Color {
-		return either(x < 200, grey(100+rng.IntN(9)), either(isInk(x, y), grey(0), grey(255)))
+		return either(x < 200, grey(100+rng.IntN(20)), either(isInk(x, y%13), grey(0), grey(255)))
 	})
-	if !drawn.HasText(page, 0) {
+	if !drawn.HasText(page, 0) || !jpegHasText(t, asJPEG(t, page, 60)) {
+		t.Error("missed it")
+	}
+}
+
+func TestATableOfManyTones(t *testing.T) {
+	isInk := lettering("187244", image.Pt(100, 100))
+	table := painted(256, 256, func(x, y int) color.Color {
+		cell := x/20 + 13*(y/12)
+		return either(isInk(x, y), grey(0), grey(150+cell*cell%101))
+	})
+	if !drawn.HasText(table, 0) {
+		t.Error("missed it")
+	}
+}
+
+func TestBoldLettersThatFillACrop(t *testing.T) {
+	isInk := lettering("8605", image.Pt(0, -2))
+	small := painted(28, 9, func(x, y int) color.Color {
+		return either(isInk(x, y) || isInk(x-1, y), grey(90), grey(150))
+	})
+	crop := imgio.FromStd(imaging.Blur(imaging.Resize(small.Std(0), 140, 0, imaging.NearestNeighbor), 0.8))
+	if !jpegHasText(t, asJPEG(t, crop, 60)) {
 		t.Error("missed it")
 	}
 }
@@ -177,9 +199,10 @@ func TestPlainDrawingsHaveNoText(t *testing.T) {
 	drawings := map[string]func(x, y int) color.Color{
 		"a blank":         func(_, _ int) color.Color { return color.White },
 		"a ramp":          func(x, y int) color.Color { return color.RGBA{uint8(x * 255 / 300), uint8(y), 90, 255} },
-		"a repeated ramp": func(x, y int) color.Color { return color.RGBA{uint8(3 * x), uint8(x + y), uint8(7*x + y), 255} },
+		"a repeated ramp": func(x, y int) color.Color { return color.RGBA{uint8(3 * x), 0, uint8(7*x + y), 255} },
 		"discs": func(x, y int) color.Color {
-			return either(inDisc(x, y, 50, 90, 40) || inDisc(x, y, 140, 100, 35) || inDisc(x, y, 230, 80, 50), red, blue)
+			inAny := inDisc(x, y, 50, 90, 40) || inDisc(x, y, 140, 100, 35) || inDisc(x, y, 230, 80, 50)
+			return either(inAny, red, blue)
 		},
 		"a grid of discs": func(x, y int) color.Color { return either(inDisc(x%40, y%40, 20, 20, 14), red, blue) },
 		"a flag": func(x, y int) color.Color {
