@@ -42,7 +42,9 @@ func isMostlyGrain(brightness plane) bool {
 		for _, left := range patchStarts(brightness.size.X) {
 			area := image.Rect(left, top, left+patchSide, top+patchSide).Intersect(brightness.bounds())
 			patch, deviation := measure(brightness.read(area))
-			if deviation > calmDeviation && (isNoise(patch) || !isFlat(patch) && !isInked(patch, 0)) {
+			isCalm := deviation <= calmDeviation
+			isDrawn := (isFlat(patch) || isInked(patch, 0)) && !isNoise(patch)
+			if !isCalm && !isDrawn {
 				grainy++
 			}
 			patches++

@@ -122,7 +122,7 @@ func TestProseBesideAPhotoThatFillsHalf(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	isInk := lettering(prose(rng)[:30], image.Pt(200, 0))
 	page := painted(400, 200, func(x, y int) color.Color {
-		return either(x < 200, grey(100+rng.IntN(20)), either(isInk(x, y%13), grey(0), grey(255)))
+		return either(x < 200, grey(100+rng.IntN(20)), either(isInk(x, y%13), grey(40), grey(200)))
 	})
 	if !drawn.HasText(page, 0) || !jpegHasText(t, asJPEG(t, page, 60)) {
 		t.Error("missed it")
