@@ -83,6 +83,7 @@ func FuzzHeader(f *testing.F) {
 	f.Add("scramble/1 scheme=tiles size=9x9 frames=2 type=rgba16 key=tours data=AAAA", []byte("\x00\x04\x00\x01"))
 	f.Add("scramble/2 scheme=tiles,xor size=7x4 frames=1 type=gray8 key=seed regions=1,1,6x2;0,0,2x4"+sum, []byte{})
 	f.Add("scramble/3 scheme=region size=5x4 frames=1 type=rgb8 key=seed regions=1,1,2x2 salt="+sum[5:]+sum, []byte{})
+	f.Add("scramble/4 scheme=region size=5x4 frames=1 type=rgb8 key=seed whole=1 salt="+sum[5:]+sum, []byte{})
 	f.Fuzz(func(t *testing.T, text string, layout []byte) {
 		m := randomImage(5, 4, 1, "gray8")
 		hidden := header.Records{{Type: "LAYT", Data: layout}, {Type: "INDX", Data: layout}}
