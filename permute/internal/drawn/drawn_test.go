@@ -228,3 +228,12 @@ func TestPlainDrawingsHaveNoText(t *testing.T) {
 		t.Error("a ramp has text as a JPEG")
 	}
 }
+
+func TestTextOnItsSideIsText(t *testing.T) {
+	const turnRight = 6
+	for _, text := range []string{"illicit", "717171", "hunter2"} {
+		if !drawn.HasText(fixture.Screenshot(image.Pt(200, 100), text).Turned(turnRight, 1), 1) {
+			t.Errorf("%q is missed", text)
+		}
+	}
+}

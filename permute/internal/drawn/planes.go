@@ -33,7 +33,11 @@ func BlocksHaveText(blocks *jpeg.Coefficients, jobs int) bool {
 }
 
 func anyHasStrokes(channels []plane, jobs int) bool {
-	return slices.ContainsFunc(channels, func(channel plane) bool { return hasStrokes(channel, jobs) })
+	// A picture may be stored on its side, and so may a label in it.
+	inEitherDirection := func(channel plane) bool {
+		return hasStrokes(channel, jobs) || hasStrokes(channel.transposed(), jobs)
+	}
+	return slices.ContainsFunc(channels, inEitherDirection)
 }
 
 // A plane has one tone of 8 bits for each pixel, and is read a part at a time.
@@ -43,6 +47,21 @@ type plane struct {
 }
 
 func (p plane) bounds() image.Rectangle { return image.Rectangle{Max: p.size} }
+
+// transposed returns the plane with its rows as columns.
+func (p plane) transposed() plane {
+	read := func(area image.Rectangle) *image.Gray {
+		stored := p.read(image.Rect(area.Min.Y, area.Min.X, area.Max.Y, area.Max.X))
+		tones := image.NewGray(area)
+		for x := range area.Dx() {
+			for y, tone := range rowOf(stored, x) {
+				tones.Pix[y*tones.Stride+x] = tone
+			}
+		}
+		return tones
+	}
+	return plane{size: image.Pt(p.size.Y, p.size.X), read: read}
+}
 
 // rowOf returns a row of tones, counted from their top.
 func rowOf(tones *image.Gray, y int) []uint8 { return tones.Pix[y*tones.Stride:][:tones.Rect.Dx()] }
