@@ -65,7 +65,8 @@ func (o *Options) Check(action Action, tours bool) error {
 	}
 	mayBeLossy := opts.Format.Lossy() || opts.Format == "" && slices.ContainsFunc(m.Writes, imgio.Format.Lossy)
 	if opts.Quality != 0 && !mayBeLossy {
-		return &OptionError{Option: OptionQuality, Reason: "applies only to a JPEG that is compressed anew, as a mosaic is"}
+		const reason = "applies only to a JPEG that is compressed anew, as a mosaic is"
+		return &OptionError{Option: OptionQuality, Reason: reason}
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"hash/crc32"
 	"io"
+	"math/rand/v2"
 	"os"
 	"regexp"
 	"slices"
@@ -91,7 +92,8 @@ func TestWhatIsNoSoundPictureIsStillAnError(t *testing.T) {
 		string(asJPEG(t, sample(t))[:3000]): imgio.ErrMalformed,
 	} {
 		var out bytes.Buffer
-		if _, err := Encrypt(t.Context(), &out, strings.NewReader(file), key, nil); !errors.Is(err, want) || out.Len() > 0 {
+		_, err := Encrypt(t.Context(), &out, strings.NewReader(file), key, nil)
+		if !errors.Is(err, want) || out.Len() > 0 {
 			t.Errorf("%.10q: %v", file, err)
 		}
 	}
@@ -105,7 +107,8 @@ func TestAskingForThePictureNamesWhatIsLost(t *testing.T) {
 		if result.Sealed || len(result.Notes) != 1 || !strings.Contains(result.Notes[0].Text, "no part") {
 			t.Errorf("%+v: %+v", o, result)
 		}
-		if _, err := Encrypt(t.Context(), io.Discard, strings.NewReader(heic), key, &o); !errors.Is(err, imgio.ErrUnsupported) {
+		_, err := Encrypt(t.Context(), io.Discard, strings.NewReader(heic), key, &o)
+		if !errors.Is(err, imgio.ErrUnsupported) {
 			t.Errorf("%+v, a HEIC: %v", o, err)
 		}
 	}
@@ -121,7 +124,8 @@ func TestASealedPictureIsConvertedIfItCanBeRead(t *testing.T) {
 	t.Parallel()
 	file := encrypted(t, turnedPNG(t), Options{})
 	out, _, err := decrypt(t, file, key, Options{Format: imgio.BMP})
-	if err != nil || imgio.FormatOf(out) != imgio.BMP || !samePixels(fixture.Decode(t, out), fixture.Decode(t, turnedPNG(t))) {
+	upright := fixture.Decode(t, turnedPNG(t))
+	if err != nil || imgio.FormatOf(out) != imgio.BMP || !samePixels(fixture.Decode(t, out), upright) {
 		t.Errorf("got a %s (%v)", imgio.FormatOf(out), err)
 	}
 	if out, _, err := decrypt(t, file, key, Options{Format: imgio.PNG}); err != nil || !bytes.Equal(out, turnedPNG(t)) {
@@ -180,9 +184,14 @@ func TestEverySoundFileComesBackWithNoWarning(t *testing.T) {
 	t.Parallel()
 	slow.Test(t)
 	counts := map[string]int{}
-	for _, name := range slices.Concat(fixture.Corpus(t, "*/*"), fixture.Corpus(t, "../faults/*/*"), fixture.Corpus(t, "../cases/*/*")) {
+	var names []string
+	for _, pattern := range []string{"*/*", "../faults/*/*", "../cases/*/*"} {
+		names = append(names, fixture.Corpus(t, pattern)...)
+	}
+	for _, name := range names {
 		original, err := os.ReadFile(name)
-		if _, _, isPicture := imgio.PictureKind(original[:min(len(original), imgio.HeadSize)]); err != nil || !isPicture {
+		_, _, isPicture := imgio.PictureKind(original[:min(len(original), imgio.HeadSize)])
+		if err != nil || !isPicture { // It may be a folder.
 			continue
 		}
 		var file, out bytes.Buffer
@@ -198,7 +207,7 @@ func TestEverySoundFileComesBackWithNoWarning(t *testing.T) {
 		isLoss := func(note imgio.Note) bool {
 			return note.Kind == imgio.NoteLeftOut || note.Kind == imgio.NoteInexact || note.Kind == NoteDecoded
 		}
-		if notes := append(result.Notes, back.Notes...); slices.ContainsFunc(notes, isLoss) {
+		if notes := slices.Concat(result.Notes, back.Notes); slices.ContainsFunc(notes, isLoss) {
 			t.Errorf("%s: %v", name, notes)
 		}
 		if bytes.Equal(out.Bytes(), original) {
@@ -212,4 +221,17 @@ func TestEverySoundFileComesBackWithNoWarning(t *testing.T) {
 		}
 	}
 	t.Log(counts)
+}
+
+func TestAJPEGThatHoldsTooMuchForAHeaderIsSealed(t *testing.T) {
+	t.Parallel()
+	slow.Test(t)
+	video := make([]byte, 50<<20)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(video)
+	original := append(asJPEG(t, sample(t)), video...)
+	file, result := encryptedWithResult(t, original, Options{})
+	out, _, err := decrypt(t, file, key, Options{})
+	if err != nil || !result.Sealed || result.Extension != "png" || !bytes.Equal(out, original) {
+		t.Errorf("%+v, %v", result, err)
+	}
 }

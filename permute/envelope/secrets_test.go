@@ -86,7 +86,8 @@ func TestTheBlocksOfARegionShowOnlyAClassOfSize(t *testing.T) {
 		fixture.Check(t, imgio.Encode(&noise, randomImage(64, 64, 1, "gray8"), encoding))
 		file := encrypted(t, noise.Bytes(), Options{Regions: regionsOf(t, "0,0,64x64")})
 		fill := blocksOf(t, file).Planes[0].Details(1)
-		if seen[fill] = true; !slices.Contains(classes, fill) {
+		seen[fill] = true
+		if !slices.Contains(classes, fill) {
 			t.Errorf("at quality %d a block holds %d bytes", quality, fill)
 		}
 	}

@@ -83,7 +83,8 @@ func printScale() {
 		seconds[tenfold], seconds[tenfold]/10/seconds[usual])
 	fmt.Printf("| peak memory, encrypt, 24 MP PNG | %.0f MB |\n", peakMB(usual))
 	fmt.Printf("| peak memory, decrypt, 24 MP | %.0f MB |\n", peakMB(ours("decrypt", scrambled(photo))))
-	fmt.Printf("| peak memory, encrypt, 24 MP JPEG to PNG | %.0f MB |\n", peakMB(ours(encryptPicture, input("photo.jpg"))))
+	fromJPEG := ours(encryptPicture, input("photo.jpg"))
+	fmt.Printf("| peak memory, encrypt, 24 MP JPEG to PNG | %.0f MB |\n", peakMB(fromJPEG))
 }
 
 // A counter counts the bytes that are written to it.

@@ -78,7 +78,10 @@ var usualHints = []struct {
 	// Any command may be given a scrambled file, which saving it again or converting it would ruin.
 	{cause: imgio.ErrMalformed, hint: "get a whole copy of the file"},
 	{cause: imgio.ErrArchive, hint: "unzip it, and give the picture that is inside"},
-	{cause: imgio.ErrUnsupported, hint: "scramble writes no such file; ask for the scrambled one as it was written, zipped"},
+	{
+		cause: imgio.ErrUnsupported,
+		hint:  "scramble writes no such file; ask for the scrambled one as it was written, zipped",
+	},
 
 	{cause: npy.ErrNoImage, hint: "give an array of whole numbers, with the shape (H, W) or (H, W, 3)"},
 	{cause: npy.ErrUnitFloats, hint: "scale and round them first, as by np.round(255 * a)"},

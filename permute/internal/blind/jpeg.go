@@ -60,7 +60,8 @@ func (b blocks) inFormat2(placings []dct.Placing) guess {
 			best.Judgement, tied = next, false
 			best.finish = func() mode.Restored {
 				if tied {
-					b.job.Note(mode.NoteUnverified, "the regions fit more than one orientation, so the result may be turned")
+					const doubt = "the regions fit more than one orientation, so the result may be turned"
+					b.job.Note(mode.NoteUnverified, doubt)
 				}
 				// A picture's own key would not have fitted after that. This one does.
 				b.job.Note(imgio.NoteInexact, "if the JPEG was compressed again, the result is not exact")

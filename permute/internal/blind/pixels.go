@@ -100,7 +100,8 @@ func (p picture) undo(ctx context.Context, c pixels.Cipher, m *imgio.Image) (res
 
 func (p picture) noteInexact() {
 	if arrived := p.image.Size(); arrived != p.size {
-		p.job.Note(imgio.NoteInexact, "scaled the image from %d×%d back to %d×%d", arrived.X, arrived.Y, p.size.X, p.size.Y)
+		p.job.Note(imgio.NoteInexact, "scaled the image from %d×%d back to %d×%d",
+			arrived.X, arrived.Y, p.size.X, p.size.Y)
 	} else if p.image.Lossy {
 		p.job.Note(imgio.NoteInexact, "the file is a JPEG or another lossy format, so the result is not exact")
 	}

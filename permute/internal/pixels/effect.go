@@ -86,7 +86,8 @@ func (c Cipher) noteLittleHidden(before []sample, scrambled *imgio.Image) {
 	}
 	moves := func(stage string) bool { return stage != "xor" && stage != "diffuse" }
 	if !slices.ContainsFunc(c.Scheme.Stages(), moves) && hasUnevenAlpha(scrambled) {
-		c.Job.Note(mode.NoteLittleHidden, "the scheme %v leaves transparency in place, where it shows the picture", c.Scheme)
+		c.Job.Note(mode.NoteLittleHidden, "the scheme %v leaves transparency in place, where it shows the picture",
+			c.Scheme)
 	}
 	for i, region := range c.Regions {
 		c.noteOnRegion(region, effectBetween(before[i], after[i]))

@@ -14,7 +14,9 @@ import (
 )
 
 // Write scrambles a picture, and writes it with a header that hides some records. It overwrites m's pixels.
-func (c Cipher) Write(ctx context.Context, dst io.Writer, m *imgio.Image, hidden header.Records) (header.Header, error) {
+func (c Cipher) Write(
+	ctx context.Context, dst io.Writer, m *imgio.Image, hidden header.Records,
+) (header.Header, error) {
 	format := c.Job.Format
 	visible := c.Job.Visible(m.Meta)
 	if !format.HoldsComment() {
@@ -60,7 +62,8 @@ func (c Cipher) noteNoHeader(plain *imgio.Image) {
 	// Where the scheme is not given, the picture has to win against other guesses.
 	verdict := c.Judge(plain).Verdict
 	if verdict == looks.Noise || verdict == looks.CannotTell && !j.Study && !plain.Solid() {
-		j.Note(mode.NoteAnywayNeeded, "this picture is too noisy or too small to be told from the result of a wrong seed")
+		j.Note(mode.NoteAnywayNeeded,
+			"this picture is too noisy or too small to be told from the result of a wrong seed")
 	}
 }
 

@@ -121,7 +121,7 @@ func (found *scan) merge(listed []box) {
 		}
 	}
 	others := slices.DeleteFunc(found.boxes, func(b box) bool { return slices.ContainsFunc(listed, b.isLabelledAs) })
-	found.boxes = append(own, others...)
+	found.boxes = slices.Concat(own, others)
 }
 
 // A labelled is a picture without a header, in which the labels of boxes have been found.

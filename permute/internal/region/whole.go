@@ -38,7 +38,9 @@ func sealWhole(_ context.Context, j mode.Job, key *mode.Key, dst io.Writer, f *m
 	return sealWholePixels(j, key.Stretch(salt), salt, dst, f)
 }
 
-func sealWholePixels(j mode.Job, key permute.Key, salt header.Salt, dst io.Writer, f *mode.File) (header.Header, error) {
+func sealWholePixels(
+	j mode.Job, key permute.Key, salt header.Salt, dst io.Writer, f *mode.File,
+) (header.Header, error) {
 	m, err := f.Image()
 	if err != nil {
 		return header.Header{}, err
