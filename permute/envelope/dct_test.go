@@ -85,7 +85,7 @@ func recoded(t fixture.T, c *jpeg.Coefficients, commentsFrom []byte) []byte {
 // wantByteForByte returns the scrambled file.
 func wantByteForByte(t fixture.T, name string, original []byte) []byte {
 	t.Helper()
-	scrambled := encrypted(t, original, Options{})
+	scrambled := encrypted(t, original, dctOptions(t))
 	out, notes, err := decrypt(t, scrambled, key, Options{})
 	if err != nil || notes != "" || !bytes.Equal(out, original) {
 		t.Fatal(name, " does not come back: ", err, notes)
@@ -262,7 +262,9 @@ func TestDCTRefusesMoreThanTheHeaderHolds(t *testing.T) {
 	slow.Test(t)
 	long := append(asJPEG(t, sample(t)), randomImage(imgio.MaxMetadata/4*3, 1, 1, "gray8").Pix()...)
 	var out bytes.Buffer
-	if _, err := Encrypt(t.Context(), &out, bytes.NewReader(long), key, nil); !errors.Is(err, ErrTooMuch) || out.Len() > 0 {
+	o := dctOptions(t)
+	_, err := Encrypt(t.Context(), &out, bytes.NewReader(long), key, &o)
+	if !errors.Is(err, ErrTooMuch) || out.Len() > 0 {
 		t.Errorf("got %v, and %d bytes", err, out.Len())
 	}
 	encrypted(t, long, Options{Strip: true})

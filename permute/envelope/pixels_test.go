@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/base64"
 	"errors"
+	"image"
 	"image/png"
 	"path/filepath"
 	"reflect"
@@ -40,6 +41,7 @@ func asRestored(m *imgio.Image) *imgio.Image {
 		m.Plays = 0
 	}
 	m.Lossy = false
+	m.Block = image.Rectangle{}
 
 	// What came from another format, or is given only in EXIF, moves to its place
 	// in a PNG. The tests of imgio check that it arrives there.

@@ -294,6 +294,7 @@ func encryptedUnasked(p tab) {
 		const canvas = Object.assign(document.createElement("canvas"), size);
 		canvas.getContext("2d").drawImage(picture, 0, 0);
 		` + element("#hidden .mode") + `.textContent = canvas.toDataURL().split(",")[1];
+		true;
 	}`)
 	copied, err := base64.StdEncoding.DecodeString(p.text("#hidden .mode"))
 	check(p.T, err)
