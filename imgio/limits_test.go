@@ -80,7 +80,7 @@ func TestAValidTinyFileCannotEither(t *testing.T) {
 
 // The check is of pixels to a byte, so a small image shows what a huge one would do.
 func TestTheDensestFilesThatWeWriteAreCredible(t *testing.T) {
-	const side, scale = 2000, 10
+	const side, scale = 2000, 8 // together within the limit of a 32-bit build
 	blank := New(side, side, Layout{Color: Gray, Depth: 1})
 	for _, format := range allFormats {
 		size := int64(len(encoded(t, blank, &EncodeOptions{Format: format, Lossy: true})))
