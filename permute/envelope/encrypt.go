@@ -69,7 +69,8 @@ func scramble(
 	key := mode.NewKey(given)
 
 	m := choose(action, s.job)
-	if prepare, j := m.Prepare, settle(m, s.job); prepare != nil && j.Jobs != 1 {
+	if m.Prepare != nil && asked.Jobs != 1 {
+		prepare, j := m.Prepare, settle(m, s.job)
 		s.OnSized(func(width, height int, _ imgio.Metadata) { go prepare(ctx, j, key, nil, image.Pt(width, height)) })
 	}
 	var because string

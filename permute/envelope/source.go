@@ -26,7 +26,11 @@ func newSource(j mode.Job, src io.Reader) (*source, error) {
 	s := &source{job: j}
 	decoding := j.Decoding()
 	decoding.Note = func(note imgio.Note) { s.notes = append(s.notes, note) }
-	decoding.Lose = func(what string) { s.losses = append(s.losses, what) }
+
+	// A scheme that is named asks for the picture's samples and no more, so its reader need not look for losses.
+	if !j.Study && !j.Scheme.Named() {
+		decoding.Lose = func(what string) { s.losses = append(s.losses, what) }
+	}
 	f, err := mode.NewFile(src, decoding)
 	if err != nil {
 		return nil, err
@@ -71,13 +75,14 @@ func (s *source) loss(keepsBlocks bool) (because string, err error) {
 
 // lostOf names the first thing that decoding the file and writing it again would lose.
 func (s *source) lostOf(m *imgio.Image) string {
+	if len(m.Frames) > 1 { // This spares planning how to write them all.
+		return "the way its frames are stored"
+	}
 	j := s.job
 	hidden, lost := j.KeepAll(m)
 	keepsFormat := j.Source == imgio.PNG || hidden.Format() != ""
 	hasNoHeader := j.Format != "" && !j.Format.HoldsComment()
 	switch {
-	case len(m.Frames) > 1:
-		return "the way its frames are stored"
 	case !keepsFormat:
 		return "its format"
 	case len(s.losses) > 0:
@@ -103,13 +108,12 @@ func (s *source) hasText(keepsBlocks bool) (bool, error) {
 	return err == nil && drawn.HasText(m, s.job.Jobs), err
 }
 
-// tell passes on what the reader has said. A scheme that is named asks for the picture's samples
-// and no more, so other losses go without saying there.
+// tell passes on what the reader has said.
 func (s *source) tell() {
 	for _, note := range s.notes {
 		s.job.Tell(note)
 	}
-	if len(s.losses) > 0 && !s.job.Study && !s.job.Scheme.Named() {
+	if len(s.losses) > 0 {
 		s.job.Note(imgio.NoteLeftOut, "this will not come back: %s", strings.Join(s.losses, "; "))
 	}
 }

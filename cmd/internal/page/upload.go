@@ -57,7 +57,8 @@ func (u *upload) readKey(f Form, action envelope.Action) (err error) {
 		err = u.readTours(reader, f.Tours)
 	}
 	if err != nil {
-		return refuse(remedyTours, "the tour file cannot be the key: %v; mend it, or find a tour under “Knight”", err)
+		const format = "the tour file cannot be the key: %v; mend it, or find a tour under “Knight”"
+		return refuse(remedyTours, format, err)
 	}
 	return nil
 }

@@ -42,9 +42,10 @@ func newSpace(c curve, toSRGB [3][3]float32) space {
 
 var (
 	sRGB      = newSpace(sRGBCurve, [3][3]float32{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}})
-	displayP3 = newSpace(sRGBCurve, [3][3]float32{{1.2249, -0.2249, 0}, {-0.0421, 1.0421, 0}, {-0.0196, -0.0786, 1.0983}})
-	adobeRGB  = newSpace(power(563.0/256), [3][3]float32{{1.3984, -0.3984, 0}, {0, 1, 0}, {0, -0.0429, 1.0429}})
-	proPhoto  = newSpace(power(1.8),
+	displayP3 = newSpace(sRGBCurve,
+		[3][3]float32{{1.2249, -0.2249, 0}, {-0.0421, 1.0421, 0}, {-0.0196, -0.0786, 1.0983}})
+	adobeRGB = newSpace(power(563.0/256), [3][3]float32{{1.3984, -0.3984, 0}, {0, 1, 0}, {0, -0.0429, 1.0429}})
+	proPhoto = newSpace(power(1.8),
 		[3][3]float32{{2.0341, -0.7274, -0.3067}, {-0.2288, 1.2317, -0.0029}, {-0.0086, -0.1533, 1.1619}})
 )
 
@@ -116,7 +117,7 @@ func (s space) inSRGB(m *imgio.Image, jobs int) *imgio.Image {
 			for at := first * channels; at < end*channels; at += channels {
 				var light [3]float32
 				for channel := range light {
-					light[channel] = toLight[channel][sampleAt(frame.Pix, at+channel%colours, m.Depth)]
+					light[channel] = toLight[channel][m.Sample(frame.Pix, at+channel%colours)]
 				}
 				for channel, mix := range s.toSRGB[:colours] {
 					step := int((mix[0]*light[0]+mix[1]*light[1]+mix[2]*light[2])*lightSteps + 0.5)
@@ -126,13 +127,6 @@ func (s space) inSRGB(m *imgio.Image, jobs int) *imgio.Image {
 		})
 	}
 	return out
-}
-
-func sampleAt(pix []byte, index, depth int) int {
-	if depth == 16 {
-		return int(binary.BigEndian.Uint16(pix[2*index:]))
-	}
-	return int(pix[index])
 }
 
 // table returns the light for each of so many values.
