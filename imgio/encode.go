@@ -29,6 +29,9 @@ type EncodeOptions struct {
 	// its rows would not show how well it compresses.
 	Patchy bool
 
+	// Smallest spends many times as long on a PNG, for a file that is up to a third smaller.
+	Smallest bool
+
 	// Note, if set, is told of any pixels or metadata that are lost.
 	Note func(Note)
 }
@@ -65,7 +68,8 @@ func prepare(m *Image, opts *EncodeOptions) (*codec.Encoder, codec.WriteFunc, er
 	}
 	e := &codec.Encoder{
 		Format: string(format), Name: format.Name(), Keeps: row.keeps,
-		Quality: opts.Quality, Jobs: parallel.Jobs(opts.Jobs), Lossy: opts.Lossy, Patchy: opts.Patchy, Note: opts.Note,
+		Quality: opts.Quality, Jobs: parallel.Jobs(opts.Jobs), Lossy: opts.Lossy, Note: opts.Note,
+		Patchy: opts.Patchy, Smallest: opts.Smallest,
 	}
 	switch {
 	case !m.Consistent():

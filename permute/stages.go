@@ -64,9 +64,15 @@ var modeTable = []stage{
 		Summary: "moves a JPEG's own coefficients, and gives back the very file; the default for a JPEG",
 		Version: 2,
 	}},
+	{StageInfo: StageInfo{
+		Name:         "chat",
+		Summary:      "really encrypts a picture or a small file, as grey squares that survive chat apps",
+		Version:      4,
+		SurvivesJPEG: true,
+	}},
 	{options: []string{cellsOption}, StageInfo: StageInfo{
 		Name:         "mosaic",
-		Summary:      "moves and turns large cells; survives chat apps; stands alone",
+		Summary:      "moves and turns large cells, which can be seen; survives being shrunk very small",
 		Version:      2,
 		SurvivesJPEG: true,
 	}},

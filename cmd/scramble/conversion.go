@@ -119,6 +119,8 @@ type direction struct {
 	action envelope.Action
 	verb   string // for messages, such as "restored"
 
+	takesAnyFile bool // and not only pictures
+
 	// extensionFor returns that of an input's output. It returns "" if that depends on what the
 	// input proves to be, as when a sealed file brings its own.
 	extensionFor func(input string) string
@@ -160,7 +162,7 @@ func (c *conversion) run(ctx context.Context, operands []string, way direction, 
 	prepareHeap()
 	lister := batch.Lister{
 		Restoring: way.restoring(),
-		AnyKind:   way.sealing(),
+		AnyKind:   way.takesAnyFile,
 		Recursive: c.recursive,
 		OutDir:    c.outDir,
 	}

@@ -3,11 +3,13 @@ package main
 import (
 	"context"
 	"fmt"
+	"image"
 	"io"
 
 	"example.com/scramble/cmd/internal/batch"
 	"example.com/scramble/cmd/internal/console"
 	"example.com/scramble/cmd/internal/files"
+	"example.com/scramble/cmd/internal/naming"
 	"example.com/scramble/internal/english"
 	"example.com/scramble/permute"
 	"example.com/scramble/permute/envelope"
@@ -74,6 +76,9 @@ func (c converter) report(task batch.Task, done outcome) {
 }
 
 func (c converter) describe(result envelope.Result) string {
+	if result.IsPanel() {
+		return c.describePanel(result)
+	}
 	if result.Sealed && c.restoring() && !result.Identical {
 		return "age, converted"
 	} else if result.Sealed {
@@ -94,6 +99,26 @@ func (c converter) describe(result envelope.Result) string {
 	}
 	if result.Identical {
 		text += ", byte for byte"
+	}
+	return text
+}
+
+// describePanel says what arrives.
+func (c converter) describePanel(result envelope.Result) string {
+	text := "for a chat app: "
+	if c.restoring() {
+		text = "from a chat app: "
+	}
+	switch {
+	case result.Fitted != image.Point{}:
+		text += naming.Arrival(result.Header)
+	case c.restoring() && !result.Identical:
+		text += "converted"
+	default:
+		text += "byte for byte"
+	}
+	if regions := regionsOf(result.Header); len(regions) > 0 {
+		text += ", " + english.Count(len(regions), "encrypted region")
 	}
 	return text
 }

@@ -21,9 +21,9 @@ func decryptCommand() *cli.Command {
 		Usage:     "restore scrambled or sealed images",
 		UsageText: "scramble decrypt FILE|FOLDER|-... [flags]",
 		Description: `Writes NAME.restored in the original's own format, or as a PNG where that could not
-be exact. The settings come from the image's header. Mosaics and sealed regions need
-only the seed, even without it. Any other image that has lost its header is judged by
-its looks, and needs --scheme and --region again if it was given a list of stages.
+be exact. The settings come from the image's header. What --chat wrote, mosaics and sealed
+regions need only the seed, even without it. Any other image that has lost its header is
+judged by its looks, and needs --scheme and --region again if it was given a list of stages.
 
 Examples:
   scramble decrypt img.scrambled.png --seed 42
@@ -47,7 +47,7 @@ func (f *decryptFlags) Declare(set *flags.Set) {
 	f.declareShared(set, "the rectangle `X,Y,WxH` that a list of stages scrambled, if the header is lost")
 	set.Flag("anyway", "restore what can be of a damaged image, and write a result that looks like noise").Toggle(&f.anyway)
 	set.Flag("old-format", "take a tiny image without a header for one of file format 1 or 2").Toggle(&f.oldFormat)
-	set.Flag("original-size", "scale a resized image back to `WxH` first; a mosaic does not need it").
+	set.Flag("original-size", "scale a resized image back to `WxH` first; only tiles needs it").
 		SizeWithin(&f.originalSize, &f.image.maxPixels)
 }
 

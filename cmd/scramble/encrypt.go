@@ -30,14 +30,14 @@ A screenshot is really encrypted, since its text would show, and so is each --re
 A picture that would not come back whole, such as an animation or a HEIC, is sealed.
 ` + honesty + `
 A list of stages, such as --scheme default, is for study: it repeats, and falls to a chosen-plaintext attack.
-Each cell of a mosaic can be seen: small faces and text may be legible, and a jigsaw solver can undo it.
-Only a mosaic survives a chat app. Zip any other result to send it that way.
+Only --chat is secret and survives a chat app. Zip any other result to send it that way.
 
 Stages:
 ` + stageTable() + `
 Examples:
   scramble encrypt img.png --seed 42
-  scramble encrypt photo.jpg --scheme mosaic            survives a chat app
+  scramble encrypt passport.jpg --chat                  really secret, and survives a chat app
+  scramble encrypt class.jpg --chat --region 4,2,90x99  the same, for one face
   scramble encrypt img.png --region 40,60,200x120       encrypts only that rectangle
   scramble encrypt img.png --scheme default --seed 42   the same permutation for every picture
   scramble encrypt img.png --scheme blocks --seed 42    a tour for each 8×8 block
@@ -51,11 +51,14 @@ Examples:
 type encryptFlags struct {
 	conversion
 	seal bool
+	chat bool
 }
 
 func (f *encryptFlags) Declare(set *flags.Set) {
 	f.declareShared(set, "hide only the rectangle `X,Y,WxH`, in pixels from the upright picture's top left")
 	set.Flag("seal", "encrypt the file itself with age, and write that as an image of noise").Toggle(&f.seal)
+	set.Flag("chat", "really encrypt it, as grey squares that survive a chat app").Toggle(&f.chat)
+	set.Exclusive(&f.seal, &f.chat)
 }
 
 func (f *encryptFlags) Run(ctx context.Context, operands []string) error {
@@ -63,6 +66,7 @@ func (f *encryptFlags) Run(ctx context.Context, operands []string) error {
 	if err != nil {
 		return err
 	}
+	opts.Chat = f.chat
 	way := direction{verb: "scrambled", convert: scrambleFile, advise: f.adviser()}
 	way.extensionFor = func(input string) string {
 		source, known := files.FormatOf(input)
@@ -74,12 +78,19 @@ func (f *encryptFlags) Run(ctx context.Context, operands []string) error {
 	if len(opts.Regions) > 0 && (!opts.Scheme.Named() || opts.Scheme.Alone()) {
 		way.checkKey = warnIfWeak
 	}
+	if f.chat || opts.Scheme.String() == chatScheme {
+		way.verb, way.checkKey, way.takesAnyFile = "encrypted", warnIfWeak, true
+	}
 	if f.seal {
 		way = direction{action: envelope.Sealing, verb: "sealed", checkKey: warnIfWeak, convert: sealFile}
+		way.takesAnyFile = true
 		way.extensionFor = func(string) string { return string(cmp.Or(opts.Format, imgio.PNG)) }
 	}
 	return f.run(ctx, operands, way, opts)
 }
+
+// chatScheme is the long way to say --chat.
+const chatScheme = "chat"
 
 // adviser returns what follows the line of a picture that was encrypted unasked. A batch says each thing once.
 func (f *encryptFlags) adviser() func(permute.Key, envelope.Result) {

@@ -21,7 +21,7 @@ func infoCommand() *cli.Command {
 		Usage:     "show a scrambled image's header; needs no seed",
 		UsageText: "scramble info FILE [flags]",
 		Description: `The scheme is shown in one string that --scheme accepts, and each region as
---region takes it. A mosaic that has lost its header is read from the label in its pixels.
+--region takes it. What --chat wrote, and a mosaic that has lost its header, is known by its pixels.
 
 Example:
   scramble info img.scrambled.png --json`,
@@ -91,6 +91,14 @@ func (i inspection) rows() [][]string {
 			{"pixels", i.pixelState()},
 		}
 	}
+	if i.IsPanel() {
+		return [][]string{
+			{"format", strconv.Itoa(i.Version)},
+			{"scheme", i.Scheme.String()},
+			{"size", size + ", of its panel as it was drawn"},
+			{"pixels", i.pixelState()},
+		}
+	}
 	metadata := "none"
 	if i.Metadata {
 		metadata = "encrypted"
@@ -134,6 +142,10 @@ func (i inspection) keyKind() string {
 
 func (i inspection) pixelState() string {
 	switch {
+	case i.IsPanel() && i.intact:
+		return "readable"
+	case i.IsPanel():
+		return "too small or too damaged to read"
 	case i.intact:
 		return "intact"
 	case i.SurvivesResizing() && i.Checksum == "":

@@ -25,6 +25,7 @@ var flagOf = map[envelope.Option]string{
 // stepAfter has the next step that follows each kind of note, where there is one.
 var stepAfter = map[imgio.NoteKind]string{
 	envelope.NoteReadable:      "leave out --scheme and its options to have them encrypted",
+	envelope.NoteCellsShow:     "--chat hides them, and survives a chat app too",
 	envelope.NoteDecoded:       "with no --scheme, --frame, --strip or --region, it comes back byte for byte",
 	envelope.NoteHeaderNeeded:  "keep the file as it is, or give a larger region",
 	envelope.NoteAnywayNeeded:  "decrypt will need --anyway",
@@ -50,6 +51,8 @@ func (c *conversion) checkOptions(opts envelope.Options, action envelope.Action)
 	mode := "--scheme " + refusal.Mode
 	if action == envelope.Sealing {
 		mode = "--seal"
+	} else if opts.Chat {
+		mode = "--chat"
 	}
 	switch {
 	case refusal.Mode == "":
@@ -61,7 +64,7 @@ func (c *conversion) checkOptions(opts envelope.Options, action envelope.Action)
 }
 
 func tooLossy(err error) error {
-	const hint = "write a PNG; or use --scheme mosaic, which survives a chat app, " +
+	const hint = "write a PNG; or use --chat, which survives a chat app, " +
 		"or --scheme tiles, which survives JPEG at the same size\n" +
 		"with no --scheme, an input that is a JPEG stays one and loses nothing"
 	return failure.Error{Cause: err, Hint: hint, Status: failure.StatusUsage}

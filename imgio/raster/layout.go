@@ -137,3 +137,24 @@ func (l Layout) Valid() bool {
 	}
 	return true
 }
+
+// Brightness returns where in a pixel one byte tells how light it is, and the level from 0 to 255
+// for each value of that byte. Green stands for a colour. With this a picture can be searched for
+// grey marks as it is, where converting it would copy it.
+func (l Layout) Brightness() (offset int, levels *[256]byte) {
+	levels = new([256]byte)
+	if l.Color == Paletted {
+		for index, c := range l.Palette {
+			levels[index] = c.G
+		}
+		return 0, levels
+	}
+	largest := 1<<min(l.Depth, 8) - 1
+	for sample := range largest + 1 {
+		levels[sample] = byte(sample * 255 / largest)
+	}
+	if l.Color.HasColor() {
+		offset = l.SampleSize()
+	}
+	return offset, levels
+}

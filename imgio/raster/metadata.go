@@ -93,3 +93,23 @@ func (m Metadata) Resolution() meta.Resolution { return m.Find("pHYs") }
 
 // AddResolution takes pixels to the metre, and passes over a senseless value.
 func (m *Metadata) AddResolution(x, y float64) { m.Add("pHYs", meta.NewResolution(x, y)) }
+
+// Resampled returns a copy for a picture that has been scaled, in which only the names remain of
+// what is true of the original's pixels alone: GeoTIFF's tags, and PNG chunks that are unsafe to copy.
+func (m Metadata) Resampled() Metadata {
+	out := slices.Clone(m)
+	for i, c := range out {
+		if c.isTiedToPixels() {
+			out[i] = c.asLost()
+		} else if slices.Contains(meta.GridChunks, c.Type) {
+			out[i] = lostChunk(meta.PNGChunkName(c.Type))
+		}
+	}
+	return out
+}
+
+// isTiedToPixels tells an extra that would not be turned or scaled with them.
+func (c Chunk) isTiedToPixels() bool {
+	inner, _, isPNGs := c.PNGChunk()
+	return c.isFieldOf(meta.GridTags) || isPNGs && !meta.IsSafeToCopy(inner.Type)
+}

@@ -19,6 +19,9 @@ func (m Metadata) Orientation() int {
 	return int(code)
 }
 
+// Transposed is the orientation that exchanges x and y.
+const Transposed = meta.LeftTop
+
 // A walk visits the stored pixels in upright order. Its fields count pixels.
 type walk struct {
 	start int // the stored pixel that belongs at the top left
@@ -139,9 +142,8 @@ func gatherRow(row, src []byte, from, step, size int) {
 
 // upright returns the chunk as it should be once the pixels have been turned.
 func (c Chunk) upright(transposed bool) Chunk {
-	inner, _, isPNGs := c.PNGChunk()
 	switch {
-	case c.isFieldOf(meta.GridTags), isPNGs && !meta.IsSafeToCopy(inner.Type): // it would not be turned with them
+	case c.isTiedToPixels():
 		return c.asLost()
 	case c.Type == "eXIf":
 		c.Data = meta.UprightEXIF(c.Data)

@@ -23,7 +23,7 @@ import (
 // other picture comes back in its own format where that is exact, and otherwise as a PNG.
 // Nothing is written before the key and the pixels have been checked.
 //
-// Mosaics and sealed regions are restored by the labels in their pixels. Any other image
+// Panels, mosaics and sealed regions are restored by the marks in their pixels. Any other image
 // that has lost its header is restored unverified, if the result looks like a picture.
 func Decrypt(ctx context.Context, dst io.Writer, src io.Reader, key permute.Key, opts *Options) (Result, error) {
 	ctx, stopPlanning := context.WithCancel(ctx) // in case the file proves unreadable
@@ -123,7 +123,7 @@ func pictureToWrite(j mode.Job, restored mode.Restored) (*imgio.Image, error) {
 	if restored.Image != nil {
 		return restored.Image, keepFrame(restored.Image, j.Frame)
 	}
-	if restored.Header.Sealed {
+	if restored.Extension != "" {
 		return sealedPicture(j, restored)
 	}
 	// A JPEG's mode has stripped it already, which needs no decoding.
@@ -134,7 +134,7 @@ func pictureToWrite(j mode.Job, restored mode.Restored) (*imgio.Image, error) {
 	return imgio.Decode(bytes.NewReader(restored.File), j.Decoding())
 }
 
-// sealedPicture returns the picture in a sealed file, if another format is asked for and it can be read.
+// sealedPicture returns the picture in a file that was encrypted whole, if another format is asked for and it can be read.
 func sealedPicture(j mode.Job, restored mode.Restored) (*imgio.Image, error) {
 	asked, unknown := imgio.ParseFormat(string(j.Format))
 	named, _ := imgio.ParseFormat(restored.Extension)
@@ -144,10 +144,10 @@ func sealedPicture(j mode.Job, restored mode.Restored) (*imgio.Image, error) {
 		if !errors.Is(err, imgio.ErrUnsupported) && !errors.Is(err, imgio.ErrMalformed) {
 			return m, err
 		}
-		j.Note(NoteIgnored, "the sealed .%s file is no picture that can be read, so it was not converted to %s",
+		j.Note(NoteIgnored, "the .%s file inside is no picture that can be read, so it was not converted to %s",
 			restored.Extension, asked.Name())
 	}
-	j.Ignore("a sealed file comes back byte for byte", OptionQuality, OptionStrip, OptionFrame)
+	j.Ignore("the file inside comes back byte for byte", OptionQuality, OptionStrip, OptionFrame)
 	return nil, nil
 }
 

@@ -30,7 +30,7 @@ import (
 // few known or chosen pictures.
 //
 // A scrambled picture has the same pixels for the same image, key and scheme. Any
-// permutation shows the picture's histogram. For secrecy use [Seal].
+// permutation shows the picture's histogram. For secrecy use [Seal], or Options.Chat.
 func Encrypt(ctx context.Context, dst io.Writer, src io.Reader, key permute.Key, opts *Options) (Result, error) {
 	return scramble(ctx, Scrambling, dst, src, opts.orDefault().Extension, key, opts)
 }
@@ -74,11 +74,14 @@ func scramble(
 		s.OnSized(func(width, height int, _ imgio.Metadata) { go prepare(ctx, j, key, nil, image.Pt(width, height)) })
 	}
 	var because string
-	if action == Scrambling && s.isPlain() {
+	switch {
+	case m == forChat:
+		m, err = reconsiderChat(s)
+	case action == Scrambling && s.isPlain():
 		m, because, err = reconsider(m, s)
-		if err != nil {
-			return Result{}, err
-		}
+	}
+	if err != nil {
+		return Result{}, err
 	}
 
 	result, err := run(ctx, m, key, dst, s)

@@ -11,11 +11,13 @@ package envelope
 
 import (
 	"errors"
+	"image"
 
 	"example.com/scramble/imgio"
 	"example.com/scramble/internal/fault"
 	"example.com/scramble/permute"
 	"example.com/scramble/permute/internal/blind"
+	"example.com/scramble/permute/internal/chat"
 	"example.com/scramble/permute/internal/header"
 	"example.com/scramble/permute/internal/mode"
 	"example.com/scramble/permute/internal/rects"
@@ -32,6 +34,9 @@ var (
 	ErrNotJPEG    = mode.ErrNotJPEG      // the scheme dct was given another kind of file
 	ErrRegion     = rects.ErrUnusable    // a region does not suit the picture or the mode
 	ErrTooMuch    = header.ErrTooMuch    // the header has no room for all that the file holds
+
+	ErrNoRoom     = chat.ErrNoRoom     // a file for Chat is over ChatRoom, and is no picture that can be made to fit
+	ErrUnreadable = chat.ErrUnreadable // a panel arrived too small or too damaged
 
 	// ErrLossy is a kind of imgio.ErrInexact: the scheme cannot be undone from a JPEG.
 	ErrLossy = fault.New(imgio.ErrInexact, "the format is lossy")
@@ -56,6 +61,7 @@ var (
 // The kinds of note that this package gives, besides those of package imgio.
 const (
 	NoteLittleHidden  = mode.NoteLittleHidden  // the picture can still be made out
+	NoteCellsShow     = mode.NoteCellsShow     // each cell of a mosaic can be seen
 	NoteReadable      = mode.NoteReadable      // a list of stages does not hide text in a region
 	NoteLarger        = mode.NoteLarger        // the scrambled file is notably larger than the source
 	NoteDecoded       = mode.NoteDecoded       // a JPEG will come back as its pixels, and not as the file
@@ -67,6 +73,9 @@ const (
 	NoteSealedInside  = mode.NoteSealedInside  // the restored picture can itself be restored
 	NoteHasLabel      = mode.NoteHasLabel      // without Scheme and Regions, a mosaic would be restored
 )
+
+// ChatRoom returns the length of the longest file that Options.Chat brings back byte for byte.
+func ChatRoom() int { return chat.Room }
 
 // FormatVersion returns the newest format of header that this package reads.
 func FormatVersion() int { return header.NewestFormat }
@@ -85,6 +94,11 @@ type Header struct {
 	Regions       string // those scrambled, each as "X,Y,WxH", joined by ";"; empty for the whole picture
 	Salt          string // in hex, if the file has a key of its own; empty for a list of stages
 	Whole         bool   // one sealed region holds all of the picture, which looked like a screenshot
+
+	// With Options.Chat, Width and Height are those of the panel. These are the sizes of the picture
+	// that was given, and of the one that arrives. They are zero for a file that arrives byte for
+	// byte, and they and Regions are known only with the seed.
+	Original, Fitted image.Point
 }
 
 // A Result says what [Encrypt], [Seal] or [Decrypt] did.

@@ -20,7 +20,11 @@ func (o *Options) orDefault() Options {
 	if o == nil {
 		return Options{}
 	}
-	return *o
+	opts := *o
+	if opts.Chat && opts.Scheme == (permute.Scheme{}) {
+		opts.Scheme = mode.SchemeNamed(forChat.Name)
+	}
+	return opts
 }
 
 // given lists the options that are set. Tours are the key's to tell.
@@ -47,6 +51,9 @@ func (o Options) given() []Option {
 func (o *Options) Check(action Action, tours bool) error {
 	opts := o.orDefault()
 	m := askedFor(action, opts.Scheme)
+	if opts.Chat && action != Sealing && m != forChat {
+		return &OptionError{Option: OptionScheme, Mode: forChat.Name, Reason: "encrypts, and has no stages"}
+	}
 	given := opts.given()
 	if tours {
 		given = append(given, OptionTours)

@@ -1,7 +1,12 @@
 package envelope
 
 import (
+	"errors"
+
+	"example.com/scramble/imgio"
+	"example.com/scramble/internal/fault"
 	"example.com/scramble/permute"
+	"example.com/scramble/permute/internal/chat"
 	"example.com/scramble/permute/internal/dct"
 	"example.com/scramble/permute/internal/mode"
 	"example.com/scramble/permute/internal/mosaic"
@@ -17,6 +22,7 @@ import (
 var modes = []*mode.Mode{
 	&seal.Mode,
 	&region.Mode,
+	&chat.Mode,
 	&mosaic.Mode,
 	&dct.Mode,
 	&pixels.Mode,
@@ -30,6 +36,8 @@ func choose(action Action, j mode.Job) *mode.Mode {
 		return &seal.Mode
 	case j.Study:
 		return &study.Mode
+	case len(j.Regions) > 0 && j.Names(forChat):
+		return &chat.Regions
 	case len(j.Regions) > 0:
 		return &region.Mode
 	case !j.Scheme.Named() && j.Source == dct.Mode.Native && staysAsItIs(j):
@@ -54,6 +62,26 @@ func reconsider(m *mode.Mode, s *source) (_ *mode.Mode, because string, err erro
 	}
 	return m, "", err
 }
+
+// reconsiderChat sends a file as it is if that fits, and otherwise its picture.
+func reconsiderChat(s *source) (*mode.Mode, error) {
+	size, err := s.Size()
+	if err != nil {
+		return nil, err
+	}
+	asksForPicture := s.job.Strip || s.job.Frame != 0
+	if size <= int64(chat.Room) && !asksForPicture {
+		return &chat.File, nil
+	}
+	_, err = s.Image()
+	if size > int64(chat.Room) && errors.Is(err, imgio.ErrUnsupported) {
+		const format = "a chat takes %d kB, and the file has %d kB and is no picture that can be made to fit"
+		return nil, fault.New(ErrNoRoom, format, chat.Room/1000, (size+999)/1000)
+	}
+	return forChat, err
+}
+
+var forChat = &chat.Mode
 
 // The modes in which the plain command encrypts.
 var (
@@ -88,9 +116,12 @@ func (h Header) mode() *mode.Mode {
 // or a name such as "dct" that stands alone in the scheme.
 func (h Header) Mode() string { return h.mode().Name }
 
-// SurvivesResizing reports whether the image is a mosaic or its like: it has another size
-// than the picture that the header describes, and comes back at whatever scale it arrives.
+// SurvivesResizing reports whether the image is a panel or a mosaic: it has another size
+// than the picture, and can be restored after it has been scaled.
 func (h Header) SurvivesResizing() bool { return h.mode().Resizes }
+
+// IsPanel reports whether the image was made with Options.Chat.
+func (h Header) IsPanel() bool { return h.mode() == forChat }
 
 // SealsRegions reports whether the image's regions are really encrypted.
 func (h Header) SealsRegions() bool { return h.mode() == &region.Mode }

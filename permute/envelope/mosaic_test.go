@@ -107,11 +107,13 @@ func TestMosaicTakesTheFormatOfItsSource(t *testing.T) {
 	for extension, file := range map[string][]byte{"jpg": asJPEG(t, sample(t)), "png": fixture.Read(t, samplePath)} {
 		var out bytes.Buffer
 		o := mosaicOptions(t)
-		o.Note = func(note string) { t.Errorf("%s: %s", extension, note) }
 		result, err := Encrypt(t.Context(), &out, bytes.NewReader(file), key, &o)
 		isJPEG := bytes.HasPrefix(out.Bytes(), []byte(jpegSignature))
 		if err != nil || result.Extension != extension || isJPEG != (extension == "jpg") || result.Version != 3 {
 			t.Errorf("%s: got %+v, %v", extension, result, err)
+		}
+		if len(result.Notes) != 1 || result.Notes[0].Kind != NoteCellsShow {
+			t.Errorf("%s: the notes are %v", extension, result.Notes)
 		}
 		wantPicture(t, extension, out.Bytes(), fixture.Decode(t, file), 26)
 	}
@@ -351,5 +353,46 @@ func TestAMosaicStaysSmall(t *testing.T) {
 	fixture.Check(t, err)
 	if got := fixture.Decode(t, file.Bytes()); got.Width > 4096 || got.Width < 4000 || len(result.Notes) != 1 {
 		t.Errorf("the mosaic is %v, with the notes %v", got.Size(), result.Notes)
+	}
+}
+
+func TestACollageIsNotTakenForAMosaicThatWasDrawnOn(t *testing.T) {
+	t.Parallel()
+	const cell = 20
+	collage := imaging.New(32*cell, 24*cell, color.Black)
+	for i := range 8 * 6 {
+		tile := imaging.AdjustBrightness(imaging.Resize(sample(t).Std(0), 4*cell, 4*cell, imaging.Box), float64(i*37%90-45))
+		collage = imaging.Paste(collage, tile, image.Pt(i%8, i/8).Mul(4*cell))
+	}
+	file := encrypted(t, fixture.PNG(t, imgio.FromStd(collage).Narrow()), mosaicOptions(t))
+	_, notes, err := decrypt(t, send(t, file, 90, imaging.Clone), key, Options{})
+	if err != nil || strings.Contains(notes, "drawn on") {
+		t.Errorf("%v %s", err, notes)
+	}
+}
+
+func TestAScaledMosaicDropsWhatIsTrueOnlyOfItsOwnPixels(t *testing.T) {
+	t.Parallel()
+	pixelScale := append([]byte{'I', 0x83, 0x0e, 0, 12}, make([]byte, 24)...) // GeoTIFF's tag 33550
+	for format, chunk := range map[imgio.Format]imgio.Chunk{
+		imgio.TIFF: {Type: "XTIF", Data: pixelScale},
+		imgio.PNG:  {Type: "XPNG", Data: []byte("\x01prVTplaces")},
+	} {
+		var source bytes.Buffer
+		original := photo(t, 400, 300).WithMeta(imgio.Metadata{chunk, imgio.TextChunk("Comment", "true at any size")})
+		fixture.Check(t, imgio.Encode(&source, original, &imgio.EncodeOptions{Format: format}))
+		file := encrypted(t, source.Bytes(), mosaicOptions(t))
+		mosaic := fixture.Decode(t, file)
+		shrunk := imgio.FromStd(fitIn(400)(mosaic.Std(0))).Narrow().WithMeta(mosaic.Meta)
+
+		if restored(t, file).Meta.Find(chunk.Type) == nil {
+			t.Errorf("%s: %s was lost at the same size", format, chunk.Type)
+		}
+		out, notes, err := decrypt(t, fixture.PNG(t, shrunk), key, Options{})
+		fixture.Check(t, err)
+		metadata := fixture.Decode(t, out).Meta
+		if metadata.Find(chunk.Type) != nil || metadata.Text("Comment") == "" || !strings.Contains(notes, "left out") {
+			t.Errorf("%s: scaled, it has %v, and the notes are %q", format, metadata, notes)
+		}
 	}
 }

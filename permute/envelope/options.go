@@ -22,6 +22,11 @@ type Options struct {
 	// at most. Decrypt needs them only for a list of stages that has lost its header.
 	Regions []image.Rectangle
 
+	// Chat really encrypts the file, as a panel of grey squares that survives a chat app. A
+	// picture that is too long for that is made to fit. With Regions, the panel holds only those,
+	// and lies beside the picture. It is the same as the scheme chat.
+	Chat bool
+
 	Format    imgio.Format // of the output, as [imgio.ParseFormat] reads it; default: the mode's
 	Quality   int          // of a JPEG; default 90
 	Strip     bool         // drop the metadata

@@ -135,15 +135,15 @@ func (s *source) check(m *mode.Mode, j mode.Job) error {
 	if err != nil {
 		return err
 	}
-	return checkInner(j, picture)
+	return checkInner(m, j, picture)
 }
 
 // checkInner refuses a source that is scrambled already, if it could no longer be restored after
 // this call and its undoing. The source has been decoded to pixels.
-func checkInner(j mode.Job, source *imgio.Image) error {
+func checkInner(m *mode.Mode, j mode.Job, source *imgio.Image) error {
 	// Searching for marks takes time, and most calls lose nothing.
 	hasHeader := header.Find(source.Meta) != ""
-	if !hasHeader && !j.Format.Lossy() {
+	if !hasHeader && !j.Format.Lossy() && !m.Shrinks {
 		return nil
 	}
 	inner, err := HeaderOf(source)
@@ -153,6 +153,8 @@ func checkInner(j mode.Job, source *imgio.Image) error {
 
 	var harm string
 	switch {
+	case m.Shrinks:
+		harm = "making it fit a chat"
 	case inner.mode().Native != "" && inner.mode().Native == j.Source:
 		harm = "decoding it to pixels"
 	case j.Format.Lossy() && (inner.Sealed || !inner.Scheme.SurvivesJPEG()):

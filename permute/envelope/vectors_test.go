@@ -13,11 +13,13 @@ import (
 	"testing"
 
 	"example.com/scramble/imgio"
+	"example.com/scramble/imgio/raster"
 	"example.com/scramble/internal/keycost"
 	"example.com/scramble/knight"
 	"example.com/scramble/permute"
 	"example.com/scramble/permute/internal/fixture"
 	"example.com/scramble/permute/internal/header"
+	"example.com/scramble/permute/internal/rects"
 )
 
 var complete = flag.Bool("complete", false, "fill in the hashes of new vectors; those present never change")
@@ -79,14 +81,29 @@ func (v vector) run(t *testing.T) (outcome, checksum string) {
 		return "wrong key", ""
 	case errors.Is(err, ErrEdited):
 		return "edited", ""
+	case errors.Is(err, ErrUnreadable):
+		return "unreadable", ""
 	case errors.Is(err, ErrVersion):
 		return "newer version", ""
 	}
 	fixture.Check(t, err)
-	if result.Identical {
+	if result.IsPanel() && result.Regions != "" {
+		return coveredPixels(t, out.Bytes(), result.Regions), ""
+	}
+	if result.Identical || result.IsPanel() {
 		return fmt.Sprintf("%x", sha256.Sum256(out.Bytes())), ""
 	}
 	return outcomeOf(t, out.Bytes(), result.Checksum)
+}
+
+// coveredPixels hashes what a panel's regions hold. The picture around them depends on how it is scaled.
+func coveredPixels(t *testing.T, file []byte, regions string) string {
+	m, _ := fixture.Decode(t, file).Convert(raster.RGB8)
+	covered := &imgio.Image{}
+	for _, part := range rects.List(regionsOf(t, regions)).Parts(m) {
+		covered.Frames = append(covered.Frames, part.Frames...)
+	}
+	return pixelHash(covered)
 }
 
 func outcomeOf(t *testing.T, file []byte, headersSum string) (outcome, checksum string) {
@@ -131,6 +148,7 @@ func TestVectors(t *testing.T) {
 		}
 
 		covered["region"] = covered["region"] || strings.HasPrefix(v.File, "written/sealed-regions") // they are random
+		covered["chat"] = covered["chat"] || strings.HasPrefix(v.File, "received/")
 		for item := range strings.SplitSeq(v.Scheme, ",") {
 			covered[item] = true
 		}

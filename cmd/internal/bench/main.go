@@ -26,6 +26,7 @@ type table struct {
 var tables = []table{
 	{name: "peers", print: printPeers},
 	{name: "jpeg", print: printJPEG},
+	{name: "chat", print: printChat},
 	{name: "mosaic", print: printMosaic},
 	{name: "page", print: printPage},
 	{name: "scale", print: printScale},

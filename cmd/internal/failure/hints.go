@@ -28,7 +28,9 @@ var usualHints = []struct {
 		hint: "nothing was written; pass the --scheme that it was made with, or with none --anyway; " +
 			"if an earlier release made it, pass --old-format",
 	},
-	{cause: envelope.ErrRuined, hint: "nothing was written; ask for the file again, zipped, or as --scheme mosaic"},
+	{cause: envelope.ErrRuined, hint: "nothing was written; ask for the file again, zipped, or made with --chat"},
+	{cause: envelope.ErrNoRoom, hint: "encrypt it with --seal, and send the result in a zip file"},
+	{cause: envelope.ErrUnreadable, hint: "nothing was written; ask for it again, sent as a file or in high quality"},
 	{cause: envelope.ErrConverted, hint: "nothing was written; get the JPEG itself"},
 	{
 		cause: envelope.ErrResized,
@@ -40,7 +42,7 @@ var usualHints = []struct {
 			"if it was made with --region alone, ask for the file as it was written, zipped",
 	},
 	{cause: envelope.ErrTooMuch, hint: "--seal keeps any file whole, and --strip keeps only the picture"},
-	{cause: envelope.ErrRuinsInner, hint: "leave out --scheme, --frame and the output's format, or use --seal"},
+	{cause: envelope.ErrRuinsInner, hint: "leave out --chat, --scheme, --frame and the output's format, or use --seal"},
 	{
 		cause: envelope.ErrWrongKey,
 		hint: "nothing was written; give the very seed or --tour file that it was made with " +

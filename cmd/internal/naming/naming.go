@@ -1,9 +1,12 @@
-// Package naming puts together the name of a restored file, for the command and the page alike.
+// Package naming puts together the name and the size of a restored file, for the command and the page alike.
 package naming
 
 import (
+	"fmt"
 	"slices"
 	"strings"
+
+	"example.com/scramble/permute/envelope"
 )
 
 // Join returns a stem such as "x.restored" with its extension. A sealed x.tar.gz keeps only "gz",
@@ -14,4 +17,13 @@ func Join(stem, extension string) string {
 		stem = archive + ".restored.tar"
 	}
 	return stem + "." + extension
+}
+
+// Arrival returns the size at which a panel's picture arrives, as in "1280×960 of 4032×3024".
+func Arrival(h envelope.Header) string {
+	size := fmt.Sprintf("%d×%d", h.Fitted.X, h.Fitted.Y)
+	if h.Fitted == h.Original {
+		return size
+	}
+	return fmt.Sprintf("%s of %d×%d", size, h.Original.X, h.Original.Y)
 }

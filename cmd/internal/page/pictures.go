@@ -71,7 +71,7 @@ func encrypt(ctx context.Context, f Form) (Reply, error) {
 	if result.Because != "" {
 		reply.Notes = append(reply.Notes, "it was encrypted and not scrambled, because "+result.Because)
 	}
-	if (result.SealsRegions() || result.Sealed) && seed.Weak(u.seed) {
+	if (result.SealsRegions() || result.Sealed || result.IsPanel()) && seed.Weak(u.seed) {
 		reply.Notes = append(reply.Notes, seed.WeakWarning)
 	}
 	return reply, nil

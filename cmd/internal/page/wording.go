@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
 	"strings"
 
+	"example.com/scramble/cmd/internal/naming"
 	"example.com/scramble/imgio"
 	"example.com/scramble/internal/english"
 	"example.com/scramble/permute/envelope"
@@ -36,6 +38,8 @@ var nextSteps = []struct {
 		step:   askAgain + ", or for tiles give its size " + lostHeaderFields,
 	},
 	{cause: envelope.ErrNoPicture, remedy: remedyAnyway, step: askAgain},
+	{cause: envelope.ErrUnreadable, step: "ask for it again, sent as a file or in high quality"},
+	{cause: envelope.ErrNoRoom, remedy: remedySeal, step: "choose “Really secret”, and send that in a zip file"},
 	{cause: envelope.ErrTooMuch, remedy: remedySeal, step: "“Really secret” keeps any file whole"},
 	{cause: envelope.ErrRuinsInner, remedy: remedyExact, step: "choose “Exact”"},
 	{cause: imgio.ErrFrame, remedy: remedyFrame, step: "pick a page"},
@@ -95,7 +99,8 @@ var modeNames = map[string]string{
 	"seal":   "Really secret",
 	"dct":    "Exact",
 	"region": "Exact",
-	"mosaic": "Send by chat",
+	"chat":   "Send by chat",
+	"mosaic": "a mosaic",
 }
 
 // describeMode names the mode that a header stands for, as the page calls it.
@@ -108,12 +113,15 @@ func describeMode(h envelope.Header) string {
 	default:
 		mode = "the stages " + h.Scheme.String()
 	}
+	if h.Fitted != (image.Point{}) {
+		mode += ", at " + naming.Arrival(h)
+	}
 	if h.Tours {
 		mode += ", with a tour as the key"
 	}
 	if regions := strings.Count(h.Regions, ";") + 1; h.Whole && regions == 1 {
 		mode += ", encrypted as a whole"
-	} else if h.SealsRegions() {
+	} else if h.SealsRegions() || h.IsPanel() && h.Regions != "" {
 		mode += ", with " + english.Count(regions, "encrypted region")
 	} else if h.Regions != "" {
 		mode += ", in " + english.Count(regions, "region")

@@ -29,7 +29,7 @@ import (
 const (
 	self     = "example.com/scramble/cmd/internal/standalone"
 	worker   = self + "/worker"
-	maxBytes = 6_000_000
+	maxBytes = 7_000_000
 )
 
 var forBrowsers = []string{"GOOS=js", "GOARCH=wasm"}

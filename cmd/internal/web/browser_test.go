@@ -55,6 +55,7 @@ func TestPage(t *testing.T) {
 			resultsGoWithTheirSettings(p)
 			drawnRegions(p)
 			throughAChatApp(p)
+			regionsThroughAChatApp(p)
 			lostHeaders(p)
 			encryptedUnasked(p)
 			refusals(p)

@@ -125,7 +125,7 @@ func otherModesBothWays(p tab) {
 	photo := p.asJPEG(p.sample(256))
 	for _, mode := range []struct{ name, flag, scrambled, restored string }{
 		{name: "exact", flag: "--scheme=dct", scrambled: "jpg", restored: "jpg"},
-		{name: "mosaic", flag: "--scheme=mosaic", scrambled: "jpg", restored: "png"},
+		{name: "chat", flag: "--chat", scrambled: "png", restored: "jpg"},
 		{name: "seal", flag: "--seal", scrambled: "png", restored: "jpg"},
 	} {
 		ours := p.hide("in.jpg", photo, mode.name, "in.scrambled."+mode.scrambled)
@@ -133,11 +133,7 @@ func otherModesBothWays(p tab) {
 		p.restore("theirs", theirs, "42")
 		fromTheirs, fromOurs := p.restored("theirs.restored."+mode.restored), p.byCommand("decrypt", ours)
 
-		isSame := bytes.Equal(fromOurs, photo) && bytes.Equal(fromTheirs, photo)
-		if mode.name == "mosaic" { // Its loss is the same on both ways.
-			isSame = bytes.Equal(p.decode(fromOurs).Pix(), p.decode(fromTheirs).Pix())
-		}
-		if !isSame {
+		if !bytes.Equal(fromOurs, photo) || !bytes.Equal(fromTheirs, photo) {
 			p.Fatalf("%s does not pass between the page and the command", mode.name)
 		}
 	}
@@ -224,19 +220,65 @@ func drawnRegions(p tab) {
 	p.click("#only-parts")
 }
 
-// throughAChatApp restores a mosaic that was shrunk, stripped and saved again on its way.
+// throughACanvas shrinks the hidden picture and saves it as a JPEG, as a chat app in a browser does.
+func (p tab) throughACanvas(scale float64, smoothing string) []byte {
+	p.until(element("#hidden img") + ".naturalWidth > 0")
+	p.evaluate(fmt.Sprintf(`{
+		const picture = %s, scale = %v, smoothing = %q;
+		const size = {width: Math.round(scale * picture.naturalWidth), height: Math.round(scale * picture.naturalHeight)};
+		const canvas = Object.assign(document.createElement("canvas"), size), pen = canvas.getContext("2d");
+		Object.assign(pen, {imageSmoothingEnabled: smoothing !== "none", imageSmoothingQuality: smoothing});
+		pen.drawImage(picture, 0, 0, size.width, size.height);
+		%s.textContent = canvas.toDataURL("image/jpeg", 0.7).split(",")[1];
+		true;
+	}`, element("#hidden img"), scale, smoothing, element("#hidden .mode")))
+	sent, err := base64.StdEncoding.DecodeString(p.text("#hidden .mode"))
+	check(p.T, err)
+	return sent
+}
+
 func throughAChatApp(p tab) {
-	const sentWidth = 800
-	mosaic := p.hide("holiday.jpg", p.asJPEG(p.sample(1024)), "mosaic", "holiday.scrambled.jpg")
-	sent := p.asJPEG(imaging.Resize(p.decode(mosaic).Std(0), sentWidth, 0, imaging.Linear))
+	letter := []byte("%PDF-1.4\nmeet at noon\n")
+	p.hide("letter.pdf", letter, "chat", "letter.scrambled.png")
+	p.untilSays("#hidden .notes", "seed is weak")
+	p.look("chat")
+	var sent []byte
+	for _, smoothing := range []string{"none", "low", "high"} {
+		sent = p.throughACanvas(0.8, smoothing)
+		if !bytes.Equal(p.byCommand("decrypt", sent), letter) {
+			p.Errorf("with the smoothing %s, the letter does not come back", smoothing)
+		}
+	}
+	tooSmall := p.throughACanvas(0.6, "high")
 
 	p.restore("received.jpg", sent, "41")
 	p.refused("Wrong seed")
 	p.look("wrong-seed")
 	p.restore("received.jpg", sent, "42")
+	if !bytes.Equal(p.restored("received.restored.pdf"), letter) {
+		p.Error("the letter does not come back")
+	}
+	p.restore("small.jpg", tooSmall, "42")
+	p.refused("it arrived at 768 pixels, and needs 960")
+}
+
+func regionsThroughAChatApp(p tab) {
+	p.afresh("#scramble")
+	p.pick("mode", "chat")
+	p.upload("class.jpg", p.asJPEG(p.sample(1400)))
+	p.untilSays(inTask+".about", "1400×1400")
+	p.click("#only-parts")
+	p.click("#add-region")
+	p.fill(seedField, "42")
+	p.click("#encrypt")
+	p.untilSays("#hidden .mode", "of 1400×1400, with 1 encrypted region")
+	p.look("chat-regions")
+
+	p.restore("received.jpg", p.throughACanvas(0.8, "high"), "42")
 	restored := p.decode(p.restored("received.restored.png"))
+	p.untilSays("#restored .notes", "as it arrived")
 	p.look("restored")
-	if restored.Width != restored.Height || distance(restored.Std(0), p.sample(restored.Width)) > 8 {
+	if restored.Width != restored.Height || distance(restored.Std(0), p.sample(restored.Width)) > 2 {
 		p.Fatalf("the picture came back as %d×%d, or unlike itself", restored.Width, restored.Height)
 	}
 }
@@ -321,7 +363,7 @@ func refusals(p tab) {
 	p.click(inTask + ".remedy")
 	p.until(element("[value=seal]") + ".checked")
 
-	p.pick("mode", "mosaic")
+	p.pick("task", "study")
 	p.uploadWhileTyping("pages.tif", twoPageTIFF(), func() { p.refused("pick a page") })
 	p.press(seedField, kb.Enter)
 	p.refused("pick a page")
@@ -329,6 +371,7 @@ func refusals(p tab) {
 	p.press(inTask+".frame input", "2")
 	p.untilSays(inTask+".about", "2×1")
 
+	p.pick("task", "hide")
 	p.evaluate(`{
 		const files = new DataTransfer();
 		files.items.add(new File([new Uint8Array(65 << 20)], "large.bin"));

@@ -118,7 +118,7 @@ func TestEveryModeInWebKit(t *testing.T) {
 			file       []byte
 		}{
 			{"exact", "a.png", png}, {"exact", "a.jpg", jpeg}, {"regions", "a.png", png}, {"regions", "a.jpg", jpeg},
-			{"mosaic", "a.png", png}, {"seal", "a.jpg", jpeg},
+			{"chat", "a.png", png}, {"seal", "a.jpg", jpeg},
 		} {
 			for _, url := range []string{"about:blank", home} {
 				check(t, s.post("/url", map[string]string{"url": url}, new(any)))

@@ -18,9 +18,9 @@ type Encoder struct {
 	Keeps  []Kind // what its files have a place for
 
 	// These are described in imgio's EncodeOptions.
-	Quality, Jobs int
-	Lossy, Patchy bool
-	Note          func(raster.Note)
+	Quality, Jobs           int
+	Lossy, Patchy, Smallest bool
+	Note                    func(raster.Note)
 
 	// These are the outcome of the decisions.
 	Inexact  error           // the first change to the pixels that Lossy allowed

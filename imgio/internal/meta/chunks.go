@@ -56,6 +56,9 @@ var KnownPortable = []string{
 	"mDCV", "pCAL", "sBIT", "sCAL", "sPLT", "sRGB", "sTER", "tIME",
 }
 
+// GridChunks say how large a pixel is, or where a stereo pair is cut.
+var GridChunks = []string{"sCAL", "sTER"}
+
 // Portable reports whether a chunk stays true when the pixels are written anew.
 func Portable(chunkType string) bool {
 	if len(chunkType) != ChunkTypeSize {

@@ -16,7 +16,7 @@ import (
 type compressor struct {
 	layout   raster.Layout
 	width    int
-	isPatchy bool
+	fixed    *strategy
 	packed   []byte
 	filtered []byte
 	writers  map[int]*flate.Writer // by level

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/klauspost/compress/flate"
+
+	"example.com/scramble/imgio/internal/codec"
 )
 
 // A strategy is how one band is compressed. Trying every filter on every row, as
@@ -27,6 +29,9 @@ const matchLevel = 5
 // patchLevel is slower, and stores long runs of zeros in far less.
 const patchLevel = 7
 
+// smallestLevel is the last that gains much for its time.
+const smallestLevel = 8
+
 // Each strategy costs time, here and in the reader, and must earn it. So its
 // estimated size is multiplied by a handicap, and the least product wins.
 const (
@@ -37,9 +42,20 @@ const (
 	paethHandicap      = 1.06
 )
 
+// fixedStrategy returns the one that the options call for, or nil.
+func fixedStrategy(e *codec.Encoder) *strategy {
+	switch {
+	case e.Patchy: // Paeth's filter leaves only the first pixel of each patch.
+		return &strategy{filter: filterPaeth, level: patchLevel}
+	case e.Smallest: // Only a drawing is ever small, and a filter would spoil its repeats.
+		return &strategy{filter: filterNone, level: smallestLevel}
+	}
+	return nil
+}
+
 func (c *compressor) choose(b band) strategy {
-	if c.isPatchy { // Paeth's filter leaves only the first pixel of each patch.
-		return strategy{filter: filterPaeth, level: patchLevel}
+	if c.fixed != nil {
+		return *c.fixed
 	}
 	if b.height() < 2 { // one row has nothing to compare
 		return strategy{filter: filterSub, level: matchLevel}

@@ -16,7 +16,7 @@ type writer struct {
 	*codec.Output
 	image    *raster.Image
 	jobs     int
-	isPatchy bool
+	fixed    *strategy // for every band; nil lets each choose its own
 	bandRows int
 	sequence uint32 // the next number for a chunk of an animation
 }
@@ -30,7 +30,7 @@ func Encode(e *codec.Encoder, m *raster.Image) (codec.WriteFunc, error) {
 	metadata := suitMetadata(e, m.Meta, l)
 	return func(out *codec.Output) error {
 		converted, _ := m.WithMeta(metadata).Convert(l)
-		p := &writer{Output: out, image: converted, jobs: e.Jobs, isPatchy: e.Patchy, bandRows: bandRows(converted)}
+		p := &writer{Output: out, image: converted, jobs: e.Jobs, fixed: fixedStrategy(e), bandRows: bandRows(converted)}
 		if e.Patchy {
 			p.bandRows = min(patchyBandRows, m.Height)
 		}
@@ -148,7 +148,7 @@ func (p *writer) writePixels(chunkType string, pix []byte) {
 	sum := adlerStart
 	_ = parallel.Workers(p.jobs, bands, func() parallel.Worker { // p.Err keeps the error
 		var out bytes.Buffer
-		c := &compressor{layout: m.Layout, width: m.Width, isPatchy: p.isPatchy, writers: map[int]*flate.Writer{}}
+		c := &compressor{layout: m.Layout, width: m.Width, fixed: p.fixed, writers: map[int]*flate.Writer{}}
 		return func(band int) error {
 			out.Reset()
 			out.Write(p.beginPixelChunk(chunkType, band))

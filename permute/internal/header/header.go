@@ -57,6 +57,8 @@ type Header struct {
 	Regions       string
 	Salt          string
 	Whole         bool
+
+	Original, Fitted image.Point
 }
 
 // Size returns the width and the height.

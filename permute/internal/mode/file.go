@@ -18,6 +18,7 @@ type File struct {
 	Extension string       // of its name, if that is known
 
 	src      io.Reader
+	size     int64        // 0 if src cannot tell
 	rewind   func() error // nil if src cannot seek
 	data     []byte       // all of the file, once it has been read into memory
 	decoding imgio.DecodeOptions
@@ -40,7 +41,7 @@ func NewFile(src io.Reader, decoding *imgio.DecodeOptions) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &File{Format: imgio.FormatOf(head), Head: head, src: src, decoding: *decoding}
+	f := &File{Format: imgio.FormatOf(head), Head: head, src: src, size: size, decoding: *decoding}
 	if size == 0 {
 		f.src = io.MultiReader(bytes.NewReader(head), src)
 		return f, nil
@@ -78,6 +79,15 @@ func (f *File) Bytes() ([]byte, error) {
 	}
 	f.data, err = memory.ReadAll(src)
 	return f.data, err
+}
+
+// Size returns the file's length. It has to read all of a pipe for that.
+func (f *File) Size() (int64, error) {
+	if f.size > 0 {
+		return f.size, nil
+	}
+	data, err := f.Bytes()
+	return int64(len(data)), err
 }
 
 // OnSized has a function called before the slow part of decoding. See [imgio.DecodeOptions].

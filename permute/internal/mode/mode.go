@@ -31,8 +31,11 @@ type Mode struct {
 	TakesAnyFile bool
 
 	// Resizes says that the scrambled image has another size than the picture, and
-	// comes back at whatever scale it arrives.
+	// can be restored after it has been scaled.
 	Resizes bool
+
+	// Shrinks says that the mode may scale a picture down, which would ruin one that is scrambled already.
+	Shrinks bool
 
 	// Refuses has, for each option that the mode cannot take, the reason, in words
 	// that follow "which".

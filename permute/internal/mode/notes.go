@@ -13,6 +13,7 @@ import (
 // The kinds of note that modes give besides those of imgio. Package envelope describes them.
 const (
 	NoteLittleHidden  imgio.NoteKind = "little hidden"
+	NoteCellsShow     imgio.NoteKind = "cells show"
 	NoteReadable      imgio.NoteKind = "readable"
 	NoteLarger        imgio.NoteKind = "larger"
 	NoteDecoded       imgio.NoteKind = "decoded"

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"example.com/scramble/imgio"
+	"example.com/scramble/internal/panel"
 	"example.com/scramble/permute/internal/header"
 )
 
@@ -113,9 +114,9 @@ func locate(v view, label Label, l Layout, strips []strip) Location {
 	// even line that was fitted to them. The same fit to the drawn edges shows by how much.
 	var drawn []edge
 	for n := 1; n < l.squares; n++ {
-		drawn = append(drawn, edge{at: float64(l.squareEdge(n))})
+		drawn = append(drawn, float64(l.squareEdge(n)))
 	}
-	drawnFirst, drawnGap := fitLine(drawn)
+	drawnFirst, drawnGap := panel.FitLine(drawn)
 
 	var x axis
 	for _, s := range strips {

@@ -6,7 +6,6 @@ import (
 	"image"
 	"image/color"
 	"io"
-	"slices"
 
 	"github.com/disintegration/imaging"
 
@@ -54,11 +53,17 @@ func scramble(ctx context.Context, j mode.Job, key *mode.Key, dst io.Writer, f *
 	}
 	m, spaceNumber := settleColours(j, m)
 	label := Label{Version: version, Size: m.Size(), Cells: scheme.Cells(), Space: spaceNumber}
+	isForChat := j.Format.Lossy() && len(m.Frames) == 1
+	if isForChat {
+		label.Size = sizeForChat(label)
+	}
+	if label.Size != m.Size() {
+		m = m.WithMeta(m.Meta.Resampled())
+	}
 	hidden := j.Hide(m, j.KeepAll)
 	m = m.Expand()
-	if j.Format.Lossy() && len(m.Frames) == 1 {
-		m = fitForChat(j, m, label)
-		label.Size = m.Size()
+	if isForChat {
+		m = fitForChat(j, m, label.Size)
 	}
 	// What is written must be read back under the same limit.
 	if err := j.CheckSize("mosaic", label.Layout().Size(), len(m.Frames)); err != nil {
@@ -73,6 +78,7 @@ func scramble(ctx context.Context, j mode.Job, key *mode.Key, dst io.Writer, f *
 	if err != nil {
 		return header.Header{}, err
 	}
+	j.Note(mode.NoteCellsShow, "each cell of a mosaic can be seen, so faces and text may be legible")
 	const fewCells = 16
 	if l := label.Layout(); l.columns*l.rows <= fewCells {
 		j.Note(mode.NoteLittleHidden, "the mosaic has only %d cells, so moving them hides little", l.columns*l.rows)
@@ -89,46 +95,34 @@ func scramble(ctx context.Context, j mode.Job, key *mode.Key, dst io.Writer, f *
 	return h, writeMosaic(j, dst, m, line)
 }
 
-// settleColours sees to it that a stripped mosaic comes back in the colours that were seen. It
-// returns the picture, converted if the mosaic is lossy, and the label's number for its space.
-func settleColours(j mode.Job, m *imgio.Image) (_ *imgio.Image, spaceNumber int) {
-	own, isRead := spaceOf(m.Meta)
-	switch {
-	case j.Strip, isRead && own.isLike(sRGB):
-		return m, 0
-	case isRead && j.Format.Lossy(): // Converting afterwards would magnify what JPEG loses.
-		m = own.inSRGB(m.Expand(), j.Jobs)
-		m.Meta = mode.WithoutColours(m.Meta)
-		return m, 0
-	case isRead && slices.ContainsFunc(spaces, own.isLike):
-		return m, slices.IndexFunc(spaces, own.isLike) + 1
-	}
-	j.Note(imgio.NoteLeftOut, "the colour profile is an unusual one, so colours will shift if the mosaic is stripped")
-	return m, 0
-}
+// mostSide is that of a mosaic that will be a JPEG, so that no app refuses it for its size.
+const mostSide = 4096
 
-// fitForChat prepares a picture whose mosaic will be a JPEG. It puts white behind
-// it, and scales it so that no app refuses the mosaic for its size.
-func fitForChat(j mode.Job, m *imgio.Image, label Label) *imgio.Image {
-	const mostSide = 4096
+// sizeForChat returns the size of the picture in such a mosaic.
+func sizeForChat(label Label) image.Point {
 	for side := label.Layout().frame.X; side > mostSide; side = label.Layout().frame.X {
 		// Rounding down makes the loop end.
 		scaled := func(n int) int { return max(int(int64(n)*mostSide/int64(side)), 1) }
 		label.Size = image.Pt(scaled(label.Size.X), scaled(label.Size.Y))
 	}
-	if label.Size == m.Size() && !m.Color.HasAlpha() {
+	return label.Size
+}
+
+// fitForChat scales a picture to that size, and puts white behind it.
+func fitForChat(j mode.Job, m *imgio.Image, size image.Point) *imgio.Image {
+	if size == m.Size() && !m.Color.HasAlpha() {
 		return m
 	}
 
 	picture := m.Std(0)
-	if label.Size != m.Size() {
+	if size != m.Size() {
 		j.Note(imgio.NoteInexact, "the picture was scaled to %d×%d, so that its mosaic is at most %d pixels a side",
-			label.Size.X, label.Size.Y, mostSide)
-		picture = imaging.Resize(picture, label.Size.X, label.Size.Y, imaging.Lanczos)
+			size.X, size.Y, mostSide)
+		picture = imaging.Resize(picture, size.X, size.Y, imaging.Lanczos)
 	}
 	if m.Color.HasAlpha() {
 		j.Note(imgio.NoteInexact, "JPEG has no transparency, so the picture was put on white")
-		picture = imaging.Overlay(imaging.New(label.Size.X, label.Size.Y, color.White), picture, image.Point{}, 1)
+		picture = imaging.Overlay(imaging.New(size.X, size.Y, color.White), picture, image.Point{}, 1)
 	}
 	return imgio.FromStd(picture).Narrow()
 }

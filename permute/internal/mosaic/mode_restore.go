@@ -131,11 +131,14 @@ func (l labelled) Restore(ctx context.Context, key *mode.Key) (mode.Restored, er
 		noteInexact(l.Job, at, joins, lossy, l.Says.Checksum != "")
 	}
 	if space := at.Label.Space; space > 0 && l.Signed == nil {
-		m = spaces[space-1].inSRGB(m, l.Jobs)
+		m = spaces[space-1].InSRGB(m, l.Jobs)
 	}
 
 	// With no header there are no records, and the chat app's own metadata is dropped.
 	restored := mode.Restored{Header: l.Says, Image: l.hidden.Restore(m), Format: l.hidden.Format()}
+	if m.Size() != at.Label.Size {
+		restored.Image.Meta = restored.Image.Meta.Resampled()
+	}
 	restored.Verified = verified
 	restored.LooksScrambled = lacksABand || at.Cropped && !joins
 	return restored, nil
@@ -147,7 +150,7 @@ func noteInexact(j mode.Job, l Location, joins, lossy, hasChecksum bool) {
 	case l.Cropped:
 		j.Note(imgio.NoteInexact, "the mosaic was cropped into its cells, so parts of the picture are missing")
 	case !joins:
-		j.Note(imgio.NoteInexact, "many cells do not join, so the mosaic may have been drawn on or retouched")
+		j.Note(imgio.NoteInexact, "many cells do not join their neighbours, as happens if a mosaic is drawn on")
 	case !l.Unscaled():
 		j.Note(imgio.NoteInexact, "the mosaic arrived at %.0f%% of its size, so the picture is %d×%d and not exact",
 			math.Round(100*l.Scale()), size.X, size.Y)

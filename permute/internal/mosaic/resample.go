@@ -1,12 +1,12 @@
 package mosaic
 
-import "math"
+import (
+	"math"
 
-// lobes is the reach of Lanczos's filter, in pixels to either side.
-const (
-	lobes = 3
-	taps  = 2 * lobes
+	"example.com/scramble/internal/resample"
 )
+
+const taps = 2 * resample.Lobes
 
 // A tap says how one line of the restored picture is mixed from lines of the image.
 type tap struct {
@@ -54,8 +54,8 @@ func (l Layout) appendTaps(list []tap, c course) []tap {
 		t := tap{line: line}
 		var total float32
 		for k := range taps {
-			from := int(math.Floor(centre)) - lobes + 1 + k
-			t.weights[k] = float32(lanczos(float64(from) - centre))
+			from := int(math.Floor(centre)) - resample.Lobes + 1 + k
+			t.weights[k] = float32(resample.Lanczos.Weight(float64(from) - centre))
 			total += t.weights[k]
 			t.from[k] = min(max(lowest+reflect(from-lowest, count), 0), c.imageLength-1)
 		}
@@ -65,14 +65,6 @@ func (l Layout) appendTaps(list []tap, c course) []tap {
 		list = append(list, t)
 	}
 	return list
-}
-
-func lanczos(x float64) float64 {
-	if math.Abs(x) < 1e-9 {
-		return 1
-	}
-	angle := math.Pi * x
-	return lobes * math.Sin(angle) * math.Sin(angle/lobes) / (angle * angle)
 }
 
 // resamplePiece fills a cell's part of the picture. Both images have 8-bit samples.

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"example.com/scramble/internal/panel"
 )
 
 // Positions here are in pixels of the image as it arrived, with fractions. Pixel x
@@ -19,7 +21,7 @@ type strip struct {
 }
 
 // An edge is where a row changes between dark and light.
-type edge struct{ at float64 }
+type edge = float64
 
 const (
 	midGrey = 127.5
@@ -43,7 +45,7 @@ func (v view) edgesOf(edges []edge, y int) []edge {
 		}
 		if light && now < 128-hysteresis || !light && now >= 128+hysteresis {
 			light = !light
-			edges = append(edges, edge{at: crossing})
+			edges = append(edges, crossing)
 		}
 		before = now
 	}
@@ -56,8 +58,8 @@ func evenRuns(edges []edge) (runs [][]edge) {
 	for start := 0; start+leastEdges <= len(edges); {
 		end := start + 2
 		for ; end < len(edges); end++ {
-			usual := (edges[end-1].at - edges[start].at) / float64(end-1-start)
-			gap := edges[end].at - edges[end-1].at
+			usual := (edges[end-1] - edges[start]) / float64(end-1-start)
+			gap := edges[end] - edges[end-1]
 			if usual < leastGap || math.Abs(gap-usual) > max(0.4*usual, min(1.1, 0.5*usual)) {
 				break
 			}
@@ -68,20 +70,6 @@ func evenRuns(edges []edge) (runs [][]edge) {
 		start = end - 1
 	}
 	return runs
-}
-
-// fitLine returns where edge 0 lies and how far apart the edges are, by least squares.
-func fitLine(edges []edge) (first, gap float64) {
-	centre := float64(len(edges)-1) / 2
-	var mean, moment, spread float64
-	for i, e := range edges {
-		fromCentre := float64(i) - centre
-		mean += e.at / float64(len(edges))
-		moment += fromCentre * e.at
-		spread += fromCentre * fromCentre
-	}
-	gap = moment / spread
-	return mean - centre*gap, gap
 }
 
 // A survey is what the rows of an image show.
@@ -106,14 +94,14 @@ func (v view) survey() (s survey) {
 }
 
 func (s *survey) examine(v view, run []edge, y int) {
-	first, gap := fitLine(run)
+	first, gap := panel.FitLine(run)
 	// A strip of n squares has n-1 edges inside it. A border, or something beside
 	// the mosaic, may add a few in step with them, so every choice is tried.
 	const mostExtra = 4
 	for squares := fewestColumns; squares <= mostColumns; squares *= 2 {
 		extra := len(run) - (squares - 1)
 		for skipped := 0; skipped <= extra && extra <= mostExtra; skipped++ {
-			first, gap := fitLine(run[skipped:][:squares-1])
+			first, gap := panel.FitLine(run[skipped:][:squares-1])
 			for _, found := range v.chequersAt(strip{squares: squares, left: first - gap, square: gap}, y) {
 				if !slices.ContainsFunc(s.strips, found.coincides) {
 					s.strips = append(s.strips, found)

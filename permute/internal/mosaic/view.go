@@ -16,7 +16,8 @@ type view struct {
 	sampleSize int
 	colourSize int // the bytes of a pixel that are not alpha
 
-	levels *[256]byte // the brightness of each value of a sample
+	brightnessAt int        // the byte of a pixel that tells its brightness
+	levels       *[256]byte // the brightness of each value of that byte
 }
 
 func viewOf(m *imgio.Image, frame int, transposed bool) view {
@@ -29,8 +30,8 @@ func viewOf(m *imgio.Image, frame int, transposed bool) view {
 		pixelSize:  m.PixelSize(),
 		sampleSize: m.Depth / 8,
 		colourSize: m.PixelSize(),
-		levels:     levelsOf(m.Layout),
 	}
+	v.brightnessAt, v.levels = m.Brightness()
 	if m.Color.HasAlpha() {
 		v.colourSize -= v.sampleSize
 	}
@@ -38,23 +39,6 @@ func viewOf(m *imgio.Image, frame int, transposed bool) view {
 		return v.transposed()
 	}
 	return v
-}
-
-// levelsOf lets a palette or small samples be searched for a label as they are.
-// Expanding them first would copy a large image three times over.
-func levelsOf(l imgio.Layout) *[256]byte {
-	levels := new([256]byte)
-	if l.Color == imgio.Paletted {
-		for index, c := range l.Palette {
-			levels[index] = c.G
-		}
-		return levels
-	}
-	largest := 1<<min(l.Depth, 8) - 1
-	for sample := range largest + 1 {
-		levels[sample] = byte(sample * 255 / largest)
-	}
-	return levels
 }
 
 func (v view) transposed() view {
@@ -68,11 +52,7 @@ func (v view) offset(x, y int) int { return x*v.stepX + y*v.stepY }
 // brightness returns a pixel's green, or its grey, from 0 to 255. The label has
 // no colour, so one channel will do.
 func (v view) brightness(x, y int) int {
-	at := v.offset(x, y)
-	if v.colourSize > v.sampleSize {
-		at += v.sampleSize
-	}
-	return int(v.levels[v.pix[at]])
+	return int(v.levels[v.pix[v.offset(x, y)+v.brightnessAt]])
 }
 
 // mask returns what a pixel is XORed with in a pose.

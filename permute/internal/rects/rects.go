@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/scramble/imgio"
 	"example.com/scramble/permute"
 )
 
@@ -105,3 +106,17 @@ func Area(r image.Rectangle) int { return r.Dx() * r.Dy() }
 // Key returns the key of the region at a place in the list. With one key for
 // all, xor would undo itself where two regions are equal.
 func Key(key permute.Key, place int) permute.Key { return key.Child("region", place) }
+
+// GrownToBlocks returns the whole blocks that a region touches, if the picture was stored in a
+// lossy format. What a block holds rings through all of it, and a code can be read from that.
+func GrownToBlocks(r image.Rectangle, m *imgio.Image) image.Rectangle {
+	if m.Block.Empty() {
+		return r
+	}
+	// beyond returns how far a position lies after the grid's last line, from 0.
+	side := m.Block.Size()
+	beyond := func(p image.Point) image.Point { return p.Sub(m.Block.Min).Mod(image.Rectangle{Max: side}) }
+	last := r.Max.Sub(image.Pt(1, 1))
+	grown := image.Rectangle{Min: r.Min.Sub(beyond(r.Min)), Max: last.Sub(beyond(last)).Add(side)}
+	return grown.Intersect(m.Bounds())
+}

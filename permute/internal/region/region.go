@@ -11,7 +11,6 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
-	"image"
 	"io"
 	"slices"
 
@@ -62,7 +61,7 @@ func sealPixels(j mode.Job, key permute.Key, salt header.Salt, dst io.Writer, f 
 		return header.Header{}, err
 	}
 	for i, r := range regions {
-		regions[i] = grownToBlocks(r, m)
+		regions[i] = rects.GrownToBlocks(r, m)
 	}
 	hidden := j.Hide(m, j.KeepAll).WithLayout(m.Layout)
 	visible := j.Visible(m.Meta)
@@ -87,20 +86,6 @@ func sealPixels(j mode.Job, key permute.Key, salt header.Salt, dst io.Writer, f 
 	}
 	s.Meta = slices.Concat(visible, header.Carrier(j.Format, line))
 	return h, imgio.Encode(dst, s.Image, j.Encoding(false))
-}
-
-// grownToBlocks returns the whole blocks that a region touches, if the picture was stored in a
-// lossy format. What a block holds rings through all of it, and a code can be read from that.
-func grownToBlocks(r image.Rectangle, m *imgio.Image) image.Rectangle {
-	if m.Block.Empty() {
-		return r
-	}
-	// beyond returns how far a position lies after the grid's last line, from 0.
-	side := m.Block.Size()
-	beyond := func(p image.Point) image.Point { return p.Sub(m.Block.Min).Mod(image.Rectangle{Max: side}) }
-	last := r.Max.Sub(image.Pt(1, 1))
-	grown := image.Rectangle{Min: r.Min.Sub(beyond(r.Min)), Max: last.Sub(beyond(last)).Add(side)}
-	return grown.Intersect(m.Bounds())
 }
 
 func sealBlocks(j mode.Job, key permute.Key, salt header.Salt, dst io.Writer, file *mode.File) (header.Header, error) {

@@ -39,16 +39,15 @@ export class Hide extends Task {
   /** @param {string | undefined} remedy */
   takesUnread(remedy) {
     const isPicture = remedy === "exact" || remedy === "frame";
-    const sealsPictures = chosen("mode") === "exact" && !this.#hasRegions();
-    return chosen("mode") === "seal" || (isPicture && sealsPictures);
+    return !this.#hasRegions() && (isPicture || chosen("mode") !== "exact");
   }
 
   #hasRegions() {
-    return chosen("mode") === "exact" && this.#onlyParts.checked;
+    return chosen("mode") !== "seal" && this.#onlyParts.checked;
   }
 
   showSettings() {
-    part(document, "#parts").hidden = chosen("mode") !== "exact";
+    part(document, "#parts").hidden = chosen("mode") === "seal";
     part(document, "#regions").hidden = part(document, "#region-tools").hidden = !this.#hasRegions();
   }
 
@@ -64,7 +63,7 @@ export class Hide extends Task {
     const mode = chosen("mode");
     this.run("Scrambling", async (ask) => {
       const reply = await ask("encrypt", this.formWith({
-        scheme: mode === "mosaic" ? mode : "",
+        scheme: mode === "chat" ? mode : "",
         seal: mode === "seal" ? "yes" : "",
         regions: this.#hasRegions() ? this.#regions.text() : "",
       }));

@@ -1,6 +1,7 @@
-package mosaic
+package colour
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math"
 	"slices"
@@ -48,13 +49,13 @@ func fixedPoint(numbers []float64, data []byte) (ok bool) {
 var xyzToSRGB = [3][3]float64{{3.1339, -1.6169, -0.4906}, {-0.9788, 1.9161, 0.0335}, {0.0719, -0.2290, 1.4052}}
 
 // space reads a profile that has a primary and a curve for each channel (section 8.3.3).
-func (p profile) space() (s space, ok bool) {
+func (p profile) space() (s Space, ok bool) {
 	for channel, letter := range []string{"r", "g", "b"} {
 		var primary [3]float64
 		_, values := p.tag(letter + "XYZ")
 		s.curves[channel] = p.curve(letter + "TRC")
 		if s.curves[channel] == nil || !fixedPoint(primary[:], values) {
-			return space{}, false
+			return Space{}, false
 		}
 		for row, mix := range xyzToSRGB {
 			s.toSRGB[row][channel] = float32(mix[0]*primary[0] + mix[1]*primary[1] + mix[2]*primary[2])
@@ -115,4 +116,10 @@ func parametricCurve(function int, data []byte) curve {
 		}
 		return math.Pow(max(a*value+b, 0), g) + e
 	}
+}
+
+// IsForRGB reports whether an ICC profile is one of red, green and blue (section 7.2.6).
+func IsForRGB(icc []byte) bool {
+	const spaceAt = 16
+	return len(icc) > spaceAt && bytes.HasPrefix(icc[spaceAt:], []byte("RGB "))
 }
