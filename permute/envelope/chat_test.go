@@ -115,10 +115,10 @@ func TestALargePictureArrivesUprightWithOnlyItsProfile(t *testing.T) {
 func TestAScreenFullOfTextArrivesSharp(t *testing.T) {
 	t.Parallel()
 	original := page(image.Pt(1170, 2532), 70)
-	var bitmap bytes.Buffer
-	fixture.Check(t, imgio.Encode(&bitmap, original, &imgio.EncodeOptions{Format: imgio.BMP}))
-	if got := restored(t, encrypted(t, bitmap.Bytes(), Options{Chat: true})); !sameColours(got, original) {
-		t.Errorf("it arrived changed, at %v", got.Size())
+	original.Meta = imgio.Metadata{imgio.TextChunk("Comment", "at home"), {Type: "prVt", Data: noiseFile(ChatRoom())}}
+	got := restored(t, encrypted(t, fixture.PNG(t, original), Options{Chat: true}))
+	if !sameColours(got, original) || len(got.Meta) > 0 {
+		t.Errorf("it arrived changed, at %v, or with %d chunks", got.Size(), len(got.Meta))
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"image"
+	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -72,7 +73,8 @@ func TestAnyPictureAndItsPanelFitTheSquare(t *testing.T) {
 // FuzzContents is for a panel that was made with the seed, but not by us.
 func FuzzContents(f *testing.F) {
 	patches, _ := binary.Append(nil, binary.BigEndian, preamble{Kind: thePatches, Fitted: [2]uint16{40, 30}, Covers: 1})
-	f.Add(append(patches, 0, 1, 0, 2, 0, 30, 0, 20))
+	f.Add(append(slices.Clone(patches), 0, 1, 0, 2, 0, 30, 0, 20))
+	f.Add(append(slices.Clone(patches), 0, 99, 0, 99, 0, 99, 0, 99))
 	f.Add(make([]byte, 40))
 	f.Fuzz(func(t *testing.T, plain []byte) {
 		c, err := parse(plain)

@@ -8,6 +8,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"image"
+	"slices"
 
 	"example.com/scramble/imgio"
 	"example.com/scramble/internal/panel"
@@ -131,7 +132,8 @@ func parse(plain []byte) (contents, error) {
 	for _, s := range stored {
 		c.covers = append(c.covers, image.Rect(int(s[0]), int(s[1]), int(s[2]), int(s[3])))
 	}
-	fitsAbove := len(c.covers) > 0 && c.covers.Within(c.fitted) && max(c.fitted.X, c.fitted.Y) <= panel.MostSide
+	hasCovers := len(c.covers) > 0 && !slices.ContainsFunc(c.covers, image.Rectangle.Empty)
+	fitsAbove := hasCovers && c.covers.Within(c.fitted) && max(c.fitted.X, c.fitted.Y) <= panel.MostSide
 	if c.hasPatches() && !fitsAbove {
 		return contents{}, errContents
 	}
