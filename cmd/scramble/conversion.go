@@ -38,6 +38,8 @@ type conversion struct {
 	jobs      int
 	recursive bool
 	strip     bool
+
+	originalNames bool // only decrypt has that flag
 }
 
 // declareShared takes the help of --region, which each direction uses in its own way.
@@ -55,8 +57,8 @@ func (c *conversion) declareShared(set *flags.Set, regionUsage string) {
 	set.Flag("format", "write `EXT` files: "+formatsWritten()+" (default: as described above)").
 		Text(&c.format)
 	set.Flag("quality", "JPEG quality, `Q` from 1 to 100 (default: 90)").Int(&c.quality, 1, 100)
-	set.Flag("recursive", "take the folders inside a folder too").Short("r").Toggle(&c.recursive)
-	set.Flag("strip", "drop the colour profile, EXIF, XMP and text").Toggle(&c.strip)
+	declareRecursive(set, &c.recursive)
+	set.Flag("strip", "drop the colour profile, EXIF, XMP, text, and the file's name and time").Toggle(&c.strip)
 	c.image.declare(set)
 	declareJobs(set, &c.jobs)
 	c.declareForceAndQuiet(set)
@@ -129,7 +131,7 @@ type direction struct {
 	checkKey func(permute.Key)
 	convert  convertFunc
 
-	// advise, if set, sees each result after its line has been printed.
+	// advise sees each result that was encrypted unasked.
 	advise func(permute.Key, envelope.Result)
 }
 
@@ -162,7 +164,8 @@ func (c *conversion) run(ctx context.Context, operands []string, way direction, 
 	prepareHeap()
 	lister := batch.Lister{
 		Restoring: way.restoring(),
-		AnyKind:   way.takesAnyFile,
+		AnyKind:   way.takesAnyFile || opts.SealOthers,
+		All:       opts.SealOthers,
 		Recursive: c.recursive,
 		OutDir:    c.outDir,
 	}

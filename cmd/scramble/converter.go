@@ -5,9 +5,12 @@ import (
 	"fmt"
 	"image"
 	"io"
+	"os"
+	"path/filepath"
 
 	"example.com/scramble/cmd/internal/batch"
 	"example.com/scramble/cmd/internal/console"
+	"example.com/scramble/cmd/internal/failure"
 	"example.com/scramble/cmd/internal/files"
 	"example.com/scramble/cmd/internal/naming"
 	"example.com/scramble/internal/english"
@@ -25,24 +28,41 @@ type converter struct {
 // An outcome is what became of one file.
 type outcome struct {
 	envelope.Result
-	output string // its name
+	output   string // its name
+	warnings []string
 }
 
 func (c converter) runBatch(ctx context.Context, found *batch.Listing, opts envelope.Options) error {
+	if !c.restoring() && !c.guard.Force {
+		if err := c.checkSeed(ctx, found.Tasks, opts); err != nil {
+			return err
+		}
+	}
 	runner := batch.Runner{
-		Convert: func(task batch.Task, opts envelope.Options) (envelope.Result, error) {
-			done, err := c.convertFile(ctx, task, opts)
-			if done.Because != "" {
-				c.report(task, done)
-			}
-			return done.Result, err
+		Pool: batch.Pool{Options: opts, MeetsSeals: c.sealing() || c.restoring(), Reporter: c.reporter},
+		Convert: func(task batch.Task, opts envelope.Options) (batch.Outcome, error) {
+			return c.convertInBatch(ctx, task, opts)
 		},
-		Options:    opts,
-		MeetsSeals: c.sealing() || c.restoring(),
-		Verb:       c.verb,
-		Reporter:   c.reporter,
+		Verb: c.verb,
 	}
 	return runner.Run(found)
+}
+
+func (c converter) convertInBatch(ctx context.Context, task batch.Task, opts envelope.Options) (batch.Outcome, error) {
+	if !c.restoring() {
+		placed, isDone, err := c.place(ctx, task, opts)
+		if isDone || err != nil {
+			return batch.Outcome{WasDone: isDone}, err
+		}
+		task = placed
+	}
+	done, err := c.convertFile(ctx, task, opts)
+	outcome := batch.Outcome{IsDoubtful: done.LooksScrambled, Warnings: done.warnings, Because: done.Because}
+	if done.Because != "" {
+		outcome.Line = c.line(task, done)
+		c.advise(c.key, done.Result)
+	}
+	return outcome, err
 }
 
 func (c converter) runOne(ctx context.Context, task batch.Task, opts envelope.Options) error {
@@ -50,12 +70,18 @@ func (c converter) runOne(ctx context.Context, task batch.Task, opts envelope.Op
 	if err != nil {
 		return err
 	}
-	c.report(task, done)
+	for _, warning := range done.warnings {
+		console.Warn("%s: %s", files.InputName(task.Input), warning)
+	}
+	c.reporter.Say("%s", c.line(task, done))
+	if done.Because != "" {
+		c.advise(c.key, done.Result)
+	}
 	return nil
 }
 
-// report prints the one line for a file.
-func (c converter) report(task batch.Task, done outcome) {
+// line says what was done with a file.
+func (c converter) line(task batch.Task, done outcome) string {
 	verb := c.verb
 	switch {
 	case done.LooksScrambled:
@@ -69,10 +95,7 @@ func (c converter) report(task batch.Task, done outcome) {
 	if done.Because != "" {
 		about += ", because " + done.Because
 	}
-	c.reporter.Say("%s %s → %s (%s)", verb, files.InputName(task.Input), files.OutputName(done.output), about)
-	if c.advise != nil {
-		c.advise(c.key, done.Result)
-	}
+	return fmt.Sprintf("%s %s → %s (%s)", verb, files.InputName(task.Input), files.OutputName(done.output), about)
 }
 
 func (c converter) describe(result envelope.Result) string {
@@ -136,21 +159,41 @@ func (c converter) convertFile(ctx context.Context, task batch.Task, opts envelo
 	out.MakeFolder = c.outDir != ""
 	defer out.Discard()
 
+	opts.Origin = originOf(task.Input)
 	result, err := files.Parse(&c.guard, task.Input, func(src io.Reader) (envelope.Result, error) {
 		return c.convert(ctx, transfer{dst: out, src: src, srcName: task.Input, key: c.key, opts: &opts})
 	})
 	if err != nil {
 		return outcome{}, err
 	}
-
-	if !c.sealing() { // A seal's Extension is that of the file within.
-		name = c.outputName(task, result.Extension)
+	if !originOf(task.Input).Modified.Equal(opts.Origin.Modified) { // Its hash might be of other bytes than its picture.
+		err := fmt.Errorf("%s changed while it was being read", task.Input)
+		return outcome{}, failure.WithHint(err, "try again once it has been written")
 	}
-	if err := out.Commit(name); err != nil {
+
+	done := outcome{Result: result, output: name, warnings: c.warnings(result)}
+	if !c.sealing() { // A seal's Extension is that of the file within.
+		done.output = c.outputName(task, result.Extension)
+	}
+	if c.originalNames && done.output != files.Stdio {
+		// Windows takes some names for devices, and others for streams.
+		if filepath.IsLocal(result.Origin.Name) {
+			done.output, out.Modified = filepath.Join(filepath.Dir(done.output), result.Origin.Name), result.Origin.Modified
+		} else {
+			done.warnings = append(done.warnings, "it holds no name that can be used, so it gets the usual one")
+		}
+	}
+	if err := out.Commit(done.output); err != nil {
 		return outcome{}, err
 	}
-	for _, note := range c.warnings(result) {
-		console.Warn("%s: %s", files.InputName(task.Input), note)
+	return done, nil
+}
+
+// originOf returns the zero Origin for a pipe or a device, whose name is not that of what it brings.
+func originOf(input string) envelope.Origin {
+	info, err := os.Stat(input)
+	if input == files.Stdio || err != nil || !info.Mode().IsRegular() {
+		return envelope.Origin{}
 	}
-	return outcome{Result: result, output: name}, nil
+	return envelope.Origin{Name: filepath.Base(input), Modified: info.ModTime()}
 }

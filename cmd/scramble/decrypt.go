@@ -32,7 +32,7 @@ Examples:
   scramble decrypt from-chat.jpg --seed 42
   scramble decrypt stripped.png --scheme blocks,grid
   scramble decrypt shrunk-tiles.jpg --original-size 4000x3000
-  scramble decrypt hidden --recursive --out-dir photos`,
+  scramble decrypt hidden --recursive --out-dir photos --original-names`,
 	})
 }
 
@@ -45,6 +45,8 @@ type decryptFlags struct {
 
 func (f *decryptFlags) Declare(set *flags.Set) {
 	f.declareShared(set, "the rectangle `X,Y,WxH` that a list of stages scrambled, if the header is lost")
+	set.Flag("original-names", "give each file the name and the time that its source had").Toggle(&f.originalNames)
+	set.Exclusive(&f.originalNames, &f.output)
 	set.Flag("anyway", "restore what can be of a damaged image, and write a result that looks like noise").Toggle(&f.anyway)
 	set.Flag("old-format", "take a tiny image without a header for one of file format 1 or 2").Toggle(&f.oldFormat)
 	set.Flag("original-size", "scale a resized image back to `WxH` first; only tiles needs it").

@@ -44,7 +44,7 @@ Examples:
   scramble encrypt img.png --tour KnightsTour.txt       logged tours as the key
   scramble encrypt img.png --scheme tiles -o out.jpg    survives JPEG at the same size
   scramble encrypt passport.pdf --seal                  really secret; any file
-  scramble encrypt photos --recursive --out-dir hidden`,
+  scramble encrypt photos --recursive --out-dir hidden  run it again to add what is new`,
 	})
 }
 
@@ -52,13 +52,16 @@ type encryptFlags struct {
 	conversion
 	seal bool
 	chat bool
+	all  bool
 }
 
 func (f *encryptFlags) Declare(set *flags.Set) {
 	f.declareShared(set, "hide only the rectangle `X,Y,WxH`, in pixels from the upright picture's top left")
 	set.Flag("seal", "encrypt the file itself with age, and write that as an image of noise").Toggle(&f.seal)
 	set.Flag("chat", "really encrypt it, as grey squares that survive a chat app").Toggle(&f.chat)
+	set.Flag("all", "take hidden files too, and seal any file that is no picture").Toggle(&f.all)
 	set.Exclusive(&f.seal, &f.chat)
+	set.Exclusive(&f.all, &f.chat, &f.source.TourFile)
 }
 
 func (f *encryptFlags) Run(ctx context.Context, operands []string) error {
@@ -66,7 +69,7 @@ func (f *encryptFlags) Run(ctx context.Context, operands []string) error {
 	if err != nil {
 		return err
 	}
-	opts.Chat = f.chat
+	opts.Chat, opts.SealOthers = f.chat, f.all
 	way := direction{verb: "scrambled", convert: scrambleFile, advise: f.adviser()}
 	way.extensionFor = func(input string) string {
 		source, known := files.FormatOf(input)
@@ -96,9 +99,7 @@ const chatScheme = "chat"
 func (f *encryptFlags) adviser() func(permute.Key, envelope.Result) {
 	var ofSeed, ofStudy sync.Once
 	return func(key permute.Key, result envelope.Result) {
-		if result.Because != "" {
-			ofSeed.Do(func() { warnIfWeak(key) })
-		}
+		ofSeed.Do(func() { warnIfWeak(key) })
 		if result.Whole {
 			ofStudy.Do(func() { f.reporter.Say("scramble: hint: %s", studyHint) })
 		}

@@ -30,6 +30,10 @@ func (w *workspace) declareForceAndQuiet(set *flags.Set) {
 
 func (w *workspace) declareForceAndQuietAs(set *flags.Set, forceUsage string) {
 	set.Flag("force", forceUsage).Short("f").Toggle(&w.guard.Force)
+	w.declareQuiet(set)
+}
+
+func (w *workspace) declareQuiet(set *flags.Set) {
 	set.Flag("quiet", "print only errors and warnings").Short("q").Toggle(&w.reporter.Quiet)
 }
 
@@ -39,6 +43,10 @@ func declareOutput(set *flags.Set, output *string, usage string) {
 
 func declareOutDir(set *flags.Set, folder *string) {
 	set.Flag("out-dir", "write into `DIR`").Text(folder)
+}
+
+func declareRecursive(set *flags.Set, recursive *bool) {
+	set.Flag("recursive", "take the folders inside a folder too").Short("r").Toggle(recursive)
 }
 
 func declareJSON(set *flags.Set, asJSON *bool) {

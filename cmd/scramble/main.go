@@ -56,6 +56,7 @@ Exit status: 0 done, 1 failed, 2 usage, 3 wrong seed, 130 interrupted.`,
 		Commands: []*cli.Command{
 			encryptCommand(),
 			decryptCommand(),
+			verifyCommand(),
 			infoCommand(),
 			tourCommand(),
 			queensCommand(),

@@ -22,3 +22,19 @@ func List(words []string, conjunction string) string {
 	last := len(words) - 1
 	return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
 }
+
+// Bytes writes a size as in "999 bytes", "12 kB" and "1.5 GB".
+func Bytes(n int64) string {
+	if n < 1000 {
+		return Count(n, "byte")
+	}
+	size, unit := float64(n)/1000, 0
+	units := []string{"kB", "MB", "GB", "TB"}
+	for ; size >= 999.5 && unit < len(units)-1; unit++ {
+		size /= 1000
+	}
+	if size < 9.95 {
+		return fmt.Sprintf("%.1f %s", size, units[unit])
+	}
+	return fmt.Sprintf("%.0f %s", size, units[unit])
+}

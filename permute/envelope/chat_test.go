@@ -89,13 +89,18 @@ func TestAPanelThatCannotBeOpenedSaysWhy(t *testing.T) {
 	}
 }
 
-func TestALargePictureArrivesUprightWithOnlyItsProfile(t *testing.T) {
-	t.Parallel()
-	const turnRight = "MM\x00*\x00\x00\x00\x08\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00\x06\x00\x00\x00\x00\x00\x00"
+func bareProfile() []byte {
 	profile := make([]byte, 200) // with only its length, its space and its signature
 	profile[3] = byte(len(profile))
 	copy(profile[16:], "RGB ")
 	copy(profile[36:], "acsp")
+	return profile
+}
+
+func TestALargePictureArrivesUprightWithOnlyItsProfile(t *testing.T) {
+	t.Parallel()
+	const turnRight = "MM\x00*\x00\x00\x00\x08\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00\x06\x00\x00\x00\x00\x00\x00"
+	profile := bareProfile()
 	stored := grainy(t, 1600, 1200)
 	stored.Meta = imgio.Metadata{{Type: "eXIf", Data: []byte(turnRight)}, imgio.TextChunk("Comment", "at home")}
 	stored.Meta.AddProfile(profile)
@@ -114,10 +119,11 @@ func TestALargePictureArrivesUprightWithOnlyItsProfile(t *testing.T) {
 
 func TestAScreenFullOfTextArrivesSharp(t *testing.T) {
 	t.Parallel()
-	original := page(image.Pt(1170, 2532), 70)
+	original, _ := page(image.Pt(1170, 2532), 70).Convert(raster.RGB8)
 	original.Meta = imgio.Metadata{imgio.TextChunk("Comment", "at home"), {Type: "prVt", Data: noiseFile(ChatRoom())}}
+	original.Meta.AddProfile(bareProfile())
 	got := restored(t, encrypted(t, fixture.PNG(t, original), Options{Chat: true}))
-	if !sameColours(got, original) || len(got.Meta) > 0 {
+	if !sameColours(got, original) || len(got.Meta) != 1 {
 		t.Errorf("it arrived changed, at %v, or with %d chunks", got.Size(), len(got.Meta))
 	}
 }

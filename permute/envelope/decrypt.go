@@ -26,16 +26,23 @@ import (
 // Panels, mosaics and sealed regions are restored by the marks in their pixels. Any other image
 // that has lost its header is restored unverified, if the result looks like a picture.
 func Decrypt(ctx context.Context, dst io.Writer, src io.Reader, key permute.Key, opts *Options) (Result, error) {
+	result, _, err := decryptTo(ctx, dst, src, key, opts)
+	return result, err
+}
+
+func decryptTo(
+	ctx context.Context, dst io.Writer, src io.Reader, key permute.Key, opts *Options,
+) (Result, header.Origin, error) {
 	ctx, stopPlanning := context.WithCancel(ctx) // in case the file proves unreadable
 	defer stopPlanning()
 
 	j, err := opts.begin(Restoring, key)
 	if err != nil {
-		return Result{}, err
+		return Result{}, header.Origin{}, err
 	}
 	f, err := scrambledFile(j, src)
 	if err != nil {
-		return Result{}, err
+		return Result{}, header.Origin{}, err
 	}
 	first := mode.NewKey(key)
 	f.OnSized(func(width, height int, meta imgio.Metadata) {
@@ -49,10 +56,11 @@ func Decrypt(ctx context.Context, dst io.Writer, src io.Reader, key permute.Key,
 	})
 	restored, err := restore(ctx, j, first, f)
 	if err != nil {
-		return Result{}, err
+		return Result{}, header.Origin{}, err
 	}
 	noteOtherScheme(j, restored.Header)
-	return write(j, dst, restored)
+	result, err := write(j, dst, restored)
+	return result, restored.Origin, err
 }
 
 // restore restores a file by its mode, or else by guessing.
@@ -65,6 +73,9 @@ func restore(ctx context.Context, j mode.Job, key *mode.Key, f *mode.File) (mode
 	}
 
 	restored, err := opened.Restore(ctx, key)
+	if err == nil && opened.Header().HasOrigin {
+		restored.Origin, err = opened.Origin(key)
+	}
 	if errors.Is(err, ErrWrongKey) {
 		for _, other := range otherKeys(ctx) {
 			if restored, err := opened.Restore(ctx, other); !errors.Is(err, ErrWrongKey) {
@@ -114,6 +125,7 @@ func write(j mode.Job, dst io.Writer, restored mode.Restored) (Result, error) {
 	result := resultOf(j, restored.Header, extension)
 	result.Verified = restored.Verified
 	result.Identical = restored.Identical && m == nil
+	result.Origin = restoredOrigin(restored, extension, m != nil)
 	result.LooksScrambled = restored.LooksScrambled
 	return result, nil
 }

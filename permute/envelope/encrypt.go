@@ -68,8 +68,19 @@ func scramble(
 	s.Extension = extension
 	key := mode.NewKey(given)
 
+	result, err := chooseAndRun(ctx, action, key, dst, s)
+	isUnreadable := errors.Is(err, imgio.ErrUnsupported) || errors.Is(err, imgio.ErrMalformed)
+	if isUnreadable && opts.orDefault().SealOthers { // That is known before a byte is written.
+		s.job.Format, s.job.Scheme, s.job.Log = "", permute.Scheme{}, &mode.Log{OnNote: asked.OnNote}
+		result, err = run(ctx, forLoss, key, dst, s)
+		result.Because = "it is no picture that can be read"
+	}
+	return result, err
+}
+
+func chooseAndRun(ctx context.Context, action Action, key *mode.Key, dst io.Writer, s *source) (_ Result, err error) {
 	m := choose(action, s.job)
-	if m.Prepare != nil && asked.Jobs != 1 {
+	if m.Prepare != nil && s.job.Jobs != 1 {
 		prepare, j := m.Prepare, settle(m, s.job)
 		s.OnSized(func(width, height int, _ imgio.Metadata) { go prepare(ctx, j, key, nil, image.Pt(width, height)) })
 	}
@@ -100,6 +111,10 @@ func scramble(
 func run(ctx context.Context, m *mode.Mode, key *mode.Key, dst io.Writer, s *source) (Result, error) {
 	j := settle(m, s.job)
 	if !m.TakesAnyFile {
+		if j.Origin.IsKnown && !j.Study {
+			j.SourceHash = s.Hasher()
+			defer j.SourceHash() //nolint:errcheck // It must not read on after this call has returned.
+		}
 		if err := s.check(m, j); err != nil {
 			return Result{}, err
 		}

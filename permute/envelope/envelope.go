@@ -94,6 +94,7 @@ type Header struct {
 	Regions       string // those scrambled, each as "X,Y,WxH", joined by ";"; empty for the whole picture
 	Salt          string // in hex, if the file has a key of its own; empty for a list of stages
 	Whole         bool   // one sealed region holds all of the picture, which looked like a screenshot
+	HasOrigin     bool   // the header holds an [Origin], or at least a hash of the source, encrypted
 
 	// With Options.Chat, Width and Height are those of the panel. These are the sizes of the picture
 	// that was given, and of the one that arrives. They are zero for a file that arrives byte for
@@ -121,6 +122,10 @@ type Result struct {
 	// Extension, without a dot, suits the file that was written. From Seal, and from Decrypt of a
 	// sealed file, it is that of the original name, which is up to 10 letters and digits, or "bin".
 	Extension string
+
+	// Origin is the source's, if the file that was restored says so. Its name suits the file that was
+	// written, and is never a path.
+	Origin Origin
 
 	Notes   []imgio.Note // what a user should know
 	Ignored []Ignored    // the options that had no effect on this file

@@ -104,7 +104,9 @@ func tooLossy(format imgio.Format) error {
 // begin checks the options for an action, and returns its job.
 func (o *Options) begin(action Action, key permute.Key) (mode.Job, error) {
 	_, seeded := key.Seed()
-	return o.job(!seeded), o.Check(action, !seeded)
+	j := o.job(!seeded)
+	j.Origin = o.orDefault().originFor(action)
+	return j, o.Check(action, !seeded)
 }
 
 // job fills in the defaults that depend on no file.

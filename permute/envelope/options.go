@@ -38,6 +38,13 @@ type Options struct {
 	// that, or else under the usual one of its format.
 	Extension string
 
+	// Origin, if it has a name, is kept encrypted in the output with a hash of the source, unless
+	// that is for study or for a chat. Strip leaves only the hash.
+	Origin Origin
+
+	// SealOthers makes Encrypt seal a file that is no picture, or is damaged, where it would fail.
+	SealOthers bool
+
 	// Anyway makes Decrypt restore what it can of an edited or damaged file, and
 	// write a result that does not look like a picture.
 	Anyway bool

@@ -36,6 +36,7 @@ type vector struct {
 	Regions  string `json:"regions,omitempty"`
 	Expect   string `json:"expect"`
 	Checksum string `json:"checksum,omitempty"`
+	Origin   string `json:"origin,omitempty"`
 	Written  string `json:"written,omitempty"`
 }
 
@@ -87,6 +88,10 @@ func (v vector) run(t *testing.T) (outcome, checksum string) {
 		return "newer version", ""
 	}
 	fixture.Check(t, err)
+	origin := fmt.Sprint(result.Origin.Name, " ", result.Origin.Modified.Unix())
+	if v.Origin != "" && origin != v.Origin {
+		t.Errorf("%s is from %s", v.File, origin)
+	}
 	if result.IsPanel() && result.Regions != "" {
 		return coveredPixels(t, out.Bytes(), result.Regions), ""
 	}

@@ -107,7 +107,7 @@ func TestAJPEGThatFailsItsHashIsNotTheOriginal(t *testing.T) {
 		h, hidden := headerOf(t, file)
 		record, _ := hidden.Find("FILE")
 		record[0] ^= 1
-		line, err := h.Sign(mode.NewKey(key).For(h.Header), hidden)
+		line, err := h.Sign(mode.NewKey(key).For(h.Header), hidden, header.Origin{})
 		fixture.Check(t, err)
 		forged := withSegments(t, file, jpeg.Segment{Marker: markerComment, Data: []byte(line)})
 
@@ -169,7 +169,7 @@ func TestAHeaderWithNoChecksumVerifiesNothing(t *testing.T) {
 	file := encrypted(t, fixture.Read(t, samplePath), studyOptions(t))
 	h, _ := headerOf(t, file)
 	h.Checksum = ""
-	line, err := h.Sign(key, nil)
+	line, err := h.Sign(key, nil, header.Origin{})
 	fixture.Check(t, err)
 	m := fixture.Decode(t, file)
 	m.Meta = header.Carrier(imgio.PNG, line)

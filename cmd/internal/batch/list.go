@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/scramble/cmd/internal/console"
 	"example.com/scramble/cmd/internal/failure"
 	"example.com/scramble/cmd/internal/files"
 	"example.com/scramble/imgio"
@@ -18,18 +17,21 @@ import (
 
 // A Task is one file to convert.
 type Task struct {
-	Input string
+	Input    string
+	Relative string // its path in the folder that was named, or else its own name
+	Size     int64
 
 	// OutputStem is the output's name without its extension, which is added last
 	// because it may depend on what the input proves to be.
 	OutputStem string
 
-	place    string // the input's name, moved to the folder of its output
-	inFolder bool   // found in a folder, and not named by the user
-}
+	// OtherStems are those that it may have had in an earlier run, beside other files. TwinStem
+	// is the one to take if OutputStem holds another file, or "" if there is none.
+	OtherStems []string
+	TwinStem   string
 
-// isStray reports whether a file was merely found, and is not named like an image.
-func (t Task) isStray() bool { return t.inFolder && !HasImageExtension(t.Input) }
+	isStray bool // it was merely found, and is likely not to be meant
+}
 
 // HasImageExtension is also true for the formats that are known but not read. A
 // user wants to hear that such a picture was left out.
@@ -44,6 +46,7 @@ func HasImageExtension(name string) bool {
 type Lister struct {
 	Restoring bool   // look for scrambled files, and not for plain ones
 	AnyKind   bool   // every kind of file will be converted, and not only images
+	All       bool   // take hidden files and folders too
 	Recursive bool   // take inner folders too
 	OutDir    string // "" puts each output beside its input
 }
@@ -54,22 +57,24 @@ type Listing struct {
 	IsBatch   bool   // A folder makes a batch even if it holds just one file.
 	HasFolder bool
 
+	lister  Lister
 	skipped skips
 }
 
 // List finds the tasks, and has guard protect their inputs.
 func (l Lister) List(guard *files.Guard, operands []string) (*Listing, error) {
-	found := &Listing{IsBatch: len(operands) > 1}
+	found := &Listing{IsBatch: len(operands) > 1, lister: l}
 	for _, name := range operands {
 		if err := l.listOperand(found, name); err != nil {
 			return nil, err
 		}
 	}
 	if len(found.Tasks) == 0 {
+		found.WarnOfSkips()
 		return nil, l.errNothingFound(found.skipped)
 	}
 	unique := withoutRepeats(found.Tasks)
-	found.skipped[repeatedFile] = len(found.Tasks) - len(unique)
+	found.skipped.counts[repeatedFile] = len(found.Tasks) - len(unique)
 	found.Tasks = unique
 	protectInputs(guard, found.Tasks)
 	l.nameOutputs(found.Tasks)
@@ -81,7 +86,7 @@ func (l Lister) listOperand(found *Listing, name string) error {
 		if found.IsBatch {
 			return failure.Usagef("standard input cannot be one of several files")
 		}
-		found.Tasks = append(found.Tasks, l.newTask(name, "stdin"))
+		found.Tasks = append(found.Tasks, Task{Input: name, Relative: "stdin"})
 		return nil
 	}
 	info, err := os.Stat(name)
@@ -89,20 +94,12 @@ func (l Lister) listOperand(found *Listing, name string) error {
 		return failure.Cannot("read", name, err)
 	}
 	if err != nil || !info.IsDir() {
-		found.Tasks = append(found.Tasks, l.newTask(name, filepath.Base(name)))
+		found.Tasks = append(found.Tasks, Task{Input: name, Relative: filepath.Base(name)})
 		return nil
 	}
 	found.IsBatch = true
 	found.HasFolder = true
 	return l.listFolder(found, name)
-}
-
-// newTask is given an input, and the path that it would have under OutDir.
-func (l Lister) newTask(input, relative string) Task {
-	if l.OutDir == "" {
-		return Task{Input: input, place: input}
-	}
-	return Task{Input: input, place: filepath.Join(l.OutDir, relative)}
 }
 
 func (l Lister) listFolder(found *Listing, root string) error {
@@ -117,15 +114,17 @@ func (l Lister) listFolder(found *Listing, root string) error {
 			return l.enterFolder(found, name)
 		}
 		if why, skip := l.skipsFile(name); skip {
-			found.skipped[why]++
+			found.skipped.add(why, name)
 			return nil
 		}
 		relative, err := filepath.Rel(root, name)
 		if err != nil {
 			return err
 		}
-		task := l.newTask(name, relative)
-		task.inFolder = true
+		task := Task{Input: name, Relative: relative, isStray: !HasImageExtension(name)}
+		if l.Restoring && isHidden(name) { // macOS leaves such a companion beside each file on another disk.
+			task.isStray = true
+		}
 		found.Tasks = append(found.Tasks, task)
 		return nil
 	})
@@ -134,13 +133,12 @@ func (l Lister) listFolder(found *Listing, root string) error {
 // enterFolder returns fs.SkipDir for an inner folder that is to be left out.
 func (l Lister) enterFolder(found *Listing, name string) error {
 	switch {
-	case isHidden(name):
-		found.skipped[hiddenFolder]++
 	case sameFolder(name, l.OutDir):
-		found.skipped[outputFolder]++
+		found.skipped.add(outputFolder, name)
+	case l.skipsHidden(name):
+		found.skipped.add(hiddenFolder, name)
 	case !l.Recursive:
-		console.Warn("skipped the folder %s; pass --recursive to take it", name)
-		found.skipped[innerFolder]++
+		found.skipped.add(innerFolder, name)
 	default:
 		return nil
 	}
@@ -152,18 +150,26 @@ func (l Lister) skipsFile(name string) (why reason, skip bool) {
 	isScrambled := strings.Contains(filepath.Base(name), scrambledMark+".")
 	info, err := os.Stat(name)
 	switch {
-	case isHidden(name):
+	case l.skipsHidden(name):
 		return hiddenFile, true
 	case err == nil && info.IsDir():
 		return linkedFolder, true
 	case err == nil && !info.Mode().IsRegular(): // A pipe would block the batch.
 		return specialFile, true
-	case isScrambled && !l.Restoring:
+	case isScrambled && !l.Restoring && !(l.All && l.keepsOutputsApart(name)):
 		return alreadyScrambled, true
 	case !isScrambled && l.Restoring:
 		return notScrambled, true
 	}
 	return 0, false
+}
+
+// skipsHidden lets all through that is to be restored, since --all may have made it.
+func (l Lister) skipsHidden(name string) bool { return isHidden(name) && !l.All && !l.Restoring }
+
+// keepsOutputsApart reports whether a file in a folder cannot be an output of an earlier run like this.
+func (l Lister) keepsOutputsApart(name string) bool {
+	return l.OutDir != "" && !strings.HasPrefix(absolute(name), absolute(l.OutDir)+string(filepath.Separator))
 }
 
 func (l Lister) errNothingFound(skipped skips) error {
@@ -172,7 +178,7 @@ func (l Lister) errNothingFound(skipped skips) error {
 		message = "found no files named *.scrambled.*"
 	}
 	hint := "name the files themselves"
-	if skipped[innerFolder] > 0 {
+	if skipped.counts[innerFolder] > 0 {
 		hint += ", or pass --recursive to look in inner folders"
 	}
 	return failure.WithHint(errors.New(message+skipped.clause()), "%s", hint)
@@ -200,11 +206,12 @@ func withoutRepeats(tasks []Task) []Task {
 	return unique
 }
 
-// protectInputs keeps the output of an early task from replacing a later one's input.
+// protectInputs keeps the output of an early task from replacing a later one's input. It notes their sizes.
 func protectInputs(guard *files.Guard, tasks []Task) {
-	for _, task := range tasks {
+	for i, task := range tasks {
 		if info, err := os.Stat(task.Input); err == nil && task.Input != files.Stdio {
 			guard.Protect(task.Input, info)
+			tasks[i].Size = info.Size()
 		}
 	}
 }

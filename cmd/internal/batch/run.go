@@ -1,145 +1,117 @@
 package batch
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"runtime"
-	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"example.com/scramble/cmd/internal/console"
 	"example.com/scramble/cmd/internal/failure"
+	"example.com/scramble/cmd/internal/shutdown"
 	"example.com/scramble/imgio"
 	"example.com/scramble/internal/english"
 	"example.com/scramble/permute/envelope"
 )
 
-// A batch keeps to about totalMemory. Files run side by side while each fits its
-// share, and one that does not runs alone.
-const (
-	totalMemory   = 1 << 30
-	bytesPerPixel = 16      // two buffers of the widest pixels
-	keyMemory     = 1 << 25 // Argon2id, for the key of even the smallest picture
-	sealMemory    = 1 << 28 // age's key derivation
-)
-
 // DoubtfulVerb stands for "restored" where a result has passed no check.
 const DoubtfulVerb = "wrote what came of"
 
+// An Outcome is what became of a file that has not failed.
+type Outcome struct {
+	IsDoubtful bool // it was written, and has passed no check
+	WasDone    bool // its output was there already
+
+	Warnings []string // without its name
+
+	// Line, if set, says that it was treated unlike the others, and Because says why.
+	Line, Because string
+}
+
 // A Runner converts the files of a batch.
 type Runner struct {
-	// Convert converts one file. It is given Options, with the cores and the limit on
-	// pixels cut down to that file's share.
-	Convert func(Task, envelope.Options) (envelope.Result, error)
-	Options envelope.Options
-
-	MeetsSeals bool   // a file may be sealed or unsealed, which takes sealMemory
-	Verb       string // what was done, for the summary, such as "restored"
-	Reporter   console.Reporter
+	Pool
+	Convert func(Task, envelope.Options) (Outcome, error)
+	Verb    string // what was done, for the summary, such as "restored"
 }
 
 // Run converts all files, and reports each failure as it happens. The error that it
 // returns sums them up.
 func (r Runner) Run(found *Listing) error {
-	tasks := found.Tasks
-	jobs := cmp.Or(r.Options.Jobs, runtime.GOMAXPROCS(0))
-	workers := min(jobs, len(tasks), totalMemory/keyMemory)
-	if r.MeetsSeals {
-		workers = min(workers, totalMemory/sealMemory)
+	t := &tally{Listing: found}
+	tell := func() {
+		t.lines.Flush(r.Reporter.Say)
+		t.warnings.Flush(console.Warn)
 	}
-	budget := budget{whole: r.Options}
-	budget.whole.Plans = new(envelope.Plans) // Files of one size share a plan.
-	budget.share = budget.whole
-	budget.share.Jobs = jobs / workers
-	budget.share.MaxPixels = min(budget.whole.MaxPixels, totalMemory/bytesPerPixel/int64(workers))
+	forget := shutdown.AtExit(tell) // The files that an interrupted run has written keep their warnings.
+	defer forget()
 
-	tally := tally{skipped: found.skipped}
-	var group errgroup.Group
-	group.SetLimit(workers)
-	for _, task := range tasks {
-		group.Go(func() error {
-			result, err := budget.run(func(opts envelope.Options) (envelope.Result, error) {
-				return r.Convert(task, opts)
-			})
-			finished := tally.add(task, result, err)
-			r.Reporter.Progress("%s %d of %d", console.ProgressBar(finished, len(tasks)), finished, len(tasks))
-			return nil
-		})
-	}
-	_ = group.Wait() // The tally has the errors.
-	return r.summarize(&tally)
-}
-
-// A budget shares the cores and the memory among the files that run at one time.
-type budget struct {
-	whole, share envelope.Options
-	memory       sync.RWMutex // A reader holds a share, and a writer the whole.
-}
-
-// run tries convert within a share, and again alone if the image is too large for that.
-func (b *budget) run(convert func(envelope.Options) (envelope.Result, error)) (envelope.Result, error) {
-	b.memory.RLock()
-	result, err := convert(b.share)
-	b.memory.RUnlock()
-	if !errors.Is(err, imgio.ErrTooLarge) || b.share.MaxPixels == b.whole.MaxPixels {
-		return result, err
-	}
-	b.memory.Lock()
-	defer b.memory.Unlock()
-	return convert(b.whole)
+	Each(r.Pool, found.Tasks, r.Convert, t.add)
+	tell()
+	found.WarnOfSkips()
+	return r.summarize(t)
 }
 
 // A tally counts the tasks by how they ended.
 type tally struct {
-	mu                     sync.Mutex
-	finished, done, failed int
-	doubtful               int // written, but not counted as done
-	wrongSeed              int // of those that failed
-	skipped                skips
+	*Listing
+	done, wereDone  int
+	doubtful        int // written, but not counted as done
+	failures        Failures
+	lines, warnings Repeats
 }
 
-// add reports a failure at once, and returns how many tasks have finished.
-func (t *tally) add(task Task, result envelope.Result, err error) int {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	isUnreadable := errors.Is(err, imgio.ErrUnsupported) || errors.Is(err, imgio.ErrMalformed)
+func (t *tally) add(task Task, outcome Outcome, err error) {
 	switch {
-	case err == nil && result.LooksScrambled:
+	case t.Skips(task, err):
+	case err != nil:
+		t.failures.Add(err)
+	case outcome.WasDone:
+		t.wereDone++
+	case outcome.IsDoubtful:
 		t.doubtful++
-	case err == nil:
-		t.done++
-	case isUnreadable && task.isStray():
-		t.skipped[notAnImage]++
-	case errors.Is(err, envelope.ErrNotJPEG) && task.isStray():
-		t.skipped[notAJPEG]++
 	default:
-		console.Error(err)
-		t.failed++
-		if failure.Status(err) == failure.StatusWrongSeed {
-			t.wrongSeed++
-		}
+		t.done++
 	}
-	t.finished++
-	return t.finished
+	if outcome.Line != "" {
+		t.lines.Add(outcome.Line, outcome.Because)
+	}
+	for _, warning := range outcome.Warnings {
+		t.warnings.Add(task.Input+": "+warning, warning)
+	}
+}
+
+// Skips reports whether an error only shows that a stray file was never meant, and counts it if so.
+func (l *Listing) Skips(task Task, err error) bool {
+	switch {
+	case !task.isStray:
+		return false
+	case errors.Is(err, imgio.ErrUnsupported), errors.Is(err, imgio.ErrMalformed):
+		l.skipped.add(notAnImage, task.Input)
+	case errors.Is(err, envelope.ErrNotJPEG):
+		l.skipped.add(notAJPEG, task.Input)
+	default:
+		return false
+	}
+	return true
 }
 
 func (r Runner) summarize(t *tally) error {
-	summary := fmt.Sprintf("%s %d of %s", r.Verb, t.done, english.Count(t.done+t.doubtful+t.failed, "file"))
+	tried := t.done + t.doubtful + t.failures.Count
+	summary := fmt.Sprintf("%s %d of %s", r.Verb, t.done, english.Count(tried, "file"))
+	switch {
+	case t.wereDone > 0 && t.done == tried:
+		summary = fmt.Sprintf("%d new, %d already done", t.done, t.wereDone)
+	case t.wereDone > 0:
+		summary += fmt.Sprintf(", and %d already done", t.wereDone)
+	}
 	if t.doubtful > 0 {
 		summary += fmt.Sprintf(", and %s %s", DoubtfulVerb, english.Count(t.doubtful, "other"))
 	}
 	summary += t.skipped.clause()
-	if t.failed > 0 {
-		err := fmt.Errorf("%s; %d failed", summary, t.failed)
-		if t.wrongSeed == t.failed {
-			return failure.Error{Cause: err, Status: failure.StatusWrongSeed}
-		}
-		return err
+	if t.failures.Count > 0 {
+		return t.failures.Sum(fmt.Errorf("%s; %d failed", summary, t.failures.Count))
 	}
-	if t.done+t.doubtful == 0 {
-		const hint = "name a folder of images, or give encrypt the flag --seal to hide files of any kind"
+	if tried+t.wereDone == 0 {
+		const hint = "name a folder of images, or give encrypt the flag --all to hide files of any kind"
 		return failure.WithHint(errors.New(summary), hint)
 	}
 	r.Reporter.Say("%s", summary)

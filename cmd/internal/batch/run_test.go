@@ -13,11 +13,13 @@ import (
 
 func manyJobs(convert func(Task, envelope.Options) error) Runner {
 	return Runner{
-		Convert: func(task Task, opts envelope.Options) (envelope.Result, error) {
-			return envelope.Result{}, convert(task, opts)
+		Convert: func(task Task, opts envelope.Options) (Outcome, error) {
+			return Outcome{}, convert(task, opts)
 		},
-		Options:  envelope.Options{Jobs: 1024, MaxPixels: imgio.DefaultMaxPixels},
-		Reporter: console.Reporter{Quiet: true},
+		Pool: Pool{
+			Options:  envelope.Options{Jobs: 1024, MaxPixels: imgio.DefaultMaxPixels},
+			Reporter: console.Reporter{Quiet: true},
+		},
 	}
 }
 

@@ -5,48 +5,50 @@ import (
 	"fmt"
 	"image"
 	"image/png"
-	"log"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"time"
 )
 
-// printBatch sets the first run over a folder beside a second one, which replaces every
-// output. The time for a file should grow with neither the folder nor the run.
+// printBatch sets the first run over a folder beside a second one, which finds it all done.
+// Beyond their list, memory should not grow with the number of files.
 func printBatch() {
-	const folder = "batch"
-	printHeadings("files of 8×8", "first run, CPU s", "redo with `--force`, CPU s", "redo for each file, ms")
-	for _, count := range []int{200, 800} {
-		fillFolder(folder, count)
-		first := cpuTime("./scramble", "encrypt", folder, "--seed=42")
-		redo := cpuTime("./scramble", "encrypt", folder, "--seed=42", "--force")
-		each := redo.Seconds() * 1000 / float64(count)
-		fmt.Printf("| %d | %.3g | %.3g | %.2f |\n", count, first.Seconds(), redo.Seconds(), each)
+	const folder, outputs = "batch", "batch-out"
+	photo := must(os.ReadFile(input("phone.jpg")))
+	printHeadings("a folder of", "first run, s", "second run, s", "`verify`, s", "peak memory of the runs, MB")
+	for _, c := range []struct {
+		name, extension string
+		count           int
+		file            []byte
+	}{
+		{name: "200 JPEGs of 12 MP", extension: ".jpg", count: 200, file: photo},
+		{name: "1,000 PNGs of 8×8", extension: ".png", count: 1000, file: tinyPNG()},
+		{name: "10,000 PNGs of 8×8", extension: ".png", count: 10_000, file: tinyPNG()},
+	} {
+		check(os.Mkdir(folder, 0o777))
+		for i := range c.count {
+			check(os.WriteFile(filepath.Join(folder, fmt.Sprint(i, c.extension)), c.file, 0o666))
+		}
+		encrypt := "./scramble encrypt --seed=42 " + folder + " --out-dir " + outputs
+		first, firstPeak := timeAndPeak(encrypt)
+		second, secondPeak := timeAndPeak(encrypt)
+		verified := ""
+		if c.extension == ".jpg" {
+			seconds, _ := timeAndPeak("./scramble verify --seed=42 " + outputs + " --against " + folder)
+			verified = fmt.Sprintf("%.1f", seconds)
+		}
+		fmt.Printf("| %s | %.1f | %.1f | %s | %.0f and %.0f |\n", c.name, first, second, verified, firstPeak, secondPeak)
+		check(os.RemoveAll(folder))
+		check(os.RemoveAll(outputs))
 	}
-	check(os.RemoveAll(folder))
 }
 
-// fillFolder makes a folder of images so small that the batch's own work shows.
-func fillFolder(folder string, count int) {
-	check(os.RemoveAll(folder))
-	check(os.Mkdir(folder, 0o777))
+// tinyPNG is so small that the batch's own work shows.
+func tinyPNG() []byte {
 	picture := image.NewGray(image.Rect(0, 0, 8, 8))
 	for i := range picture.Pix {
 		picture.Pix[i] = uint8(i)
 	}
 	var file bytes.Buffer
 	check(png.Encode(&file, picture))
-	for i := range count {
-		check(os.WriteFile(filepath.Join(folder, fmt.Sprint(i, ".png")), file.Bytes(), 0o666))
-	}
-}
-
-// cpuTime runs a command once, and returns its time in the program and in the system.
-func cpuTime(program string, args ...string) time.Duration {
-	command := exec.Command(program, args...)
-	if out, err := command.CombinedOutput(); err != nil {
-		log.Fatalf("%s: %v\n%s", command, err, out)
-	}
-	return command.ProcessState.UserTime() + command.ProcessState.SystemTime()
+	return file.Bytes()
 }

@@ -59,12 +59,17 @@ func Warn(format string, args ...any) {
 }
 
 // Error prints one line for an error's cause and one for each next step.
-func Error(err error) {
+func Error(err error) { showError(err, failure.Hint(err)) }
+
+// ErrorWithoutHint is for an error whose next step has been shown.
+func ErrorWithoutHint(err error) { showError(err, "") }
+
+func showError(err error, hints string) {
 	text := "scramble: error: " + Printable(err.Error()) + "\n"
 	if errors.Is(err, context.Canceled) {
 		text = "scramble: interrupted\n"
 	}
-	for hint := range strings.Lines(failure.Hint(err)) {
+	for hint := range strings.Lines(hints) {
 		text += "scramble: hint: " + Printable(strings.TrimSuffix(hint, "\n")) + "\n"
 	}
 	Show(text) // One write keeps the lines together in a batch.

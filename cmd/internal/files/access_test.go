@@ -30,10 +30,20 @@ func TestTheTemporaryFileIsPrivateToo(t *testing.T) {
 	defer out.Discard()
 	_, err := io.WriteString(out, "half")
 	check(t, err)
-	temporary, err := filepath.Glob(".scramble-*")
-	check(t, err)
-	if mode := stat(t, temporary[0]).Mode(); mode != 0o600 {
-		t.Errorf("the temporary file has the mode %v", mode)
+	// On Linux it has no name, and is found among the program's open files.
+	named, _ := filepath.Glob(".scramble-*")
+	open, _ := filepath.Glob("/proc/self/fd/*")
+	found := 0
+	for _, path := range append(named, open...) {
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() == int64(len("half")) {
+			found++
+			if info.Mode() != 0o600 {
+				t.Errorf("the temporary file has the mode %v", info.Mode())
+			}
+		}
+	}
+	if found == 0 {
+		t.Error("there is no temporary file")
 	}
 }
 

@@ -20,9 +20,9 @@ type Guard struct {
 	Force bool
 
 	mu          sync.Mutex
-	inputs      fileSet
+	inputs      Set
 	inputByName map[string]fs.FileInfo
-	written     fileSet
+	written     Set
 }
 
 // Protect marks a file as an input. [Guard.Read] does so itself; this is for a file
@@ -33,7 +33,9 @@ func (g *Guard) Protect(name string, input fs.FileInfo) {
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.inputs.add(name, input)
+	if _, isKnown := g.inputs.Find(input); !isKnown {
+		g.inputs.Add(name, input)
+	}
 	if g.inputByName == nil {
 		g.inputByName = map[string]fs.FileInfo{}
 	}
@@ -43,7 +45,7 @@ func (g *Guard) Protect(name string, input fs.FileInfo) {
 func (g *Guard) isInput(file fs.FileInfo) bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	_, found := g.inputs.find(file)
+	_, found := g.inputs.Find(file)
 	return found
 }
 
@@ -65,13 +67,13 @@ func (g *Guard) inputsNamed(names []string) []fs.FileInfo {
 func (g *Guard) markWritten(name string, output fs.FileInfo) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.written.add(name, output)
+	g.written.Add(name, output)
 }
 
 func (g *Guard) writtenAs(file fs.FileInfo) (name string, found bool) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	return g.written.find(file)
+	return g.written.Find(file)
 }
 
 // CheckOutputs refuses the first output that would destroy something, be it another of

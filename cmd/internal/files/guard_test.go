@@ -80,5 +80,5 @@ func TestTheMoveItselfReplacesNothing(t *testing.T) {
 	out := guardedFolder(t).NewOutput("new")
 	defer out.Discard()
 	must(t, out.open())
-	demandRefusal(t, out.moveTo("other"), "already exists")
+	demandRefusal(t, out.temporary.moveTo("other", false), "already exists")
 }

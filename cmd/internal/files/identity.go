@@ -11,9 +11,9 @@ import (
 	"example.com/scramble/cmd/internal/failure"
 )
 
-// A fileSet finds a file under any of its names, in constant time. The zero fileSet is
+// A Set finds a file under any of its names, in constant time. The zero Set is
 // empty.
-type fileSet struct {
+type Set struct {
 	byHash map[uint64][]namedFile
 }
 
@@ -22,7 +22,8 @@ type namedFile struct {
 	info fs.FileInfo
 }
 
-func (s *fileSet) add(name string, file fs.FileInfo) {
+// Add puts a file into the set.
+func (s *Set) Add(name string, file fs.FileInfo) {
 	if s.byHash == nil {
 		s.byHash = map[uint64][]namedFile{}
 	}
@@ -30,8 +31,8 @@ func (s *fileSet) add(name string, file fs.FileInfo) {
 	s.byHash[hash] = append(s.byHash[hash], namedFile{name: name, info: file})
 }
 
-// find returns the name under which a file was added.
-func (s *fileSet) find(file fs.FileInfo) (name string, found bool) {
+// Find returns the name under which a file was added.
+func (s *Set) Find(file fs.FileInfo) (name string, found bool) {
 	for _, member := range s.byHash[fileHash(file)] {
 		if os.SameFile(member.info, file) {
 			return member.name, true
@@ -61,19 +62,19 @@ func CheckDistinct(names ...string) error {
 		if file.Mode()&fs.ModeDevice != 0 {
 			continue
 		}
-		if other, taken := existing.find(file); taken {
+		if other, taken := existing.Find(file); taken {
 			return errOneFile(other, name)
 		}
-		existing.add(name, file)
+		existing.Add(name, file)
 	}
 	return checkNoneIsFolder(planned)
 }
 
-func redirectedStreams() fileSet {
-	var streams fileSet
+func redirectedStreams() Set {
+	var streams Set
 	add := func(name string, stream *os.File) {
 		if file, err := stream.Stat(); err == nil && file.Mode().IsRegular() {
-			streams.add(name, file)
+			streams.Add(name, file)
 		}
 	}
 	add("standard output", os.Stdout)

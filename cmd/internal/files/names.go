@@ -40,5 +40,10 @@ func OutputName(name string) string {
 // Extension returns a path's extension in lower case, with its dot.
 func Extension(name string) string { return strings.ToLower(filepath.Ext(name)) }
 
-// Stem returns a path without its extension.
-func Stem(name string) string { return strings.TrimSuffix(name, filepath.Ext(name)) }
+// Stem returns a path without its extension. A name such as .profile has none.
+func Stem(name string) string {
+	if filepath.Ext(name) == filepath.Base(name) {
+		return name
+	}
+	return strings.TrimSuffix(name, filepath.Ext(name))
+}

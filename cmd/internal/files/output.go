@@ -1,12 +1,11 @@
 package files
 
 import (
-	"crypto/rand"
-	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 
 	"example.com/scramble/cmd/internal/console"
 	"example.com/scramble/cmd/internal/failure"
@@ -36,19 +35,21 @@ func MakeFolder(name string) error {
 }
 
 // An Output is a file being written. It is not created before its first byte, and
-// keeps a temporary name until it is committed. Standard output, a device and a
+// has not its name until it is committed. Standard output, a device and a
 // pipe cannot be renamed, so they are written directly.
 type Output struct {
 	// MakeFolder creates the output's folder along with the output.
 	MakeFolder bool
+
+	// Modified, if set before Commit, becomes its time of change.
+	Modified time.Time
 
 	guard   *Guard
 	name    string
 	sources []string
 	file    *os.File
 
-	// forgetCleanup is set while there is a temporary file to remove at the exit.
-	forgetCleanup func()
+	temporary *temporary // holds file, unless that is a device
 }
 
 // NewOutput begins an output, which will be no more readable than its sources. Those
@@ -98,39 +99,24 @@ func (o *Output) openDevice() (err error) {
 	return err
 }
 
-// createTemporary creates the file beside its final place, since a rename cannot
-// cross from one disk to another.
-func (o *Output) createTemporary(mode fs.FileMode) error {
-	const randomLetters = 10
-	folder := filepath.Dir(followLinks(o.name))
-	name := filepath.Join(folder, ".scramble-"+rand.Text()[:randomLetters]+".tmp")
-	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
-		return err
+func (o *Output) createTemporary(mode fs.FileMode) (err error) {
+	o.temporary, err = newTemporary(filepath.Dir(followLinks(o.name)), mode)
+	if err == nil {
+		o.file = o.temporary.file
 	}
-	o.file = file
-	o.forgetCleanup = shutdown.AtExit(o.removeTemporary)
-	return nil
-}
-
-func (o *Output) hasTemporary() bool { return o.forgetCleanup != nil }
-
-func (o *Output) removeTemporary() {
-	_ = o.file.Close()
-	_ = os.Remove(o.file.Name())
+	return err
 }
 
 // Discard removes the temporary file. What has been committed stays.
 func (o *Output) Discard() {
-	if o.hasTemporary() {
-		o.removeTemporary()
-		o.forgetCleanup()
-		o.forgetCleanup = nil
+	if o.temporary != nil {
+		o.temporary.discard()
+		o.temporary = nil
 	}
 }
 
-// Commit gives the finished file its name. That may differ in its extension from
-// the name it was begun with, because the input may decide the format.
+// Commit gives the finished file its name. That may differ from the name in the same
+// folder that it was begun with, because the input may decide it.
 func (o *Output) Commit(name string) error {
 	sources := o.guard.inputsNamed(o.sources)
 	if o.name == Stdio {
@@ -142,7 +128,7 @@ func (o *Output) Commit(name string) error {
 	if err := o.open(); err != nil { // An empty file has not been created yet.
 		return failure.Cannot("write", o.name, err)
 	}
-	if !o.hasTemporary() {
+	if o.temporary == nil {
 		return o.close(name)
 	}
 	return shutdown.Uninterrupted(func() error { return o.commitTemporary(name, sources) })
@@ -166,10 +152,14 @@ func (o *Output) commitTemporary(name string, sources []fs.FileInfo) error {
 	} else {
 		shareWithGroup(o.file, sources)
 	}
-	if err := o.close(name); err != nil {
-		return err
+	err = o.temporary.finish()
+	if err == nil && !o.Modified.IsZero() {
+		err = os.Chtimes(o.temporary.path, time.Time{}, o.Modified)
 	}
-	if err := o.moveTo(name); err != nil {
+	if err != nil {
+		return failure.Cannot("write", name, err)
+	}
+	if err := o.temporary.moveTo(name, o.guard.Force); err != nil {
 		return err
 	}
 
@@ -178,25 +168,6 @@ func (o *Output) commitTemporary(name string, sources []fs.FileInfo) error {
 		if isReplacing {
 			warnIfMoreReadable(name, written, sources)
 		}
-	}
-	return nil
-}
-
-func (o *Output) moveTo(name string) error {
-	if !o.guard.Force {
-		// A hard link fails if the name has been taken since the check, where a
-		// rename would replace the newcomer.
-		err := os.Link(o.file.Name(), name)
-		if err == nil {
-			return nil
-		}
-		if errors.Is(err, fs.ErrExist) {
-			return errExists(name)
-		}
-		// This disk has no hard links, so a rename must do.
-	}
-	if err := os.Rename(o.file.Name(), followLinks(name)); err != nil {
-		return failure.Cannot("write", name, err)
 	}
 	return nil
 }

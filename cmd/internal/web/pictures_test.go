@@ -108,8 +108,8 @@ func exactBothWays(p tab) {
 	check(p.T, imgio.Encode(&file, deep, nil))
 	original := file.Bytes()
 	scrambled := p.hide("deep.png", original, "exact", "deep.scrambled.png")
-	if !bytes.Equal(scrambled, p.byCommand("encrypt", original)) {
-		p.Fatal("the page's file is not the command's")
+	if !bytes.Equal(p.decode(scrambled).Pix(), p.decode(p.byCommand("encrypt", original)).Pix()) {
+		p.Fatal("the page's pixels are not the command's")
 	}
 	p.untilSays("#hidden .mode", "Exact")
 
@@ -249,7 +249,7 @@ func throughAChatApp(p tab) {
 			p.Errorf("with the smoothing %s, the letter does not come back", smoothing)
 		}
 	}
-	tooSmall := p.throughACanvas(0.6, "high")
+	tooSmall := p.throughACanvas(0.5, "high")
 
 	p.restore("received.jpg", sent, "41")
 	p.refused("Wrong seed")
@@ -259,7 +259,7 @@ func throughAChatApp(p tab) {
 		p.Error("the letter does not come back")
 	}
 	p.restore("small.jpg", tooSmall, "42")
-	p.refused("it arrived at 768 pixels, and needs 960")
+	p.refused("it arrived at 640 pixels, and needs 960")
 }
 
 func regionsThroughAChatApp(p tab) {

@@ -59,11 +59,13 @@ func scramble(ctx context.Context, j mode.Job, key *mode.Key, dst io.Writer, fil
 
 	h := f.Describe(mode.SchemeNamed(name), nil).Salted(salt)
 	h.Checksum = header.BlockChecksum(scrambled)
-	line, err := h.Sign(own, hidden)
+	encoded := scrambled.Encode(j.Jobs)
+	j.Origin.Written = jpegfile.DigestOf(encoded)
+	line, err := j.Sign(&h, own, hidden)
 	if err != nil {
 		return header.Header{}, err
 	}
-	return h, f.WriteScrambled(j, dst, scrambled.Encode(j.Jobs), line, nil)
+	return h, f.WriteScrambled(j, dst, encoded, line, nil)
 }
 
 func saltOf(blocks *jpeg.Coefficients, jobs int) header.Salt {

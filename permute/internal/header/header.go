@@ -57,6 +57,7 @@ type Header struct {
 	Regions       string
 	Salt          string
 	Whole         bool
+	HasOrigin     bool
 
 	Original, Fitted image.Point
 }
@@ -93,9 +94,14 @@ func (h Header) OwnSalt() (salt Salt, found bool) {
 	return salt, n > 0
 }
 
-// Sign returns the header as a line, with the records encrypted in it. It sets Metadata.
-func (h *Header) Sign(key permute.Key, hidden Records) (string, error) {
+// Sign returns the header as a line, with the records and any origin encrypted in it. It sets the
+// fields that tell of those.
+func (h *Header) Sign(key permute.Key, hidden Records, origin Origin) (string, error) {
 	h.Metadata = len(hidden) > 0
+	if origin.IsKnown {
+		h.HasOrigin = true
+		h.Version = h.LowestVersion()
+	}
 	kindOfKey := seedKey
 	if h.Tours {
 		kindOfKey = toursKey
@@ -119,6 +125,9 @@ func (h *Header) Sign(key permute.Key, hidden Records) (string, error) {
 	}
 	if h.Checksum != "" {
 		fields = append(fields, "sum="+h.Checksum)
+	}
+	if origin.IsKnown {
+		fields = append(fields, "origin="+base64.StdEncoding.EncodeToString(origin.encrypt(key)))
 	}
 	if len(hidden) > 0 {
 		fields = append(fields, "data="+base64.StdEncoding.EncodeToString(hidden.encrypt(key)))
@@ -146,6 +155,7 @@ type Signed struct {
 	Layout imgio.Layout // what Type names
 	Rects  rects.List   // what Regions names
 	data   []byte       // the encrypted records
+	origin []byte       // encrypted too
 	text   string       // all that precedes the check
 	check  string
 }
@@ -157,17 +167,23 @@ func (h *Signed) Fits(key permute.Key) bool {
 
 // Open checks the key and returns what the header hides.
 func (h *Signed) Open(key permute.Key) (Records, error) {
-	if h.Fits(key) {
-		return decryptRecords(key, h.data)
+	if err := h.checkKey(key); err != nil {
+		return nil, err
 	}
+	return decryptRecords(key, h.data)
+}
+
+func (h *Signed) checkKey(key permute.Key) error {
 	_, seeded := key.Seed()
 	switch {
+	case h.Fits(key):
+		return nil
 	case h.Tours && seeded:
-		return nil, ErrNeedsTours
+		return ErrNeedsTours
 	case h.Tours:
-		return nil, ErrWrongTours
+		return ErrWrongTours
 	case !seeded:
-		return nil, fmt.Errorf("%w: the image was scrambled with a seed and not with tours", ErrWrongKey)
+		return fmt.Errorf("%w: the image was scrambled with a seed and not with tours", ErrWrongKey)
 	}
-	return nil, ErrWrongKey
+	return ErrWrongKey
 }

@@ -20,7 +20,7 @@ import (
 
 // fieldNames are the fields that this version knows.
 var fieldNames = []string{
-	"scheme", "size", "frames", "type", "key", "salt", "regions", "whole", "sum", "data", "check",
+	"scheme", "size", "frames", "type", "key", "salt", "regions", "whole", "sum", "origin", "data", "check",
 }
 
 func damagedHeader(how string) error {
@@ -92,7 +92,11 @@ func (h *Signed) readFields(fields map[string]string) (err error) {
 	h.Whole = fields["whole"] != ""
 	h.Checksum = fields["sum"]
 	h.Metadata = fields["data"] != ""
-	h.data, err = base64.StdEncoding.DecodeString(fields["data"])
+	h.HasOrigin = fields["origin"] != ""
+	var dataErr, originErr error
+	h.data, dataErr = base64.StdEncoding.DecodeString(fields["data"])
+	h.origin, originErr = base64.StdEncoding.DecodeString(fields["origin"])
+	err = errors.Join(dataErr, originErr)
 	isAbsentOrDigest := func(field string) bool { return field == "" || isDigest(field) }
 	if err != nil || !isDigest(h.check) || !isAbsentOrDigest(h.Checksum) || !isAbsentOrDigest(h.Salt) {
 		return damagedHeader("it is cut short or garbled")

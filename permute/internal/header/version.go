@@ -8,10 +8,10 @@ const NewestFormat = 4
 
 // LowestVersion returns the first format that can express a header.
 func (h Header) LowestVersion() int {
-	const firstWithRegions, firstWithSalt, firstWithWhole = 2, 3, 4
+	const firstWithRegions, firstWithSalt, firstWithWholeOrOrigin = 2, 3, 4
 	switch {
-	case h.Whole:
-		return max(h.Scheme.Version(), firstWithWhole)
+	case h.Whole, h.HasOrigin:
+		return max(h.Scheme.Version(), firstWithWholeOrOrigin)
 	case h.Salt != "":
 		return max(h.Scheme.Version(), firstWithSalt)
 	case h.Regions != "":

@@ -84,3 +84,28 @@ func segmentsIn(list header.Records) []jpeg.Segment {
 	}
 	return segments
 }
+
+// DigestOf returns that of a scrambled JPEG which shows no metadata, as it is without its header.
+func DigestOf(e *jpeg.Encoded) header.Digest {
+	hash := sha256.New()
+	_ = e.Write(hash) // A hash takes everything.
+	return header.Digest(hash.Sum(nil))
+}
+
+// HasDigest reports whether a file has one from [DigestOf], once its comments are left out.
+func HasDigest(file []byte, digest header.Digest) bool {
+	const markerAndLength = 4
+	parsed, err := jpeg.Parse(file)
+	if err != nil {
+		return false
+	}
+	hash, from := sha256.New(), 0
+	for _, s := range parsed.Segments {
+		if s.Marker == markerComment {
+			hash.Write(file[from : s.Offset-markerAndLength])
+			from = s.Offset + len(s.Data)
+		}
+	}
+	hash.Write(file[from:])
+	return header.Digest(hash.Sum(nil)) == digest
+}

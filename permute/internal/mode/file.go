@@ -17,15 +17,15 @@ type File struct {
 	Head      []byte       // its first bytes
 	Extension string       // of its name, if that is known
 
-	src      io.Reader
-	size     int64        // 0 if src cannot tell
-	rewind   func() error // nil if src cannot seek
-	data     []byte       // all of the file, once it has been read into memory
-	decoding imgio.DecodeOptions
-	image    *imgio.Image
-	jpeg     *JPEG
-	blocks   *jpeg.Coefficients
-	parsed   *jpeg.File
+	src         io.Reader
+	start, size int64        // of the file in src; 0 if that cannot tell
+	rewind      func() error // nil if src cannot seek
+	data        []byte       // all of the file, once it has been read into memory
+	decoding    imgio.DecodeOptions
+	image       *imgio.Image
+	jpeg        *JPEG
+	blocks      *jpeg.Coefficients
+	parsed      *jpeg.File
 }
 
 // A JPEG is a file of that format, as far as its metadata.
@@ -46,11 +46,13 @@ func NewFile(src io.Reader, decoding *imgio.DecodeOptions) (*File, error) {
 		f.src = io.MultiReader(bytes.NewReader(head), src)
 		return f, nil
 	}
+	read, err := src.(io.Seeker).Seek(0, io.SeekCurrent)
+	f.start = read - int64(len(head))
 	f.rewind = func() error {
 		_, err := src.(io.Seeker).Seek(-size, io.SeekEnd)
 		return err
 	}
-	return f, nil
+	return f, err
 }
 
 // FileOf returns a file that has been decoded.

@@ -1,11 +1,13 @@
 package mode
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"image"
 
 	"example.com/scramble/imgio"
 	"example.com/scramble/permute"
+	"example.com/scramble/permute/internal/header"
 	"example.com/scramble/permute/internal/permuter"
 )
 
@@ -32,6 +34,10 @@ type Job struct {
 
 	// Source is the format of the file to scramble, or "" for one that imgio does not write.
 	Source imgio.Format
+
+	// Origin is what to record of the source. If it is known, SourceHash gives the hash that it lacks.
+	Origin     header.Origin
+	SourceHash func() ([sha256.Size]byte, error)
 
 	*Log
 }

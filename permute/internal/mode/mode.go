@@ -67,6 +67,9 @@ type Opened interface {
 	// Intact reports, with no key, whether the file is still as it was written.
 	Intact() (bool, error)
 
+	// Origin returns the one in the header, or else the zero Origin.
+	Origin(*Key) (header.Origin, error)
+
 	// Restore may overwrite the file's pixels. But if its error wraps header.ErrWrongKey, it
 	// has changed and noted nothing, and another key may be tried.
 	Restore(context.Context, *Key) (Restored, error)
@@ -113,6 +116,8 @@ type Restored struct {
 	// need be no picture.
 	Format    imgio.Format
 	Extension string
+
+	Origin header.Origin // set by a mode that keeps it elsewhere than in a header
 
 	Verified       bool
 	Identical      bool // File is the original, byte for byte

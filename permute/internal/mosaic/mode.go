@@ -88,7 +88,7 @@ func scramble(ctx context.Context, j mode.Job, key *mode.Key, dst io.Writer, f *
 	if !j.Format.Lossy() {
 		h.Checksum = header.Checksum(m, j.Jobs)
 	}
-	line, err := h.Sign(own, hidden)
+	line, err := j.Sign(&h, own, hidden)
 	if err != nil {
 		return header.Header{}, err
 	}

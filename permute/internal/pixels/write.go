@@ -38,7 +38,7 @@ func (c Cipher) Write(
 	if !format.Lossy() {
 		h.Checksum = header.Checksum(m, c.Jobs)
 	}
-	line, err := h.Sign(c.Key, hidden)
+	line, err := c.Job.Sign(&h, c.Key, hidden)
 	if err != nil {
 		return header.Header{}, err
 	}

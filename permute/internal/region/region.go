@@ -80,7 +80,7 @@ func sealPixels(j mode.Job, key permute.Key, salt header.Salt, dst io.Writer, f 
 
 	h := header.Describe(s.Image, key, j.Scheme, regions).Salted(salt)
 	h.Checksum = header.Checksum(s.Image, j.Jobs)
-	line, err := h.Sign(key, withBoxes(hidden, boxes))
+	line, err := j.Sign(&h, key, withBoxes(hidden, boxes))
 	if err != nil {
 		return header.Header{}, err
 	}
@@ -119,7 +119,7 @@ func sealBlocks(j mode.Job, key permute.Key, salt header.Salt, dst io.Writer, fi
 	scrambled := s.result()
 	h := f.Describe(j.Scheme, regions).Salted(salt)
 	h.Checksum = header.BlockChecksum(scrambled)
-	line, err := h.Sign(key, withBoxes(hidden, boxes))
+	line, err := j.Sign(&h, key, withBoxes(hidden, boxes))
 	if err != nil {
 		return header.Header{}, err
 	}

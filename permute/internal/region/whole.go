@@ -67,7 +67,7 @@ func sealWholePixels(
 	h.Whole = true
 	h = h.Salted(salt)
 	h.Checksum = header.Checksum(s.Image, j.Jobs)
-	line, err := h.Sign(key, withBoxes(hidden, []box{b}))
+	line, err := j.Sign(&h, key, withBoxes(hidden, []box{b}))
 	if err != nil {
 		return header.Header{}, err
 	}
@@ -109,7 +109,7 @@ func sealWholeBlocks(
 	h.Whole = true
 	h = h.Salted(salt)
 	h.Checksum = header.BlockChecksum(scrambled)
-	line, err := h.Sign(key, withBoxes(hidden, []box{b}))
+	line, err := j.Sign(&h, key, withBoxes(hidden, []box{b}))
 	if err != nil {
 		return header.Header{}, err
 	}

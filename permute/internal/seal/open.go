@@ -63,13 +63,14 @@ func (o opened) Restore(_ context.Context, key *mode.Key) (mode.Restored, error)
 	if err := decryptInPlace(plain, decrypting); err != nil {
 		return mode.Restored{}, errSealEdited
 	}
-	extension, file, found := unpack(plain, o.Says.Version)
+	extension, origin, file, found := unpack(plain, o.Says.Version)
 	if !found {
 		return mode.Restored{}, errSealEdited
 	}
 
 	o.Ignore("a sealed file needs only its seed", mode.OptionScheme, mode.OptionRegions, mode.OptionOriginalSize)
 	restored := mode.Restored{Header: o.Says, File: file, Extension: mode.SafeExtension(extension)}
+	restored.Origin = origin
 	restored.Verified, restored.Identical = true, true
 	return restored, nil
 }

@@ -5,6 +5,8 @@ package seal
 import (
 	"bytes"
 	"io"
+
+	"example.com/scramble/permute/internal/header"
 )
 
 const (
@@ -12,8 +14,11 @@ const (
 	// the version among the samples, and padding must never pass for a part of the file.
 	namePrefix = "\n"
 
-	// longestName counts the prefix, an extension, its line feed, and the first byte of padding.
-	longestName = 13
+	// originMark follows the extension if an origin follows its line.
+	originMark = "+"
+
+	// longestName counts the prefix, an extension, that mark, the line feed, and the first byte of padding.
+	longestName = 14
 
 	// endMark is that byte. Zeros follow it.
 	endMark = 0x80
@@ -26,6 +31,14 @@ func classOf(size int64) int64 {
 		class += class / 12
 	}
 	return class
+}
+
+// preamble returns what comes before the file.
+func preamble(extension string, origin header.Origin) string {
+	if !origin.IsKnown {
+		return namePrefix + extension + "\n"
+	}
+	return namePrefix + extension + originMark + "\n" + string(origin.Pack())
 }
 
 // pad writes at least one byte.
@@ -43,14 +56,18 @@ func pad(w io.Writer, size int64) error {
 }
 
 // unpack returns what the plaintext of a seal holds.
-func unpack(plain []byte, version int) (extension string, file []byte, ok bool) {
+func unpack(plain []byte, version int) (extension string, origin header.Origin, file []byte, ok bool) {
 	plain, isPadded := bytes.CutPrefix(plain, []byte(namePrefix))
 	if isPadded != (version >= 2) {
-		return "", nil, false
+		return "", header.Origin{}, nil, false
 	}
 	name, file, ok := bytes.Cut(plain, []byte("\n"))
+	name, hasOrigin := bytes.CutSuffix(name, []byte(originMark))
+	if ok && isPadded && hasOrigin {
+		origin, file, ok = header.CutOrigin(file)
+	}
 	if ok && isPadded {
 		file, ok = bytes.CutSuffix(bytes.TrimRight(file, "\x00"), []byte{endMark})
 	}
-	return string(name), file, ok
+	return string(name), origin, file, ok
 }

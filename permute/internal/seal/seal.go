@@ -33,7 +33,6 @@ var Mode = mode.Mode{
 	Refuses: map[mode.Option]string{
 		mode.OptionRegions: takesAll,
 		mode.OptionScheme:  takesAll,
-		mode.OptionStrip:   takesAll,
 		mode.OptionFrame:   takesAll,
 		mode.OptionTours:   "needs a seed",
 	},
@@ -79,13 +78,18 @@ func (work sealer) seal(
 		}
 	}
 
+	if j.Strip {
+		j.Note(mode.NoteIgnored, "a sealed file keeps all its metadata; only its name and its time are left out")
+	}
+	most := int64(longestName + len(j.Origin.Pack())) // before and after the file
+
 	// The spare hundredth holds age's tags, and fills the last row.
-	samples := bytes.NewBuffer(make([]byte, payloadAt, min(classOf(size+longestName), room)+size/100+4096))
+	samples := bytes.NewBuffer(make([]byte, payloadAt, min(classOf(size+most), room+most)+size/100+4096))
 	encrypting, err := age.Encrypt(samples, recipient)
 	if err != nil {
 		return header.Header{}, err
 	}
-	name := namePrefix + mode.SafeExtension(f.Extension) + "\n"
+	name := preamble(mode.SafeExtension(f.Extension), j.Origin)
 	if _, err := io.WriteString(encrypting, name); err != nil {
 		return header.Header{}, err
 	}
@@ -98,7 +102,7 @@ func (work sealer) seal(
 	}
 	// The extension counts towards the class, or its length would show.
 	used := int64(len(name)) + size
-	if err := pad(encrypting, min(classOf(size+longestName), room+longestName)-used); err != nil {
+	if err := pad(encrypting, min(classOf(size+most), room+most)-used); err != nil {
 		return header.Header{}, err
 	}
 	if err := encrypting.Close(); err != nil {
@@ -111,7 +115,7 @@ func (work sealer) seal(
 
 // sealCapacity returns the size of the largest file that fits so many pixels.
 func sealCapacity(maxPixels int64) int64 {
-	const headers = 512 // ours and age's
+	const headers = 512 + 3*header.OriginUnit // ours and age's, and an origin with a name as long as any system allows
 	pixels := min(maxPixels, math.MaxInt32, math.MaxInt/8)
 	samples := samplesPerPixel * pixels
 	tags := samples / 4000 // age adds 16 bytes to each 64 KiB
