@@ -88,7 +88,8 @@ func TestASmoothResultUnderADrawnKeyMustStillBeAPicture(t *testing.T) {
 	for name, plain := range map[string]*imgio.Image{"noise in red": partlyNoise, "flat": imgio.New(64, 64, rgb8)} {
 		victim, err := cipher.encrypt(t.Context(), plain.Clone())
 		fixture.Check(t, err)
-		_, err = Cipher(t.Context(), victim, Target{Encrypt: cipher.encrypt, DrawsKey: func() bool { return true }})
+		target := Target{Encrypt: cipher.encrypt, Foreign: true, DrawsKey: func() bool { return true }}
+		_, err = Cipher(t.Context(), victim, target)
 		if !errors.Is(err, ErrOtherKey) {
 			t.Errorf("%s: got %v", name, err)
 		}

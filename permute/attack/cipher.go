@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"example.com/scramble/imgio"
-	"example.com/scramble/permute/analysis"
 	"example.com/scramble/permute/internal/picture"
 )
 
@@ -36,10 +35,17 @@ type Target struct {
 	Decrypt Oracle        // may be nil, or return [errors.ErrUnsupported]. It is never given the victim.
 	Budget  time.Duration // An attack that would take longer is not begun.
 
-	// DrawsKey reports whether the cipher has been found to draw its own key, so that the victim's
-	// may be another. It may be nil.
-	DrawsKey func() bool
+	// Foreign says that the victim was made elsewhere: perhaps under another key, or with its channels
+	// in OpenCV's order. A result must then look like a picture.
+	Foreign bool
+
+	// These may be nil.
+	DrawsKey  func() bool    // reports whether the cipher draws its own key, which has been held fixed
+	ReadsFile func() bool    // reports whether it reads a picture itself, and so has chosen its order of channels
+	Expect    func(runs int) // is told about how many runs lie ahead, as a long attack begins
 }
+
+func (t Target) drawsKey() bool { return t.DrawsKey != nil && t.DrawsKey() }
 
 // A Finding is what [Cipher] has learnt.
 type Finding struct {
@@ -47,6 +53,11 @@ type Finding struct {
 	Kind     string       // such as "a permutation of pixels, then a mask by XOR"
 	Queries  int          // how many images the oracles were given
 	Traits   *Traits      // of a cipher that is not broken
+
+	// A cipher that encrypts different pictures alike leaves so many samples in doubt, even to its
+	// owner. Restored is then the nearest picture.
+	LosesInformation bool
+	InDoubt          int
 }
 
 // A model is one structure that a cipher may have. Each has a file, which calls [register].
@@ -73,6 +84,10 @@ type plan struct {
 
 	// restore returns the victim's plain samples, or nil if the model turns out to be wrong.
 	restore func(context.Context) ([]byte, error)
+
+	// It may set these, for the Finding.
+	losesInformation bool
+	inDoubt          int
 }
 
 // maxSamples bounds the table of where each bit comes from at 512 MiB.
@@ -91,6 +106,9 @@ func Cipher(ctx context.Context, victim *imgio.Image, target Target) (Finding, e
 	}
 	a := newAttacker(victim, target)
 	found, err := a.run(ctx)
+	if err == nil && target.Foreign {
+		found, err = a.requirePicture(ctx, found)
+	}
 	found.Queries = len(a.durations)
 	return found, err
 }
@@ -104,18 +122,9 @@ func (a *attacker) run(ctx context.Context) (Finding, error) {
 		traits := &Traits{Random: true}
 		return Finding{Traits: traits}, fmt.Errorf("%w: %v", ErrNotBroken, traits)
 	}
-
-	// A model that is too dear, or whose images the cipher refuses, does not stop the others.
-	var obstacle error
-	for _, m := range models {
-		found, err := a.try(ctx, m)
-		switch {
-		case ctx.Err() != nil:
-			return Finding{}, ctx.Err()
-		case found.Restored != nil:
-			return a.checkKey(found)
-		}
-		obstacle = cmp.Or(obstacle, err)
+	found, obstacle := a.tryModels(ctx)
+	if found.Restored != nil || ctx.Err() != nil {
+		return found, obstacle
 	}
 
 	traits, err := a.learnTraits(ctx)
@@ -124,8 +133,26 @@ func (a *attacker) run(ctx context.Context) (Finding, error) {
 		return Finding{}, cmp.Or(obstacle, err)
 	case obstacle != nil:
 		return Finding{Traits: traits}, obstacle
+	case a.firstCrash != nil:
+		return Finding{Traits: traits}, fmt.Errorf("%w: %v, the first when %w", ErrNotBroken, traits, a.firstCrash)
 	}
 	return Finding{Traits: traits}, fmt.Errorf("%w: %v", ErrNotBroken, traits)
+}
+
+// tryModels lets no model that is too dear, or on whose images the cipher crashes, stop the others.
+func (a *attacker) tryModels(ctx context.Context) (_ Finding, obstacle error) {
+	for _, m := range models {
+		found, err := a.try(ctx, m)
+		switch {
+		case ctx.Err() != nil:
+			return Finding{}, ctx.Err()
+		case found.Restored != nil:
+			return found, nil
+		case !isCrash(err):
+			obstacle = cmp.Or(obstacle, err)
+		}
+	}
+	return Finding{}, obstacle
 }
 
 // try returns the zero Finding if the model does not hold.
@@ -141,7 +168,7 @@ func (a *attacker) try(ctx context.Context, m model) (Finding, error) {
 	if right, err := a.encryptsToVictim(ctx, plain); !right {
 		return Finding{}, err
 	}
-	return Finding{Restored: a.image(plain), Kind: p.kind}, nil
+	return Finding{Restored: a.image(plain), Kind: p.kind, LosesInformation: p.losesInformation, InDoubt: p.inDoubt}, nil
 }
 
 // carryOut runs a plan, if that fits in memory and in what is left of the budget.
@@ -162,6 +189,9 @@ func (a *attacker) carryOut(ctx context.Context, p *plan) ([]byte, error) {
 		return nil, overBudget()
 	}
 
+	if a.Expect != nil {
+		a.Expect(p.runs)
+	}
 	ctx, cancel := context.WithTimeout(ctx, left)
 	defer cancel()
 	plain, err := p.restore(ctx)
@@ -180,22 +210,4 @@ func (a *attacker) estimate(p *plan) time.Duration {
 		return total.Round(time.Millisecond)
 	}
 	return total.Round(time.Second)
-}
-
-// checkKey guards against a victim that was made under another key, since whatever that
-// decrypts to also encrypts back to it. Under a weak cipher such a result may pass for a picture,
-// but it is then as rough as the victim.
-func (a *attacker) checkKey(found Finding) (Finding, error) {
-	if a.DrawsKey == nil || !a.DrawsKey() {
-		return found, nil
-	}
-	const halfAsRough = -1.0 / 3 // as GDD
-	_, change, err := analysis.CompareAll(a.victim, found.Restored)
-	if err != nil {
-		return Finding{}, err
-	}
-	if change.GDD < halfAsRough && LooksPlain(found.Restored) && !LooksLikeNoise(found.Restored) {
-		return found, nil
-	}
-	return Finding{Kind: found.Kind}, fmt.Errorf("%w: it is %s, but %w", ErrNotBroken, found.Kind, ErrOtherKey)
 }

@@ -50,7 +50,7 @@ func probeAffine(ctx context.Context, a *attacker) (*plan, error) {
 // mixesPlanes shifts the bits of a change, each way. Only a map that treats each plane alike
 // commutes with both shifts.
 func mixesPlanes(ctx context.Context, a *attacker) (bool, error) {
-	changed, err := a.ask(ctx, a.noise())
+	changed, err := a.askAny(ctx, a.noise)
 	if err != nil {
 		return false, err
 	}
@@ -126,7 +126,9 @@ func (m affine) restore(ctx context.Context, a *attacker) ([]byte, error) {
 			equations.addColumn(m.difference(probe.encrypted, a.base.encrypted, plane))
 		}
 		if equations.singular {
-			const format = "%w: it is affine under %v, but different pictures encrypt alike, so even its key cannot undo it"
+			a.losesInformation = true
+			const format = "%w: it is affine under %v, but loses information: " +
+				"different pictures encrypt alike, so even its key cannot undo it"
 			return nil, fmt.Errorf(format, ErrNotBroken, m.op)
 		}
 	}

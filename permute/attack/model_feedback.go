@@ -146,7 +146,7 @@ func (f feedback) restore(ctx context.Context, a *attacker, sources []int32) ([]
 	const mostImages = 256 * 32 // After these, a place that is open shows that the model is wrong.
 	victim := a.victim.Pix()
 	for images := 0; len(open) > 0; images++ {
-		noise, err := a.ask(ctx, a.noise())
+		noise, err := a.askAny(ctx, a.noise)
 		if err != nil || images == mostImages {
 			return nil, err
 		}

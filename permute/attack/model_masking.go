@@ -29,7 +29,7 @@ func probeMasking(ctx context.Context, a *attacker) (*plan, error) {
 	checks := []exchange{a.base, ones}
 	if maskings[0].mask != maskings[0].link {
 		for range 4 {
-			noise, err := a.ask(ctx, a.noise())
+			noise, err := a.askAny(ctx, a.noise)
 			if err != nil {
 				return nil, err
 			}
@@ -105,8 +105,8 @@ type maskedPermutation struct {
 func (m *maskedPermutation) try(ctx context.Context, a *attacker, checks []exchange) (*plan, error) {
 	// A few checks may leave the value that begins a chain in doubt. A restored image that
 	// does not encrypt to the victim then serves as one check more.
-	const mostTries = 4
-	for tries := 0; tries < mostTries && m.fit(checks); tries++ {
+	const mostResults = 4
+	for results := 0; results < mostResults && m.fit(checks); results++ {
 		plain := m.decrypt(a.victim.Pix())
 		right, err := a.encryptsToVictim(ctx, plain)
 		if err != nil {

@@ -19,6 +19,8 @@ func init() { register(model{rank: 3, probe: probeSubstitution}) }
 type substitution struct {
 	link  operation
 	chain chain
+
+	dark, light exchange // two images of one value, which every T tells apart
 }
 
 // substituted returns T(x) for sample i of a cipher image.
@@ -29,39 +31,61 @@ func (s substitution) substituted(encrypted []byte, i int) byte {
 	return encrypted[i]
 }
 
-// explains reports whether each place of an image of mixed black and white shows what it
-// does in one of the two plain colours.
-func (s substitution) explains(mixed, black, white []byte) bool {
+// explains reports whether each place of an image of mixed dark and light shows what it
+// does in one of the two plain images.
+func (s substitution) explains(mixed []byte) bool {
 	for i := range mixed {
-		ofBlack, ofWhite := s.substituted(black, i), s.substituted(white, i)
-		if got := s.substituted(mixed, i); ofBlack == ofWhite || (got != ofBlack && got != ofWhite) {
+		ofDark, ofLight := s.substituted(s.dark.encrypted, i), s.substituted(s.light.encrypted, i)
+		if got := s.substituted(mixed, i); ofDark == ofLight || (got != ofDark && got != ofLight) {
 			return false
 		}
 	}
 	return true
 }
 
+// askMixed has the image encrypted in which sample i is light if isLight says so.
+func (s substitution) askMixed(ctx context.Context, a *attacker, isLight func(i int) bool) (exchange, error) {
+	return a.ask(ctx, a.fill(func(i int) byte {
+		if isLight(i) {
+			return s.light.plain[0]
+		}
+		return s.dark.plain[0]
+	}))
+}
+
+// probeSubstitution tries greys too, since a cipher modulo 255 takes white for black.
 func probeSubstitution(ctx context.Context, a *attacker) (*plan, error) {
-	constants, err := a.askConstants(ctx, 0, 0xff)
+	p, err := probeSubstitutionBy(ctx, a, 0, 0xff)
+	if p != nil || err != nil && !isCrash(err) {
+		return p, err
+	}
+	return probeSubstitutionBy(ctx, a, 0x35, 0xca)
+}
+
+func probeSubstitutionBy(ctx context.Context, a *attacker, dark, light byte) (*plan, error) {
+	constants, err := a.askConstants(ctx, dark, light)
 	if err != nil {
 		return nil, err
 	}
-	candidates := []substitution{{}}
+	unchained := substitution{dark: constants[0], light: constants[1]}
+	candidates := []substitution{unchained}
 	for _, c := range chainsOf(a.victim) {
-		candidates = append(candidates, substitution{link: byXOR, chain: c}, substitution{link: byAddition, chain: c})
+		for _, link := range []operation{byXOR, byAddition} {
+			chained := unchained
+			chained.link, chained.chain = link, c
+			candidates = append(candidates, chained)
+		}
 	}
 
 	// Two chains may differ at a single place, where an image has an even chance to tell them apart.
 	const mostImages = 20
 	for images := 0; images < mostImages && len(candidates) > 1; images++ {
 		noise := a.noise()
-		mixed, err := a.ask(ctx, a.fill(func(i int) byte { return 0xff * (noise[i] & 1) }))
+		mixed, err := unchained.askMixed(ctx, a, func(i int) bool { return noise[i]&1 == 1 })
 		if err != nil {
 			return nil, err
 		}
-		candidates = slices.DeleteFunc(candidates, func(s substitution) bool {
-			return !s.explains(mixed.encrypted, constants[0].encrypted, constants[1].encrypted)
-		})
+		candidates = slices.DeleteFunc(candidates, func(s substitution) bool { return !s.explains(mixed.encrypted) })
 	}
 	if len(candidates) == 0 {
 		return nil, nil
@@ -72,66 +96,77 @@ func probeSubstitution(ctx context.Context, a *attacker) (*plan, error) {
 	if s.link != 0 {
 		kind += fmt.Sprintf(", then chaining by %s %v", s.link, s.chain)
 	}
-	restore := func(ctx context.Context) ([]byte, error) { return s.restore(ctx, a) }
-	return &plan{kind: kind, runs: 256 + a.indexDigits(), restore: restore}, nil
-}
-
-func (s substitution) restore(ctx context.Context, a *attacker) ([]byte, error) {
-	encrypted := [][]byte{a.victim.Pix()}
-	for digit := range a.indexDigits() {
-		indexes, err := a.ask(ctx, a.fill(func(i int) byte { return byte(i >> (8 * digit)) }))
+	p := &plan{kind: kind, runs: 256 + a.indexBits()}
+	p.restore = func(ctx context.Context) ([]byte, error) {
+		sources, err := s.findSources(ctx, a)
 		if err != nil {
 			return nil, err
 		}
-		encrypted = append(encrypted, indexes.encrypted)
-	}
-	moved, err := s.invert(ctx, a, encrypted)
-	if moved == nil {
-		return nil, err
-	}
-
-	sources := make([]int32, a.samples())
-	for digit, digits := range moved[1:] {
-		for i := range sources {
-			sources[i] |= int32(digits[i]) << (8 * digit)
+		values, err := s.invert(ctx, a)
+		if values == nil {
+			return nil, err
 		}
+		p.losesInformation = a.losesInformation
+		var plain []byte
+		plain, p.inDoubt = putBack(values, sources).nearest(a.victim)
+		return plain, nil
 	}
-	return putBack(moved[0], sources), nil
+	return p, nil
 }
 
-// invert returns the x of each sample of some cipher images, or nil if a T is not one to one.
-// The tables would take 256 bytes a sample, so each row of them is used as it comes.
-func (s substitution) invert(ctx context.Context, a *attacker, encrypted [][]byte) (moved [][]byte, err error) {
-	var substituted [][]byte
-	for _, image := range encrypted {
-		substituted = append(substituted, a.fill(func(i int) byte { return s.substituted(image, i) }))
-		moved = append(moved, make([]byte, a.samples()))
+// findSources reads the index of each place's source, a bit at a time. That needs no T to be one to one.
+func (s substitution) findSources(ctx context.Context, a *attacker) ([]int32, error) {
+	sources := make([]int32, a.samples())
+	for bit := range a.indexBits() {
+		indexes, err := s.askMixed(ctx, a, func(i int) bool { return i>>bit&1 == 1 })
+		if err != nil {
+			return nil, err
+		}
+		for i := range sources {
+			if s.substituted(indexes.encrypted, i) == s.substituted(s.light.encrypted, i) {
+				sources[i] |= 1 << bit
+			}
+		}
 	}
-	matches := 0
+	return sources, nil
+}
+
+// invert returns each x that gives a sample of the victim, or nil if some sample has none. The
+// tables would take 256 bytes a sample, so each row of them is used as it comes.
+func (s substitution) invert(ctx context.Context, a *attacker) (preimages, error) {
+	const mostWatched = 256 // places, whose whole T is checked for being one to one
+	seen := make([][256]bool, min(a.samples(), mostWatched))
+	wanted := a.fill(func(i int) byte { return s.substituted(a.victim.Pix(), i) })
+	values := make(preimages, a.samples())
 	for value := range 256 {
 		constant, err := a.ask(ctx, bytes.Repeat([]byte{byte(value)}, a.samples()))
+		if isCrash(err) {
+			continue // The victim may not need that value.
+		}
 		if err != nil {
 			return nil, err
 		}
 		for i := range constant.encrypted {
 			ofValue := s.substituted(constant.encrypted, i)
-			for k := range substituted {
-				if substituted[k][i] == ofValue {
-					moved[k][i] = byte(value)
-					matches++
-				}
+			if ofValue == wanted[i] {
+				values[i].add(byte(value))
+				a.losesInformation = a.losesInformation || values[i].count > 1
+			}
+			if i < len(seen) {
+				a.losesInformation = a.losesInformation || seen[i][ofValue]
+				seen[i][ofValue] = true
 			}
 		}
 	}
-	if matches != len(encrypted)*a.samples() {
+	if slices.Contains(values, preimage{}) {
 		return nil, nil
 	}
-	return moved, nil
+	return values, nil
 }
 
 // putBack returns each moved sample to its source. It returns nil if those are no permutation.
-func putBack(moved []byte, sources []int32) []byte {
-	plain := make([]byte, len(moved))
+func putBack[S ~[]E, E any](moved S, sources []int32) S {
+	plain := make(S, len(moved))
 	taken := make([]bool, len(moved))
 	for i, source := range sources {
 		if source < 0 || int(source) >= len(plain) || taken[source] {

@@ -201,10 +201,10 @@ func TestWhatIsLearntOfAnUnbrokenCipher(t *testing.T) {
 				block.Encrypt(b, b)
 			}
 		},
-		"addition; one changed pixel changes 7.. to 7.. of 768 samples; equal blocks give different": func(s []byte) {
+		"keyed by the picture's hash.*changes 7.. to 7.. of 768 samples; equal blocks give different": func(s []byte) {
 			_, _ = rand.NewChaCha8(sha256.Sum256(s)).Read(s)
 		},
-		"addition; it only moves samples; one changed pixel changes 7": func(s []byte) {
+		"addition; it only moves samples; it is keyed by the picture's sum; one changed pixel changes 7": func(s []byte) {
 			var parity byte
 			for _, sample := range s {
 				parity ^= sample & 1
@@ -248,7 +248,8 @@ func TestADrawnKeyMustGiveAPicture(t *testing.T) {
 		victim, err := cipher(1)(t.Context(), photo.Clone())
 		fixture.Check(t, err)
 		for seed, want := range map[uint64]error{1: nil, 2: ErrOtherKey} {
-			found, err := Cipher(t.Context(), victim, Target{Encrypt: cipher(seed), DrawsKey: func() bool { return true }})
+			always := func() bool { return true }
+			found, err := Cipher(t.Context(), victim, Target{Encrypt: cipher(seed), Foreign: true, DrawsKey: always})
 			if !errors.Is(err, want) || (found.Restored == nil) != (want != nil) {
 				t.Errorf("%s, seed %d: %v", name, seed, err)
 			}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/bits"
 	"math/rand/v2"
 	"time"
 
@@ -31,6 +32,10 @@ type attacker struct {
 	constants map[byte]exchange // of images that have one value throughout
 	last      exchange
 	affinity  *operation // nil until it has been tested
+
+	losesInformation bool // Two images have been seen to encrypt alike.
+	crashes          int
+	firstCrash       error
 }
 
 func newAttacker(victim *imgio.Image, target Target) *attacker {
@@ -46,10 +51,10 @@ func newAttacker(victim *imgio.Image, target Target) *attacker {
 
 // begin encrypts the base twice, and reports whether the results are the same.
 func (a *attacker) begin(ctx context.Context) (repeats bool, err error) {
-	if a.base, err = a.ask(ctx, a.noise()); err != nil {
-		return false, err
+	if a.base, err = a.askAny(ctx, a.noise); err != nil {
+		return false, cmp.Or(a.firstCrash, err)
 	}
-	again, err := a.ask(ctx, a.base.plain)
+	again, err := a.askAny(ctx, func() []byte { return a.base.plain })
 	return bytes.Equal(again.encrypted, a.base.encrypted), err
 }
 
@@ -85,6 +90,8 @@ func (a *attacker) indexDigits() int {
 	return digits
 }
 
+func (a *attacker) indexBits() int { return bits.Len(uint(a.samples() - 1)) }
+
 // call runs an oracle, and checks what comes back.
 func (a *attacker) call(ctx context.Context, oracle Oracle, samples []byte) ([]byte, error) {
 	if err := ctx.Err(); err != nil {
@@ -97,7 +104,7 @@ func (a *attacker) call(ctx context.Context, oracle Oracle, samples []byte) ([]b
 	}
 	a.durations = append(a.durations, time.Since(start))
 	if err != nil {
-		return nil, err
+		return nil, a.noteFailure(ctx, err)
 	}
 	if answer == nil || answer.Width != a.victim.Width || answer.Height != a.victim.Height {
 		return nil, fmt.Errorf("the cipher does not keep the size of %d×%d", a.victim.Width, a.victim.Height)
@@ -110,8 +117,65 @@ func (a *attacker) call(ctx context.Context, oracle Oracle, samples []byte) ([]b
 	return converted.Pix(), nil
 }
 
-// ask has an image encrypted.
+// A crash is a run that failed on its image. The cipher may well take others.
+type crash struct{ error }
+
+func (c crash) Unwrap() error { return c.error }
+
+func isCrash(err error) bool { return errors.As(err, new(crash)) }
+
+// noteFailure takes no run for a crash that failed for want of time, since another would cost as much.
+func (a *attacker) noteFailure(ctx context.Context, err error) error {
+	if ctx.Err() != nil || errors.Is(err, context.DeadlineExceeded) || errors.Is(err, ErrOverBudget) {
+		return err
+	}
+	a.crashes++
+	a.firstCrash = cmp.Or(a.firstCrash, err)
+	return crash{err}
+}
+
+// mostTries is how many images the cipher may crash on, where any of a kind would do.
+const mostTries = 4
+
+// askAny has one of the images encrypted that next gives: the first on which the cipher does not crash.
+func (a *attacker) askAny(ctx context.Context, next func() []byte) (answer exchange, err error) {
+	for range mostTries {
+		if answer, err = a.encrypt(ctx, next()); !isCrash(err) {
+			break
+		}
+	}
+	return answer, err
+}
+
+// ask has one image encrypted. If an affine cipher crashes on that, as many do on black, two
+// others give the answer: E(x) = E(x + base − r) + E(r) − E(base).
 func (a *attacker) ask(ctx context.Context, plain []byte) (exchange, error) {
+	answer, crashed := a.encrypt(ctx, plain)
+	if !isCrash(crashed) {
+		return answer, crashed
+	}
+	op, err := a.affineUnder(ctx)
+	if op == 0 || err != nil {
+		return exchange{}, cmp.Or(err, crashed)
+	}
+	for range mostTries {
+		r, err := a.askAny(ctx, a.noise)
+		if err != nil {
+			return exchange{}, err
+		}
+		shifted, err := a.encrypt(ctx, op.combine(plain, a.base.plain, r.plain))
+		if err == nil {
+			return exchange{plain: plain, encrypted: op.combine(shifted.encrypted, r.encrypted, a.base.encrypted)}, nil
+		}
+		if !isCrash(err) {
+			return exchange{}, err
+		}
+	}
+	return exchange{}, crashed
+}
+
+// encrypt is one run.
+func (a *attacker) encrypt(ctx context.Context, plain []byte) (exchange, error) {
 	encrypted, err := a.call(ctx, a.Encrypt, plain)
 	if err != nil {
 		return exchange{}, err
@@ -138,7 +202,7 @@ func (a *attacker) askConstants(ctx context.Context, values ...byte) (constants 
 // encryptsToVictim takes no run if plain was the last image that was encrypted.
 func (a *attacker) encryptsToVictim(ctx context.Context, plain []byte) (bool, error) {
 	if !bytes.Equal(plain, a.last.plain) {
-		if _, err := a.ask(ctx, plain); err != nil {
+		if _, err := a.encrypt(ctx, plain); err != nil {
 			return false, err
 		}
 	}

@@ -6,13 +6,23 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"example.com/scramble/internal/english"
 )
 
 // Traits are what a few runs show of any cipher. If it is Random, the others cannot be measured.
 type Traits struct {
 	Random       bool   `json:"random"`        // One image encrypts differently each time.
+	DrawsKey     bool   `json:"draws_key"`     // It would, but its random generators have been seeded.
 	AffineUnder  string `json:"affine_under"`  // "XOR", "addition", or empty for neither
 	MovesSamples bool   `json:"moves_samples"` // It changes no value.
+
+	LosesInformation bool `json:"loses_information"` // Two images encrypt alike.
+	Crashes          int  `json:"crashes"`           // how many runs failed
+
+	// KeyedBy is what a change must keep, so as not to change nearly every sample: the "sum" or the
+	// "histogram". It is "whole picture" if neither helps, and empty if a change does not spread so far.
+	KeyedBy string `json:"keyed_by"`
 
 	// One changed pixel changes between so many of the cipher image's samples.
 	LeastSpread int `json:"least_spread"`
@@ -28,11 +38,24 @@ func (t *Traits) String() string {
 		return "it encrypts one image differently each time, as with a fresh key or a random nonce"
 	}
 	clauses := []string{"it is not random", "it is not affine under XOR or addition"}
+	if t.DrawsKey {
+		clauses[0] = "it draws a new key on each run, and these findings are for one such key"
+	}
 	if t.AffineUnder != "" {
 		clauses[1] = "it is affine under " + t.AffineUnder
 	}
 	if t.MovesSamples {
 		clauses = append(clauses, "it only moves samples")
+	}
+	if t.LosesInformation {
+		clauses = append(clauses, "it loses information, since different pictures encrypt alike")
+	}
+	switch t.KeyedBy {
+	case "":
+	case wholePicture:
+		clauses = append(clauses, "it is keyed by the picture's hash, or spreads each change as if it were")
+	default:
+		clauses = append(clauses, "it is keyed by the picture's "+t.KeyedBy)
 	}
 	spread := fmt.Sprint(t.MostSpread)
 	if t.LeastSpread != t.MostSpread {
@@ -46,6 +69,9 @@ func (t *Traits) String() string {
 	default:
 		clauses = append(clauses, "equal blocks give different blocks")
 	}
+	if t.Crashes > 0 {
+		clauses = append(clauses, "it failed in "+english.Count(t.Crashes, "run"))
+	}
 	return strings.Join(clauses, "; ")
 }
 
@@ -58,17 +84,28 @@ func (a *attacker) learnTraits(ctx context.Context) (*Traits, error) {
 	if err != nil {
 		return nil, err
 	}
+	keyedBy := ""
+	if under == 0 && a.isNearlyAll(slices.Min(spreads)) {
+		keyedBy, err = a.keyedBy(ctx)
+		if err != nil && !isCrash(err) {
+			return nil, err
+		}
+	}
 	equalBlocks, err := a.keepsBlocksEqual(ctx)
-	if err != nil {
+	if err != nil && !isCrash(err) {
 		return nil, err
 	}
 	return &Traits{
-		AffineUnder:  under.String(),
-		MovesSamples: histogram(a.base.plain) == histogram(a.base.encrypted),
-		LeastSpread:  slices.Min(spreads),
-		MostSpread:   slices.Max(spreads),
-		Samples:      a.samples(),
-		EqualBlocks:  equalBlocks,
+		DrawsKey:         a.drawsKey(),
+		LosesInformation: a.losesInformation || slices.Min(spreads) == 0,
+		Crashes:          a.crashes,
+		KeyedBy:          keyedBy,
+		AffineUnder:      under.String(),
+		MovesSamples:     histogram(a.base.plain) == histogram(a.base.encrypted),
+		LeastSpread:      slices.Min(spreads),
+		MostSpread:       slices.Max(spreads),
+		Samples:          a.samples(),
+		EqualBlocks:      equalBlocks,
 	}, nil
 }
 
@@ -103,39 +140,28 @@ func (a *attacker) affineUnder(ctx context.Context) (operation, error) {
 // affine maps, as by the parity of a sum, may pass once by chance, so there are several tests.
 func (a *attacker) isAffine(ctx context.Context, op operation) (bool, error) {
 	const tests = 8
-	previous, err := a.ask(ctx, a.noise())
+	previous, err := a.askAny(ctx, a.noise)
 	if err != nil {
 		return false, err
 	}
-	for range tests {
-		next, err := a.ask(ctx, a.noise())
+	for passed, crashes := 0, 0; passed < tests; {
+		next, err := a.askAny(ctx, a.noise)
 		if err != nil {
 			return false, err
 		}
-		combined, err := a.ask(ctx, op.combine(previous.plain, next.plain, a.base.plain))
+		combined, err := a.encrypt(ctx, op.combine(previous.plain, next.plain, a.base.plain))
+		if isCrash(err) && crashes < tests {
+			crashes++
+			continue
+		}
 		expected := op.combine(previous.encrypted, next.encrypted, a.base.encrypted)
 		if err != nil || !bytes.Equal(combined.encrypted, expected) {
 			return false, err
 		}
 		previous = next
+		passed++
 	}
 	return true, nil
-}
-
-// spreads flips a bit in the first, the middle and the last pixel, in turn, and counts the
-// samples that change.
-func (a *attacker) spreads(ctx context.Context) (counts []int, err error) {
-	middle := (a.victim.Height/2*a.victim.Width + a.victim.Width/2) * a.victim.PixelSize()
-	for _, place := range []int{0, middle, a.samples() - 1} {
-		plain := slices.Clone(a.base.plain)
-		plain[place] ^= 1
-		changed, err := a.ask(ctx, plain)
-		if err != nil {
-			return nil, err
-		}
-		counts = append(counts, countDifferences(changed.encrypted, a.base.encrypted))
-	}
-	return counts, nil
 }
 
 func countDifferences(a, b []byte) (count int) {
@@ -173,7 +199,10 @@ func (a *attacker) keepsBlocksEqual(ctx context.Context) (*bool, error) {
 			}
 			twins[i] = firsts[place]
 		}
-		repeating, err := a.ask(ctx, a.fill(func(i int) byte { return a.base.plain[twins[i]] }))
+		repeating, err := a.askAny(ctx, func() []byte {
+			noise := a.noise()
+			return a.fill(func(i int) byte { return noise[twins[i]] })
+		})
 		if err != nil {
 			return nil, err
 		}

@@ -89,7 +89,7 @@ var usualHints = []struct {
 	{cause: npy.ErrUnitFloats, hint: "scale and round them first, as by np.round(255 * a)"},
 	{cause: npy.ErrFractions, hint: "round them first, as by np.round(a)"},
 	{cause: npy.ErrRange, hint: "bring them into range first, as by a % 256"},
-	{cause: attack.ErrOtherKey, hint: "have the function take its key from --key, and give the victim's"},
+	{cause: attack.ErrOtherKey, hint: "give the victim's key, and have the cipher take it from --key"},
 	{cause: attack.ErrTooLarge, hint: "give the decryption too, with which any size can be attacked"},
 	{cause: attack.ErrOverBudget, hint: "raise --budget, or use a smaller picture"},
 	{cause: fs.ErrNotExist, hint: "check the path"},
