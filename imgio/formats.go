@@ -3,6 +3,7 @@ package imgio
 import (
 	"cmp"
 	"math"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -300,4 +301,12 @@ func (f Format) HoldsChunks() bool { return f.row().chunks }
 // HoldsComment reports whether the format has room for a text under the keyword "Comment".
 func (f Format) HoldsComment() bool {
 	return f.HoldsChunks() || slices.Contains(f.row().keeps, codec.KindComment)
+}
+
+// HasExtension reports whether a file is named as a picture is, also in a format that is not read.
+func HasExtension(name string) bool {
+	extension := strings.TrimPrefix(strings.ToLower(filepath.Ext(name)), ".")
+	return slices.ContainsFunc(Formats(), func(format FormatInfo) bool {
+		return slices.Contains(format.Extensions, extension)
+	})
 }

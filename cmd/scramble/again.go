@@ -86,7 +86,9 @@ func (c converter) checkSeed(ctx context.Context, tasks []batch.Task, opts envel
 }
 
 // place returns the task with the stem under which to write it, or says that it is done already.
-func (c converter) place(ctx context.Context, task batch.Task, opts envelope.Options) (_ batch.Task, isDone bool, _ error) {
+func (c converter) place(
+	ctx context.Context, task batch.Task, opts envelope.Options,
+) (_ batch.Task, isDone bool, _ error) {
 	var rivals []occupant // those that the output would replace
 	taken := map[string]bool{}
 	for _, o := range c.occupants(task, opts.Format) {

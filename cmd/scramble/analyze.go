@@ -11,7 +11,6 @@ import (
 	"github.com/urfave/cli/v2"
 	"golang.org/x/sync/errgroup"
 
-	"example.com/scramble/cmd/internal/batch"
 	"example.com/scramble/cmd/internal/console"
 	"example.com/scramble/cmd/internal/failure"
 	"example.com/scramble/cmd/internal/files"
@@ -68,7 +67,7 @@ func (f *analyzeFlags) Declare(set *flags.Set) {
 }
 
 func (f *analyzeFlags) Run(_ context.Context, operands []string) error {
-	isImage := func(name string) bool { return batch.HasImageExtension(name) || files.Extension(name) == ".npy" }
+	isImage := func(name string) bool { return imgio.HasExtension(name) || files.Extension(name) == ".npy" }
 	names, hasFolder, err := listFiles(operands, "images", isImage)
 	if err != nil {
 		return err

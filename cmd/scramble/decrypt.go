@@ -47,7 +47,7 @@ func (f *decryptFlags) Declare(set *flags.Set) {
 	f.declareShared(set, "the rectangle `X,Y,WxH` that a list of stages scrambled, if the header is lost")
 	set.Flag("original-names", "give each file the name and the time that its source had").Toggle(&f.originalNames)
 	set.Exclusive(&f.originalNames, &f.output)
-	set.Flag("anyway", "restore what can be of a damaged image, and write a result that looks like noise").Toggle(&f.anyway)
+	set.Flag("anyway", "restore what can be of a damaged image, and write even what looks like noise").Toggle(&f.anyway)
 	set.Flag("old-format", "take a tiny image without a header for one of file format 1 or 2").Toggle(&f.oldFormat)
 	set.Flag("original-size", "scale a resized image back to `WxH` first; only tiles needs it").
 		SizeWithin(&f.originalSize, &f.image.maxPixels)

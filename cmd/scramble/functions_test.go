@@ -124,7 +124,7 @@ func TestReportsOnFunctionsAreTrue(t *testing.T) {
 		"grey_only":   {"--key 0.37", []string{"made grey because the cipher failed", "attacks: fail"}},
 		"greying":     {"--key 0.37", []string{"made grey because the cipher image is grey", "attacks: fail"}},
 		"fails_on_black": {"--key 0.37", []string{
-			"differential: pass", "attacks: not measured", `by zero \(line \d+ of ciphers`, "scramble-input-",
+			"differential: pass", "attacks: not broken: .*failed in", `by zero \(line \d+ of ciphers`, "scramble-input-",
 		}},
 	}, func(c classroom, function string, r row) {
 		printed := c.must("scramble report small.png --json --name Mine --cipher-function " + function + " " + r.flags)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"io"
@@ -16,6 +17,7 @@ import (
 	"example.com/scramble/cmd/internal/keys"
 	"example.com/scramble/cmd/internal/program"
 	"example.com/scramble/cmd/internal/report"
+	"example.com/scramble/cmd/internal/shutdown"
 	"example.com/scramble/imgio"
 	"example.com/scramble/permute"
 )
@@ -23,15 +25,21 @@ import (
 func reportCommand() *cli.Command {
 	return flags.Bind(new(reportFlags), &cli.Command{
 		Name:      "report",
-		Usage:     "measure and attack a cipher on one image, as a page that prints well",
-		UsageText: "scramble report FILE [flags]",
+		Usage:     "measure and attack a cipher on images, as a page that prints well",
+		UsageText: "scramble report FILE...|FOLDER [flags]",
 		Description: `Writes one self-contained HTML page, in which no seed or key appears. Its subject is your
-own cipher, a --ciphered image, a --scheme or a --tour, beside five baselines, or else our
+own cipher, a --ciphered image, a --scheme or a --tour, beside seven baselines, or else our
 own schemes. An image larger than 1024 pixels a side is scaled down first. encrypt gives
 each picture a key of its own, so it needs --scheme default to match.
 
+Several pictures or ciphers, or a folder of either, give a table with a row for each pair,
+as reports/summary.html, .csv, .tex and .json, and each cipher's own report beside it.
+
 Examples:
   scramble report img.png --cipher-function mine.py:encrypt --key 0.37 --name 'My cipher'
+  scramble report img.png --cipher-function 'hill.py:Hill({key}).encode({image})' --key 7
+  scramble report img.png --cipher-script main.m --author 'My name'
+  scramble report pictures --cipher-function class --key 42
   scramble report img.png --cipher 'python3 mine.py {in} {out} {key}' --key 42
   scramble report img.png --ciphered img.enc.png
   scramble report img.png --tour mine.txt
@@ -47,6 +55,8 @@ type reportFlags struct {
 	program    programFlags
 	otherKey   string
 	name       string
+	author     string
+	outDir     string
 	json       bool
 	output     string
 	figuresDir string
@@ -56,38 +66,87 @@ type reportFlags struct {
 }
 
 func (f *reportFlags) Declare(set *flags.Set) {
-	set.Operands(1, 1)
+	set.Operands(1, flags.Many)
 	declareSeed(set, &f.source)
 	f.scheme.declare(set)
 	f.declareTour(set, &f.source)
 	set.Flag("ciphered", "measure `FILE`, a cipher image of this image that was made elsewhere").Text(&f.ciphered)
-	f.program.declare(set, &f.reporter)
-	set.Flag("other-key", "test sensitivity with `KEY` (default: --key, changed as little as can be)").Text(&f.otherKey)
+	f.program.declare(set)
+	set.Flag("other-key", "test sensitivity with `KEY` (default: each part of --key, barely changed)").Text(&f.otherKey)
 	set.Flag("name", "call the subject `TEXT`").Text(&f.name)
+	set.Flag("author", "put `TEXT` under the title").Text(&f.author)
 	declareJSON(set, &f.json)
 	declareOutput(set, &f.output, "write to `FILE` (default: NAME.report.html)")
+	declareOutDir(set, &f.outDir)
 	set.Flag("figures", "also save the pictures, plots and tables into `DIR`").Text(&f.figuresDir)
 	f.image.declare(set)
 	f.declareForceAndQuiet(set)
+	set.Exclusive(&f.output, &f.outDir)
 }
 
 func (f *reportFlags) Run(ctx context.Context, operands []string) error {
-	defer f.program.cipher.Close()
-	input := operands[0]
-	output := outputFor(input, f.output, files.Stem(input)+".report.html")
-	request, err := f.request(operands, output)
+	ciphers, err := f.check()
 	if err != nil {
 		return err
 	}
-	page, err := report.New(ctx, request)
-	console.ClearProgress()
+	pictures, hasFolder, err := listFiles(operands, "images", imgio.HasExtension)
 	if err != nil {
-		return program.KeepInput(files.About(input, err))
+		return err
+	}
+	if ciphers == nil {
+		ciphers = []*program.Cipher{nil} // The subject is no program.
+	}
+	if hasFolder || len(pictures) > 1 || len(ciphers) > 1 {
+		return f.reportOnMany(ctx, pictures, ciphers)
+	}
+	return f.reportOnOne(ctx, pictures[0], ciphers[0])
+}
+
+func (f *reportFlags) reportOnOne(ctx context.Context, input string, cipher *program.Cipher) error {
+	output := outputFor(input, f.output, files.Stem(input)+".report.html")
+	if f.outDir != "" {
+		output = filepath.Join(f.outDir, filepath.Base(files.Stem(input))+".report.html")
+	}
+	if f.json && output == files.Stdio {
+		return failure.Usagef("--json and the page cannot both go to standard output")
+	}
+	request, err := f.request(input, cipher, f.name)
+	if err != nil {
+		return err
+	}
+	if err := f.guard.CheckOutputs(output); err != nil {
+		return err
+	}
+	if request.Seed, err = f.seed([]string{input}); err != nil {
+		return err
 	}
 
+	return shutdown.Gracefully(func() error {
+		page, err := measure(ctx, request, cipher)
+		if page == nil {
+			return program.KeepInput(files.About(input, err))
+		}
+		return cmp.Or(f.writeOne(page, input, output), err) // It may have been interrupted.
+	})
+}
+
+func measure(ctx context.Context, request report.Request, cipher *program.Cipher) (*report.Report, error) {
+	if cipher != nil {
+		defer cipher.Close()
+	}
+	defer console.ClearProgress()
+	return report.New(ctx, request)
+}
+
+func (f *reportFlags) writeOne(page *report.Report, input, output string) error {
 	sources := []string{input, f.source.TourFile} // The report draws the first tour.
 	if f.figuresDir != "" {
 		if err := writeFolder(&f.guard, f.figuresDir, page.Parts(), sources, output); err != nil {
+			return err
+		}
+	}
+	if f.outDir != "" {
+		if err := files.MakeFolder(f.outDir); err != nil {
 			return err
 		}
 	}
@@ -111,30 +170,21 @@ func (f *reportFlags) Run(ctx context.Context, operands []string) error {
 	return nil
 }
 
-// request reads the inputs, and refuses a bad output before anything is measured.
-func (f *reportFlags) request(operands []string, output string) (report.Request, error) {
-	scheme, err := f.scheme.parse()
-	if err != nil {
-		return report.Request{}, err
+// request reads the inputs of one report. It leaves the seed to the caller.
+func (f *reportFlags) request(input string, cipher *program.Cipher, name string) (request report.Request, err error) {
+	f.digests = nil
+	if request.Picture, err = f.readImage(input); err != nil {
+		return request, err
 	}
-	if err := f.check(scheme, output); err != nil {
-		return report.Request{}, err
-	}
-	var request report.Request
-	if request.Picture, err = f.readImage(operands[0]); err != nil {
-		return report.Request{}, err
-	}
-	if request.Subject, err = f.subject(scheme, operands); err != nil {
-		return report.Request{}, err
+	if cipher != nil {
+		request.Subject, err = f.ownCipher(cipher, cmp.Or(name, "your cipher"))
+	} else {
+		request.Subject, err = f.subject(input)
 	}
 	if request.Subject != nil {
-		request.Subject.Name = f.name
+		request.Subject.Name = name
 	}
-	if err := f.guard.CheckOutputs(output); err != nil {
-		return report.Request{}, err
-	}
-	request.Files = f.digests
-	request.Seed, err = f.seed(operands)
+	request.Files, request.Author = f.digests, f.author
 	return request, err
 }
 
@@ -159,48 +209,62 @@ func (f *reportFlags) readImage(name string) (m *imgio.Image, err error) {
 	return m, err
 }
 
-func (f *reportFlags) hasProgram() bool { return f.program.cipher.IsGiven() }
-
-func (f *reportFlags) check(scheme permute.Scheme, output string) error {
-	isOurs := scheme != permute.Scheme{} || f.source.TourFile != ""
-	isCiphered := f.ciphered != ""
-	switch {
-	case isOurs && (isCiphered || f.hasProgram()), isCiphered && f.hasProgram():
-		return failure.Usagef("a report has one subject: --scheme or --tour, or --ciphered, or your cipher")
-	case f.name != "" && !isOurs && !isCiphered && !f.hasProgram():
-		return failure.Usagef("--name needs a subject, such as --cipher-function or --scheme")
-	case scheme.Alone():
-		return failure.Usagef("the scheme %v works on whole files, and a report measures ciphers of pixels", scheme)
-	case f.otherKey != "" && (f.program.key == "" || f.otherKey == f.program.key):
-		return failure.Usagef("--other-key needs a --key to differ from")
-	case f.json && output == files.Stdio:
-		return failure.Usagef("--json and the page cannot both go to standard output")
-	case f.source.Tours.Transpose && f.source.TourFile == "":
-		return keys.ErrTransposeAlone()
+// check returns the user's ciphers, each with its file's own decryption if no other is named.
+func (f *reportFlags) check() ([]*program.Cipher, error) {
+	scheme, err := f.scheme.parse()
+	if err != nil {
+		return nil, err
 	}
-	return f.program.check()
+	isOurs := scheme != permute.Scheme{} || f.source.TourFile != ""
+	isCiphered, hasProgram := f.ciphered != "", f.program.isGiven()
+	switch {
+	case isOurs && (isCiphered || hasProgram), isCiphered && hasProgram:
+		return nil, failure.Usagef("a report has one subject: --scheme or --tour, or --ciphered, or your cipher")
+	case f.name != "" && !isOurs && !isCiphered && !hasProgram:
+		return nil, failure.Usagef("--name needs a subject, such as --cipher-function or --scheme")
+	case scheme.Alone():
+		return nil, failure.Usagef("the scheme %v works on whole files, and a report measures ciphers of pixels", scheme)
+	case f.otherKey != "" && (f.program.key == "" || f.otherKey == f.program.key):
+		return nil, failure.Usagef("--other-key needs a --key to differ from")
+	case f.source.Tours.Transpose && f.source.TourFile == "":
+		return nil, keys.ErrTransposeAlone()
+	}
+	for _, option := range scheme.IgnoredBy(scheme) {
+		if f.source.TourFile == "" {
+			warnIgnored(option, "no stage of this scheme reads it")
+		}
+	}
+
+	ciphers, err := f.program.ciphers()
+	for _, c := range ciphers {
+		if !c.HasInverse() {
+			c.DecipherFunction = c.EncipherFunction.Inverse()
+		}
+	}
+	return ciphers, err
 }
 
-func (f *reportFlags) ownCipher() (*report.Subject, error) {
-	cipher := &f.program.cipher
+func (f *reportFlags) ownCipher(cipher *program.Cipher, name string) (*report.Subject, error) {
 	for _, name := range cipher.Files() {
 		if err := f.digest(name, func(io.Reader) error { return nil }); err != nil {
 			return nil, err
 		}
 	}
-	own := &report.OwnCipher{Cipher: cipher, Key: f.program.key, Budget: f.program.budget, Seeded: cipher.Seeded}
-	own.OtherKey, own.KeyDifference = f.otherKey, "as its user chose"
-	if own.Key != "" && own.OtherKey == "" {
-		own.OtherKey, own.KeyDifference = program.NearKey(own.Key)
+	own := &report.OwnCipher{Cipher: cipher, Key: f.program.keyFor(cipher), Budget: f.program.budget}
+	if own.Key != "" {
+		own.KeyParts, own.OtherKey = cipher.KeyParts(own.Key), f.otherKey
 	}
+	own.Seeded = cipher.Seeded
+	own.Expect = f.program.showProgress(cipher, name, &f.reporter)
 	return report.OfCipher(own), nil
 }
 
 // subject returns nil for a report on our own schemes.
-func (f *reportFlags) subject(scheme permute.Scheme, operands []string) (*report.Subject, error) {
+func (f *reportFlags) subject(input string) (*report.Subject, error) {
+	scheme, err := f.scheme.parse()
 	switch {
-	case f.hasProgram():
-		return f.ownCipher()
+	case err != nil:
+		return nil, err
 	case f.ciphered != "":
 		m, err := f.readImage(f.ciphered)
 		if err != nil {
@@ -208,15 +272,12 @@ func (f *reportFlags) subject(scheme permute.Scheme, operands []string) (*report
 		}
 		return report.OfCipherImage(m), nil
 	case f.source.TourFile != "":
-		tours, err := f.source.ReadKeyTours(&f.guard, operands)
+		tours, err := f.source.ReadKeyTours(&f.guard, []string{input})
 		if err != nil {
 			return nil, err
 		}
 		return report.OfTours(tours, scheme), nil
 	case scheme != permute.Scheme{}:
-		for _, option := range scheme.IgnoredBy(scheme) {
-			warnIgnored(option, "no stage of this scheme reads it")
-		}
 		return report.OfScheme(scheme), nil
 	}
 	return nil, nil
@@ -225,7 +286,7 @@ func (f *reportFlags) subject(scheme permute.Scheme, operands []string) (*report
 // seed asks for none if the subject has a key of its own. The seed then keys only the ciphers
 // that stand beside it, for which any will do.
 func (f *reportFlags) seed(operands []string) (string, error) {
-	hasOwnKey := f.hasProgram() || f.ciphered != "" || f.source.TourFile != ""
+	hasOwnKey := f.program.isGiven() || f.ciphered != "" || f.source.TourFile != ""
 	if hasOwnKey && f.source.Text == "" && f.source.SeedFile == "" && !f.source.Ask {
 		return "42", nil
 	}

@@ -108,7 +108,8 @@ func (f *verifyFlags) report(v verdict, originals int) error {
 		}
 	}
 	if f.against != nil {
-		summary += fmt.Sprintf("; a verified copy of %d of %s", originals-len(v.Missing), english.Count(originals, "original"))
+		copied := originals - len(v.Missing)
+		summary += fmt.Sprintf("; a verified copy of %d of %s", copied, english.Count(originals, "original"))
 	}
 	switch {
 	case v.OK:
@@ -117,7 +118,8 @@ func (f *verifyFlags) report(v verdict, originals int) error {
 	case wrongSeeds > 0 && wrongSeeds == len(v.Files):
 		return fmt.Errorf("%s: %w", summary, envelope.ErrWrongKey)
 	}
-	return failure.WithHint(errors.New(summary), "keep the originals; encrypt --all --recursive takes every file that is new")
+	const hint = "keep the originals; encrypt --all --recursive takes every file that is new"
+	return failure.WithHint(errors.New(summary), hint)
 }
 
 // show lists only what is amiss, unless it prints JSON.

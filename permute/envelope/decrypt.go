@@ -146,7 +146,8 @@ func pictureToWrite(j mode.Job, restored mode.Restored) (*imgio.Image, error) {
 	return imgio.Decode(bytes.NewReader(restored.File), j.Decoding())
 }
 
-// sealedPicture returns the picture in a file that was encrypted whole, if another format is asked for and it can be read.
+// sealedPicture returns the picture in a file that was encrypted whole, if another format is asked for
+// and it can be read.
 func sealedPicture(j mode.Job, restored mode.Restored) (*imgio.Image, error) {
 	asked, unknown := imgio.ParseFormat(string(j.Format))
 	named, _ := imgio.ParseFormat(restored.Extension)

@@ -33,10 +33,17 @@ func (t *Trial) Break(ctx context.Context) (attack.Finding, error) {
 // BreakWithin has [attack.Cipher] find out what kind of cipher this is, and restore the cipher
 // image. If it cannot, the error wraps [attack.ErrNotBroken].
 func (t *Trial) BreakWithin(ctx context.Context, budget time.Duration) (attack.Finding, error) {
+	target := t.Target()
+	target.Budget = budget
+	return attack.Cipher(ctx, t.encrypted, target)
+}
+
+// Target returns the cipher under the trial's key, for [attack.Cipher].
+func (t *Trial) Target() attack.Target {
 	decrypt := func(ctx context.Context, m *imgio.Image) (*imgio.Image, error) {
 		return t.alone(ctx, t.cipher.Decrypt, m, t.key)
 	}
-	return attack.Cipher(ctx, t.encrypted, attack.Target{Encrypt: t.encrypt, Decrypt: decrypt, Budget: budget})
+	return attack.Target{Encrypt: t.encrypt, Decrypt: decrypt}
 }
 
 // encryptProbes gives the probes the image's own channels, since a cipher may take no others.

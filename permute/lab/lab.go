@@ -2,9 +2,9 @@
 // returns their numbers.
 //
 // Any [Cipher] can be the subject: a [Scheme] of this module, a baseline such as
-// [CatMap], [BakersMap], [Zigzag], [LogisticSort] or [Shuffle], or one of your own. [NewTrial] encrypts an image with
-// it, and each method of the [Trial] is one experiment. [Compare] and [Score]
-// need only two images.
+// [CatMap], [BakersMap], [Zigzag], [LogisticSort], [Shuffle], [AESECB] or [AESCTR], or one of your own.
+// [NewTrial] encrypts an image with it, and each method of the [Trial] is one experiment.
+// [Compare] and [Score] need only two images.
 package lab
 
 import (
@@ -12,6 +12,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
 	"sync"
 
 	"example.com/scramble/imgio"
@@ -44,6 +45,13 @@ type Trial struct {
 // ErrRandom is the error of the experiments that compare two cipher images, for a cipher that
 // encrypts one image differently each time. Those would differ as noise does, whatever the cipher.
 var ErrRandom = errors.New("the cipher encrypts one image differently each time")
+
+// A SizeError is wrapped by the error of a run whose result has another size than its input.
+type SizeError struct{ From, To image.Point }
+
+func (e SizeError) Error() string {
+	return fmt.Sprintf("turned %d×%d pixels into %d×%d", e.From.X, e.From.Y, e.To.X, e.To.Y)
+}
 
 // NewTrial encrypts the first frame of plain, twice, to see whether the cipher is random. A palette
 // is expanded first, and samples below 8 bits are widened to 8.
@@ -94,8 +102,7 @@ func run(ctx context.Context, call direction, m *imgio.Image, key string) (*imgi
 	case out == nil || len(out.Frames) == 0:
 		return nil, errors.New("the cipher returned no image")
 	case out.Width != m.Width || out.Height != m.Height:
-		return nil, fmt.Errorf("the cipher turned %d×%d pixels into %d×%d; it must keep the size",
-			m.Width, m.Height, out.Width, out.Height)
+		return nil, fmt.Errorf("the cipher %w; it must keep the size", SizeError{From: m.Size(), To: out.Size()})
 	case len(out.Pix()) != out.Width*out.Height*out.PixelSize():
 		return nil, fmt.Errorf("the cipher returned %d bytes for %d×%d pixels of %s",
 			len(out.Pix()), out.Width, out.Height, out.Type())

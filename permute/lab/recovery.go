@@ -16,6 +16,7 @@ import (
 type Restoration struct {
 	Image       *imgio.Image
 	PixelsRight analysis.Value // the percentage of pixels that equal the original's
+	MSE         analysis.Value // over all channels
 	PSNR        analysis.Value // in dB, over all channels; infinite if every pixel is right
 }
 
@@ -38,6 +39,7 @@ func Score(original, restored *imgio.Image) (*Restoration, error) {
 	return &Restoration{
 		Image:       restored,
 		PixelsRight: percent(countEqualPixels(want, got), want.Width*want.Height),
+		MSE:         analysis.Value(mse),
 		PSNR:        analysis.Value(10 * math.Log10(peak*peak/mse)),
 	}, nil
 }

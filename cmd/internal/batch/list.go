@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"example.com/scramble/cmd/internal/failure"
@@ -31,15 +30,6 @@ type Task struct {
 	TwinStem   string
 
 	isStray bool // it was merely found, and is likely not to be meant
-}
-
-// HasImageExtension is also true for the formats that are known but not read. A
-// user wants to hear that such a picture was left out.
-func HasImageExtension(name string) bool {
-	extension := strings.TrimPrefix(files.Extension(name), ".")
-	return slices.ContainsFunc(imgio.Formats(), func(format imgio.FormatInfo) bool {
-		return slices.Contains(format.Extensions, extension)
-	})
 }
 
 // A Lister turns a command's operands into tasks.
@@ -121,7 +111,7 @@ func (l Lister) listFolder(found *Listing, root string) error {
 		if err != nil {
 			return err
 		}
-		task := Task{Input: name, Relative: relative, isStray: !HasImageExtension(name)}
+		task := Task{Input: name, Relative: relative, isStray: !imgio.HasExtension(name)}
 		if l.Restoring && isHidden(name) { // macOS leaves such a companion beside each file on another disk.
 			task.isStray = true
 		}
@@ -156,7 +146,7 @@ func (l Lister) skipsFile(name string) (why reason, skip bool) {
 		return linkedFolder, true
 	case err == nil && !info.Mode().IsRegular(): // A pipe would block the batch.
 		return specialFile, true
-	case isScrambled && !l.Restoring && !(l.All && l.keepsOutputsApart(name)):
+	case isScrambled && !l.Restoring && (!l.All || !l.keepsOutputsApart(name)):
 		return alreadyScrambled, true
 	case !isScrambled && l.Restoring:
 		return notScrambled, true

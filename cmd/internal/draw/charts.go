@@ -36,7 +36,7 @@ func Histogram(title string, channels []analysis.Channel) *Scene {
 
 	values := axis{name: "value", top: float64(len(channels[0].Histogram) - 1), samples: true}
 	top := readableTop(counts)
-	c := newChart(title, pt(levels, height), values, axis{name: "pixels", top: float64(top)})
+	c := newChart(title, pt(levels, height), plotText, values, axis{name: "pixels", top: float64(top)})
 	if fullest := slices.Max(counts); fullest > top {
 		c.note("cut off: the peak is " + strconv.Itoa(fullest))
 	}
@@ -90,7 +90,7 @@ func Scatter(title string, m *imgio.Image, d Direction) *Scene {
 	peak := math.Exp2(float64(m.Depth)) - 1
 	x := axis{name: "value at (x, y)", top: peak, samples: true}
 	y := axis{name: "value at " + d.neighbour, top: peak, samples: true}
-	c := newChart(title, pt(levels, levels), x, y)
+	c := newChart(title, pt(levels, levels), plotText, x, y)
 	c.picture(chartCorner, c.size, func(int) image.Image { return density })
 	return c.Scene
 }

@@ -25,7 +25,7 @@ func WalkLengths(board knight.Board, total knight.Summary) *Scene {
 	x := axis{name: "squares visited", top: float64(lengths[len(lengths)-1] + 1)}
 	y := axis{name: "walks", top: math.Ceil(math.Log10(float64(most))), powersOfTen: true}
 	title := fmt.Sprintf("%s on %v", english.Count(total.Iterations, "random walk"), board)
-	c := newChart(title, searchChartSize, x, y)
+	c := newChart(title, searchChartSize, usualText, x, y)
 
 	width := max(0.8*c.size.X/x.top, 1)
 	squares := 0.0
@@ -97,7 +97,7 @@ func (c *ConflictCurve) Chart(result queens.Result) *Scene {
 	}
 	title := fmt.Sprintf("%s by %s", english.Count(len(result.Placement), "queen"), result.Method)
 	x := axis{name: "steps", top: float64(c.steps)}
-	plot := newChart(title, searchChartSize, x, axis{name: "conflicts", top: float64(most)})
+	plot := newChart(title, searchChartSize, usualText, x, axis{name: "conflicts", top: float64(most)})
 	if result.Conflicts == 0 {
 		plot.note("solved after " + effort(result))
 	} else {

@@ -1,5 +1,5 @@
 // Package program runs a user's own cipher: a command that turns one PNG file into another, or a
-// function in Python or Octave. It is the only place that starts a program for a cipher, and what
+// function or a script in Python or Octave. It is the only place that starts a program for a cipher, and what
 // it starts comes from the command line alone.
 package program
 
@@ -16,6 +16,8 @@ import (
 
 	"example.com/scramble/cmd/internal/failure"
 	"example.com/scramble/imgio"
+	"example.com/scramble/internal/fault"
+	"example.com/scramble/permute/lab"
 )
 
 // A Cipher is a lab.Cipher made of one or two commands, or of one or two functions in the same
@@ -24,15 +26,18 @@ type Cipher struct {
 	Encipher, Decipher                 Command  // nil if there is none
 	EncipherFunction, DecipherFunction Function // zero if there is none
 	Interpreter                        Command  // nil for the language's usual one
+	Answers                            []string // to each input() in turn
+	Result                             string   // the file or the variable of a script that is its result
 	Timeout                            time.Duration
-	Progress                           func(run int) // is called as each run begins
+	Progress                           func() // is called as each run begins
 	Warn                               func(text string)
 
-	mu       sync.Mutex
-	runs     int
-	server   *server // nil until a function is called, and after its interpreter has ended
-	compared bool    // Two runs of the function have been compared.
-	seeded   atomic.Bool
+	mu        sync.Mutex
+	runs      int
+	workspace *workspace // nil until a function is called
+	callers   [2]caller  // for each way
+	compared  bool       // Two runs of the function have been compared.
+	seeded    atomic.Bool
 }
 
 // A way is one of a cipher's two.
@@ -74,7 +79,7 @@ func (c *Cipher) Encrypt(ctx context.Context, m *imgio.Image, key string) (*imgi
 		return second, nil
 	}
 	c.seeded.Store(true)
-	const format = "two runs of %v differed, so the random generators are seeded alike before each"
+	const format = "%v draws a new key on each run, so the random generators are seeded alike before each"
 	c.Warn(fmt.Sprintf(format, c.EncipherFunction))
 	return c.run(ctx, encrypting, m, key)
 }
@@ -89,12 +94,28 @@ func (c *Cipher) Decrypt(ctx context.Context, m *imgio.Image, key string) (*imgi
 	return c.run(ctx, decrypting, m, key)
 }
 
-// Close ends the interpreter, if there is one.
+// Close ends the interpreters, if there are any. A later run starts afresh.
 func (c *Cipher) Close() {
-	if c.server != nil {
-		c.server.close()
-		c.server = nil
+	for _, caller := range c.callers {
+		if caller.server != nil {
+			caller.server.stop()
+		}
 	}
+	if c.workspace != nil {
+		c.workspace.remove()
+	}
+	c.workspace, c.callers, c.runs = nil, [2]caller{}, 0
+}
+
+// TakesKey reports whether a key would reach the cipher.
+func (c *Cipher) TakesKey() bool {
+	return c.NeedsKey() || c.EncipherFunction.Name != ""
+}
+
+// NeedsKey reports whether anything has {key} in it.
+func (c *Cipher) NeedsKey() bool {
+	calls := Command{c.EncipherFunction.Call, c.DecipherFunction.Call}
+	return slices.Concat(c.Encipher, c.Decipher, c.Answers, calls).has(keyMark)
 }
 
 // Files lists those that hold the cipher's code.
@@ -110,7 +131,7 @@ func (c *Cipher) Files() (names []string) {
 
 func (c *Cipher) run(ctx context.Context, w way, m *imgio.Image, key string) (*imgio.Image, error) {
 	c.runs++
-	c.Progress(c.runs)
+	c.Progress()
 
 	limited, cancel := context.WithTimeout(ctx, c.Timeout)
 	defer cancel()
@@ -124,10 +145,10 @@ func (c *Cipher) run(ctx context.Context, w way, m *imgio.Image, key string) (*i
 		return nil, ctx.Err()
 	case err != nil && limited.Err() != nil:
 		const hint = "raise --timeout, or use a smaller image; a window that waits to be closed also holds it up"
-		err = failure.WithHint(fmt.Errorf("was stopped after %v", c.Timeout), hint)
+		err = failure.WithHint(fault.New(context.DeadlineExceeded, "was stopped after %v", c.Timeout), hint)
 	case err == nil && result.Size() != m.Size():
-		err = fmt.Errorf("turned %d×%d pixels into %d×%d", m.Width, m.Height, result.Width, result.Height)
-		err = failure.WithHint(err, "give it an image of the size that it needs, or have it keep the size")
+		const hint = "give it an image of the size that it needs, or have it keep the size"
+		err = failure.WithHint(lab.SizeError{From: m.Size(), To: result.Size()}, hint)
 	case err == nil:
 		return result, nil
 	}

@@ -65,9 +65,6 @@ func (c Command) has(mark string) bool {
 	return slices.ContainsFunc(c, func(word string) bool { return strings.Contains(word, mark) })
 }
 
-// TakesKey reports whether the command has {key} in it.
-func (c Command) TakesKey() bool { return c.has(keyMark) }
-
 func (c *Cipher) command(w way) Command { return []Command{c.Encipher, c.Decipher}[w] }
 
 func (c *Cipher) runCommand(ctx context.Context, w way, m *imgio.Image, key string) (*imgio.Image, error) {

@@ -2,8 +2,6 @@ package program
 
 import (
 	"encoding/json"
-	"fmt"
-	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -41,36 +39,31 @@ func readNumbers(key string) (asJSON string, ok bool) {
 	return text, json.Valid([]byte(text))
 }
 
-// NearKey returns a key that differs from another as little as its kind allows, and says how.
-// The first decimal number in a key of numbers changes in its 14th significant digit, which
-// double precision still holds. Any other key changes by one bit.
-func NearKey(key string) (near, difference string) {
-	if _, ok := readNumbers(key); !ok {
-		return flipLowestBit(key, len(strings.TrimSuffix(key, `"`))), "in one bit of its last character"
-	}
-	numbers := number.FindAllStringIndex(key, -1)
-	for _, span := range numbers {
-		text := key[span[0]:span[1]]
-		value, err := strconv.ParseFloat(text, 64)
-		if err != nil || !strings.ContainsAny(text, ".eE") {
-			continue
-		}
-		place := -13
-		if value != 0 {
-			place += int(math.Floor(math.Log10(math.Abs(value))))
-		}
-		changed := strconv.FormatFloat(value+math.Pow10(place), 'e', 14, 64)
-		if short, err := strconv.ParseFloat(changed, 64); err == nil && -30 < place && place < 0 {
-			changed = strconv.FormatFloat(short, 'f', -1, 64)
-		}
-		return key[:span[0]] + changed + key[span[1]:], fmt.Sprintf("by 1e%d", place)
-	}
-	return flipLowestBit(key, numbers[len(numbers)-1][1]), "by 1"
-}
+// The kinds of key in a request.
+const (
+	noKey = iota
+	textKey
+	numericKey
+	bytesKey
+)
 
-// flipLowestBit changes the character that ends at byte end. A digit stays a digit.
-func flipLowestBit(key string, end int) string {
-	flipped := []byte(key)
-	flipped[max(end-1, 0)] ^= 1 // In UTF-8, a character's lowest bit is in its last byte.
-	return string(flipped)
+var bytesLiteral = regexp.MustCompile(`^b(".*"|'.*')$`)
+
+// spellKey returns a key as a server reads it.
+func spellKey(key string, forOctave bool) (kind int, text string) {
+	numbers, isNumeric := readNumbers(key)
+	unquoted, err := strconv.Unquote(key)
+	switch {
+	case key == "":
+		return noKey, ""
+	case isNumeric && forOctave:
+		return numericKey, strings.ReplaceAll(numbers, "],[", ";")
+	case isNumeric:
+		return numericKey, numbers
+	case err == nil && key[0] == '"':
+		return textKey, unquoted
+	case bytesLiteral.MatchString(key) && !forOctave:
+		return bytesKey, key
+	}
+	return textKey, key
 }

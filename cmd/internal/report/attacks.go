@@ -7,16 +7,23 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"strings"
+	"time"
 
 	"example.com/scramble/imgio"
 	"example.com/scramble/internal/english"
 	"example.com/scramble/permute"
+	"example.com/scramble/permute/analysis"
 	"example.com/scramble/permute/attack"
 	"example.com/scramble/permute/lab"
 )
 
-const knownPairs = 3
+const (
+	attacksTest     = "attacks"
+	knownPairs      = 3
+	runsAfterAttack = 12 // about, for the other attacks and for speed
+)
 
 func attacksSection(ctx context.Context, st *study, s *section) error {
 	s.Columns = 6
@@ -62,22 +69,28 @@ func (a attacker) record(name, given string, r *lab.Restoration, otherwise strin
 }
 
 func (a attacker) findKind(ctx context.Context) error {
-	const name, test = "finding the kind", "attacks"
+	const name, test = "finding the kind", attacksTest
 	focus := a.study.focus
-	budget := attack.DefaultBudget
-	if a.study.own != nil {
-		budget = a.study.own.Budget
+	target := focus.Target()
+	if st := a.study; st.own != nil {
+		share := st.cipher.left() * 9 / 10 // The rest is for what follows.
+		target.Budget = max(share.Round(100*time.Millisecond), time.Millisecond)
+		target.DrawsKey = st.own.Seeded
+		target.Expect = func(runs int) { st.expect(runs + runsAfterAttack) }
 	}
-	found, err := focus.BreakWithin(ctx, budget)
+	found, err := attack.Cipher(ctx, focus.Encrypted(), target)
 	runs := english.Count(found.Queries, "run")
 	if errors.Is(err, attack.ErrNotBroken) {
 		a.record(name, runs, nil, "not broken")
 		a.check(test, notBroken, "%s", strings.TrimPrefix(err.Error(), attack.ErrNotBroken.Error()+": "))
 		a.say("After %s, %s is %v. Another attack may well break it.", runs, focus.name, err)
+		if found.Traits != nil && found.Traits.Crashes > 0 {
+			return err // An attack may have been left out for that.
+		}
 		return nil
 	}
 	if err != nil {
-		a.record(name, runs, nil, "a run failed")
+		a.record(name, runs, nil, string(notMeasured))
 		if found.Traits != nil {
 			a.say("The other runs show this of %s: %v.", focus.name, found.Traits)
 		}
@@ -87,14 +100,20 @@ func (a attacker) findKind(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	score.PixelsRight = analysis.Value(math.Floor(float64(score.PixelsRight)*100) / 100) // Only all are 100.00%.
 	a.record(name, runs, score, "")
 
 	condition := ""
 	if a.study.isSeeded() {
 		condition = ", if one key is used for them all"
 	}
-	a.check(test, failed, "broken in %s%s: it is %s", runs, condition, found.Kind)
-	a.say("In %s, %s is found to be %s.", runs, focus.name, found.Kind)
+	kind := found.Kind
+	if found.LosesInformation {
+		const format = "; it loses information, and the nearest picture has %.2f%% of its pixels right and an MSE of %.2f"
+		kind += fmt.Sprintf(format, score.PixelsRight, score.MSE)
+	}
+	a.check(test, failed, "broken in %s%s: it is %s", runs, condition, kind)
+	a.say("In %s, %s is found to be %s.", runs, focus.name, kind)
 	a.say("Without the key, chosen images restore %.2f%% of the picture%s.", score.PixelsRight, condition)
 	return nil
 }
@@ -153,7 +172,8 @@ func (a attacker) solveJigsaw(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	a.addRow("jigsaw", puzzle.name, "the scrambled image", number{value: score, decimals: 1, unit: "% of neighbours right"})
+	result := number{value: score, decimals: 1, unit: "% of neighbours right"}
+	a.addRow("jigsaw", puzzle.name, "the scrambled image", result)
 	a.show("jigsaw, as given", "jigsaw given", puzzle.Encrypted())
 	a.show("jigsaw", "jigsaw", solved)
 	return nil

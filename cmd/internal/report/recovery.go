@@ -27,28 +27,35 @@ func recoverySection(ctx context.Context, st *study, s *section) error {
 	s.Formula = "pixels right = 100 · #{restored = original} / N"
 	s.Reading = "A permutation scatters damage but does not add to it. " +
 		"Diffusion, which passes the differential test, spreads any damage to every pixel."
+	if st.own != nil {
+		s.Intro += " The decryption runs in another process than the encryption, and so has none of its variables."
+	}
 
-	const test = "decryption"
 	switch {
+	case isStopped(st.roundTripErr):
+		return st.roundTripErr
 	case st.roundTripErr != nil:
-		s.check(test, failed, "the run failed")
+		s.check(decryptionTest, failed, "%v", st.roundTripErr)
 		return st.roundTripErr
 	case st.roundTrip == nil:
-		s.leftOut = append(s.leftOut, "all that decrypts, which needs --decipher or --decipher-function")
-		s.check(test, notMeasured, "none was given")
+		s.leftOut = append(s.leftOut, "all that decrypts, which needs --decipher, --decipher-function or a function decrypt")
+		s.check(decryptionTest, notMeasured, "none was given")
 		s.say("There is no decryption to measure.")
 		return nil
 	}
 
-	right := st.roundTrip.PixelsRight
-	s.addRow("scheme", "damage", "share %", "pixels right %", "PSNR dB")
-	s.addRow(st.focus.name, "none", rounded(0, 2), rounded(right, 2), rounded(st.roundTrip.PSNR, 2))
-	if right == 100 {
-		s.check(test, passed, "every pixel comes back")
+	s.addRow("scheme", "damage", "share %", "pixels right %", "PSNR dB", "MSE")
+	addRecoveryRow(s, st.focus.name, "none", 0, st.roundTrip)
+	fault, err := st.faultOfDecryption(ctx)
+	switch {
+	case err != nil:
+		return err
+	case fault == "":
+		s.check(decryptionTest, passed, "every pixel comes back")
 		s.say("With no damage, %s gets every pixel back.", st.focus.name)
-	} else {
-		s.check(test, failed, "PSNR %s dB: not every pixel comes back", st.roundTrip.PSNR.Text(2))
-		s.say("Even with no damage, %s does not get every pixel back.", st.focus.name)
+	default:
+		s.check(decryptionTest, failed, "%s", fault)
+		s.say("Even with no damage, the decryption of %s fails: %s.", st.focus.name, fault)
 	}
 	for _, c := range st.damaged {
 		if err := addDamages(ctx, s, c); err != nil {
@@ -58,19 +65,18 @@ func recoverySection(ctx context.Context, st *study, s *section) error {
 	return nil
 }
 
-func addDamages(ctx context.Context, s *section, c entry) error {
+func addDamages(ctx context.Context, s *section, c *entry) error {
 	for _, damage := range damages {
 		for level, share := range damage.shares {
 			r, err := damage.restore(c.Trial, ctx, share)
-			if ctx.Err() != nil {
-				return ctx.Err()
+			if isStopped(err) {
+				return err
 			}
-			percent := rounded(analysis.Value(100*share), 2)
 			if err != nil {
-				s.addRow(c.name, damage.name, percent, refused, "")
+				s.addRow(c.name, damage.name, rounded(analysis.Value(100*share), 2), refused, "", "")
 				continue
 			}
-			s.addRow(c.name, damage.name, percent, rounded(r.PixelsRight, 2), rounded(r.PSNR, 2))
+			addRecoveryRow(s, c.name, damage.name, share, r)
 
 			fileName := fmt.Sprintf("%s %s %d", c.fileName, damage.name, level+1)
 			s.show(fmt.Sprintf("%s, %g%% %s", c.name, 100*share, damage.name), fileName, r.Image)
@@ -80,4 +86,9 @@ func addDamages(ctx context.Context, s *section, c entry) error {
 		}
 	}
 	return nil
+}
+
+func addRecoveryRow(s *section, name, damage string, share float64, r *lab.Restoration) {
+	percent := rounded(analysis.Value(100*share), 2)
+	s.addRow(name, damage, percent, rounded(r.PixelsRight, 2), rounded(r.PSNR, 2), rounded(r.MSE, 1))
 }

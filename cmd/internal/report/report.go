@@ -3,14 +3,12 @@
 package report
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	_ "embed"
 	"encoding/hex"
+	"errors"
 	"fmt"
-	"html/template"
-	"io"
+	"strconv"
 	"strings"
 	"time"
 
@@ -20,6 +18,7 @@ import (
 	"example.com/scramble/cmd/internal/version"
 	"example.com/scramble/imgio"
 	"example.com/scramble/internal/english"
+	"example.com/scramble/permute/attack"
 )
 
 const (
@@ -33,6 +32,7 @@ type Request struct {
 	Picture *imgio.Image // Its first frame is used.
 	Files   []Digest     // the picture's, and then any that hold the subject
 	Seed    string
+	Author  string   // may be empty
 	Subject *Subject // nil for our own schemes
 }
 
@@ -50,6 +50,7 @@ func NewDigest(name string, sum []byte) Digest {
 // A Report is the measured results, ready to be written as a page or as JSON.
 type Report struct {
 	Subject  string     `json:"subject"`
+	Author   string     `json:"author,omitempty"`
 	Picture  string     `json:"picture"` // its size, and how it was prepared
 	Date     string     `json:"date"`
 	Version  string     `json:"version"`
@@ -68,6 +69,8 @@ type experiment struct {
 	run         func(context.Context, *study, *section) error
 	suits       func(*study) bool // nil if it suits any subject
 	needsCipher string            // names it, if a cipher image alone is not enough
+	test        string            // its line in the summary, if it has one that needs the cipher
+	runs        int               // about how many it makes of the user's cipher
 	isTimed     bool              // so that nothing may run beside it
 }
 
@@ -78,21 +81,27 @@ var experiments = []experiment{
 	{name: "key", title: "The tours and queens used", run: keySection, suits: (*study).hasToursOrQueens},
 	{name: "distributions", title: "Histograms and neighbours", run: distributionsSection},
 	{name: "comparison", title: "Beside other ciphers", run: comparisonSection},
-	{name: "sensitivity", title: "Key sensitivity", run: sensitivitySection, needsCipher: "key sensitivity"},
+	{
+		name: "sensitivity", title: "Key sensitivity", run: sensitivitySection,
+		needsCipher: "key sensitivity", test: sensitivityTest, runs: 3,
+	},
 	{
 		name: "differential", title: "The one-pixel differential test", run: differentialSection,
-		needsCipher: "the one-pixel differential test",
+		needsCipher: "the one-pixel differential test", test: differentialTest, runs: mostChanges,
 	},
 	{
 		name: "recovery", title: "Recovery after cropping and noise", run: recoverySection,
-		needsCipher: "recovery after cropping and noise",
+		needsCipher: "recovery after cropping and noise", test: decryptionTest, runs: 18,
 	},
 	{name: "key-space", title: "An honest key space", run: keySpaceSection, needsCipher: "the key space"},
-	{name: "attacks", title: "The attacks, carried out", run: attacksSection, needsCipher: "the attacks"},
-	{name: "speed", title: "Speed", run: speedSection, needsCipher: "speed", isTimed: true},
+	{
+		name: "attacks", title: "The attacks, carried out", run: attacksSection,
+		needsCipher: "the attacks", test: attacksTest, runs: 15,
+	},
+	{name: "speed", title: "Speed", run: speedSection, needsCipher: "speed", test: "speed", runs: 6, isTimed: true},
 }
 
-// New runs every experiment.
+// New runs every experiment. If ctx ends meanwhile, its error comes with a report of those that are done.
 func New(ctx context.Context, request Request) (*Report, error) {
 	st, err := newStudy(ctx, request)
 	if err != nil {
@@ -100,6 +109,7 @@ func New(ctx context.Context, request Request) (*Report, error) {
 	}
 	r := &Report{
 		Subject: st.focus.name,
+		Author:  strings.ToValidUTF8(request.Author, "?"),
 		Picture: st.description,
 		Date:    time.Now().Format(time.DateOnly),
 		Version: version.String(),
@@ -123,20 +133,35 @@ func New(ctx context.Context, request Request) (*Report, error) {
 		r.LeftOut = append(r.LeftOut, fmt.Sprintf(format, english.List(needCipher, "and")))
 	}
 
-	if r.Sections, err = st.runAll(ctx, chosen); err != nil {
+	sections, err := st.runAll(ctx, chosen)
+	if err != nil {
 		return nil, err
 	}
-	for _, s := range r.Sections {
+	var unfinished []string
+	for _, s := range sections {
+		if errors.Is(s.err, context.Canceled) {
+			unfinished = append(unfinished, strconv.Quote(s.Title))
+			continue
+		}
+		r.Sections = append(r.Sections, s)
 		r.LeftOut = append(r.LeftOut, s.leftOut...)
 		r.Summary = append(r.Summary, s.checks...)
 		if s.err != nil {
 			r.Errors = append(r.Errors, fmt.Errorf("the section %q is not whole: %w", s.Title, s.err))
 		}
 	}
+	if unfinished != nil {
+		r.LeftOut = append(r.LeftOut, list(unfinished)+", since the report was interrupted")
+		return r, ctx.Err()
+	}
 	return r, nil
 }
 
 func (st *study) runAll(ctx context.Context, chosen []experiment) ([]*section, error) {
+	runsAhead := 0
+	for _, e := range chosen {
+		runsAhead += e.runs
+	}
 	sections := make([]*section, len(chosen))
 	var group errgroup.Group
 	for i, e := range chosen {
@@ -146,26 +171,47 @@ func (st *study) runAll(ctx context.Context, chosen []experiment) ([]*section, e
 				return nil, err
 			}
 		}
+		st.expect(runsAhead)
+		runsAhead -= e.runs
 		sections[i] = &section{name: e.name, Title: e.title}
 		group.Go(func() error { return st.run(ctx, e, sections[i]) })
 	}
 	return sections, group.Wait()
 }
 
-// run lets a failure of the user's cipher fail only its section.
+const runFailed, budgetSpent = "a run failed", "the budget was spent"
+
+// run lets a failure of the user's cipher, or the end of its budget, spoil only its section.
 func (st *study) run(ctx context.Context, e experiment, s *section) error {
-	err := e.run(ctx, st, s)
-	if err == nil || st.own == nil || ctx.Err() != nil {
-		return cmp.Or(ctx.Err(), err)
+	err := ctx.Err()
+	if err == nil {
+		err = e.run(ctx, st, s)
 	}
-	s.err = err
-	s.Failure = st.own.hideKeys(err.Error())
-	s.Verdict = strings.TrimSpace("A run failed, so this section is not whole. " + s.Verdict)
-	if len(s.Table) < 2 {
-		s.Table = nil // It has only its headings.
+	switch {
+	case ctx.Err() != nil:
+		s.err = context.Canceled
+		return nil
+	case st.own == nil:
+		return err
 	}
-	if s.checks == nil {
-		s.check(e.name, notMeasured, "a run failed")
+
+	if err != nil {
+		why := runFailed
+		if errors.Is(err, attack.ErrOverBudget) {
+			why = budgetSpent
+		}
+		s.err, s.Failure = err, st.own.hideKeys(err.Error())
+		s.Verdict = strings.TrimSpace(fmt.Sprintf("This section is not whole, since %s. %s", why, s.Verdict))
+		if len(s.Table) < 2 {
+			s.Table = nil // It has only its headings.
+		}
+		if s.checks == nil {
+			s.check(cmp.Or(e.test, e.name), notMeasured, "%s", why)
+		}
+	}
+	s.Verdict = st.own.hideKeys(s.Verdict) // It may quote a crash.
+	for i := range s.checks {
+		s.checks[i].Result = st.own.hideKeys(s.checks[i].Result)
 	}
 	return nil
 }
@@ -200,18 +246,4 @@ func prepare(m *imgio.Image, fullSize bool) (plain *imgio.Image, description str
 		description += " (alpha and further bits left out)"
 	}
 	return plain, description, nil
-}
-
-//go:embed report.html
-var page string
-
-// WriteHTML writes the page.
-func (r *Report) WriteHTML(w io.Writer) error {
-	t := template.Must(template.New("report").Parse(page))
-	var out bytes.Buffer
-	if err := t.Execute(&out, r); err != nil {
-		return err
-	}
-	_, err := out.WriteTo(w)
-	return err
 }

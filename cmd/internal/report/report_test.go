@@ -69,16 +69,17 @@ func TestNumbersOfARamp(t *testing.T) {
 	page, tables := written(t, ramp())
 	checkHolds(t, tables,
 		// NumPy gives these means of entropy, χ² and r. A permutation keeps the first two.
-		"\noriginal,6.2403,10468.0,1.0000,1.0000,1.0000,0.9979,∞,1.0000,0.0000,undefined\n",
+		"\noriginal,6.2403,10468.0,1.0000,1.0000,1.0000,0.9979,∞,1.0000,0.0000,undefined,0.0\n",
 		"\ndefault,6.2403,10468.0,",
 		"\nuniform shuffle,6.2403,10468.0,",
 
 		// One pixel of 4,096 changes by one level of 255.
-		"\ndefault,0.024414,0.000096,0 of 3,0 of 3\n",
+		"\ndefault,0.024414,0.000096,0 of 60,0 of 60\n",
+		"\n\"default, least\",0.024414,0.000096,,\n",
 		"\nArnold's cat map,0.024414,0.000096,0 of 3,0 of 3\n",
 
 		// Squares of 16, 32 and 45 pixels a side are cropped, and 40, 204 and 409 pixels are hit by noise.
-		"\ndefault,none,0.00,100.00,∞\n",
+		"\ndefault,none,0.00,100.00,∞,0.0\n",
 		"\ndefault,cropped,6.25,93.75,",
 		"\ndefault,cropped,25.00,75.00,",
 		"\ndefault,cropped,50.00,50.56,",
@@ -97,13 +98,14 @@ func TestNumbersOfARamp(t *testing.T) {
 	)
 	checkHolds(t, page,
 		"64×64 pixels, 8-bit RGB.",
-		"neighbour correlation goes from 1.0000 to 0.0",
+		"neighbour correlation goes from 1.0000 to ",
 		"histogram is identical to the original",
 		"r stays within ±0.0625",
-		"over all channels: default &#43; xor and default &#43; diffuse.",
+		"over all channels: default &#43; xor, default &#43; diffuse, AES-ECB and AES-CTR.",
+		"Local entropy is undefined for an image of fewer than 58,080 pixels",
 		"NPCR ≥ 99.4491%;  UACI from 32.7389% to 34.1882%",
 		"NPCR is 1/N: blocks, board, default, default &#43; xor, "+
-			"Arnold&#39;s cat map, baker&#39;s map, zigzag, logistic sort and uniform shuffle.",
+			"Arnold&#39;s cat map, baker&#39;s map, zigzag, logistic sort, uniform shuffle and AES-CTR.",
 	)
 }
 
@@ -170,7 +172,7 @@ func TestAwkwardImagesGetAReport(t *testing.T) {
 		"scaled to 1024×20":                 imgio.New(2000, 40, imgio.Layout{Color: imgio.RGB, Depth: 8}),
 	} {
 		page, tables := written(t, m)
-		checkHolds(t, page, subject)
+		checkHolds(t, page, subject, "undefined for a channel that has one value", "GDD is undefined if")
 		checkHolds(t, tables, "undefined")
 		if strings.Contains(tables, "NaN") || strings.Contains(page, " NaN") {
 			t.Errorf("%s: a figure is NaN:\n%s", subject, tables)

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"html/template"
+	"slices"
+	"strings"
 
 	"example.com/scramble/cmd/internal/draw"
 	"example.com/scramble/imgio"
@@ -24,9 +26,10 @@ type section struct {
 	Verdict string
 	Failure string // of a run of the user's cipher
 
-	checks  []Check
-	leftOut []string // the experiments that cannot be made
-	err     error
+	checks    []Check
+	headlines map[string]number // about the subject, by their headings in an overview
+	leftOut   []string          // the experiments that cannot be made
+	err       error
 }
 
 // A Check is one line of the summary, about the report's subject.
@@ -56,6 +59,37 @@ func passedIf(passes bool) outcome {
 
 func (s *section) check(test string, verdict outcome, format string, args ...any) {
 	s.checks = append(s.checks, Check{Test: test, Result: fmt.Sprintf(format, args...), Verdict: verdict})
+}
+
+// note keeps a figure for an overview.
+func (s *section) note(heading string, n number) {
+	if s.headlines == nil {
+		s.headlines = map[string]number{}
+	}
+	s.headlines[heading] = n
+}
+
+// whyUndefined has a reason for each figure that can be, by the beginning of its heading.
+var whyUndefined = []struct{ heading, reason string }{
+	{"r ", "Correlation is undefined for a channel that has one value throughout."},
+	{"local entropy", "Local entropy is undefined for an image of fewer than 58,080 pixels, which its 30 blocks need."},
+	{"GDD", "GDD is undefined if neither image has any neighbours that differ."},
+}
+
+// Footnotes say why any figure in the table is undefined.
+func (s *section) Footnotes() (reasons []string) {
+	for _, why := range whyUndefined {
+		for _, row := range s.Table {
+			for column, cell := range row {
+				n, isNumber := cell.(number)
+				applies := isNumber && !n.value.Defined() && strings.HasPrefix(fmt.Sprint(s.Table[0][column]), why.heading)
+				if applies && !slices.Contains(reasons, why.reason) {
+					reasons = append(reasons, why.reason)
+				}
+			}
+		}
+	}
+	return reasons
 }
 
 // say adds a sentence to the verdict.
@@ -97,10 +131,14 @@ func (s *section) MarshalJSON() ([]byte, error) {
 		Name    string           `json:"name"`
 		Title   string           `json:"title"`
 		Rows    []map[string]any `json:"rows"`
+		Notes   []string         `json:"notes,omitempty"`
 		Formula string           `json:"formula"`
 		Verdict string           `json:"verdict"`
 		Failure string           `json:"failure,omitempty"`
-	}{Name: s.name, Title: s.Title, Rows: rows, Formula: s.Formula, Verdict: s.Verdict, Failure: s.Failure})
+	}{
+		Name: s.name, Title: s.Title, Rows: rows, Notes: s.Footnotes(),
+		Formula: s.Formula, Verdict: s.Verdict, Failure: s.Failure,
+	})
 }
 
 // A number is a cell of a table.

@@ -16,6 +16,8 @@ import (
 	"example.com/scramble/permute/lab"
 )
 
+const histogramTest, correlationTest = "flat histogram", "neighbour correlation"
+
 func list(names []string) string {
 	if len(names) == 0 {
 		return "none"
@@ -37,9 +39,9 @@ func picturesSection(_ context.Context, st *study, s *section) error {
 }
 
 func sayCorrelation(st *study, s *section) {
-	before := st.strongest(means(analysis.Describe(st.plain)).Correlation)
-	after := st.strongest(means(analysis.Describe(st.focus.Encrypted())).Correlation)
-	s.say("With %s, neighbour correlation goes from %s to %s.", st.focus.name, before.Text(4), after.Text(4))
+	before := st.strongest(analysis.Describe(st.plain))
+	after := st.strongest(analysis.Describe(st.focus.Encrypted()))
+	s.say("With %s, the strongest neighbour correlation goes from %s to %s.", st.focus.name, before.Text(4), after.Text(4))
 }
 
 // A direction is one in which pixels are correlated with their neighbours.
@@ -57,13 +59,21 @@ func (st *study) directions(r analysis.Correlation) []direction {
 	return all
 }
 
-// strongest returns the largest correlation, without its sign.
-func (st *study) strongest(r analysis.Correlation) (most analysis.Value) {
-	for _, d := range st.directions(r) {
-		most = max(most, d.r, -d.r)
+// strongest returns the correlation that is furthest from 0, in any channel and direction. It is
+// undefined only if all are.
+func (st *study) strongest(channels []analysis.Channel) analysis.Value {
+	most := math.NaN()
+	for _, channel := range channels {
+		for _, d := range st.directions(channel.Correlation) {
+			if r := float64(d.r); math.IsNaN(most) || math.Abs(r) > math.Abs(most) {
+				most = r
+			}
+		}
 	}
-	return most
+	return analysis.Value(most)
 }
+
+func (st *study) isChance(r analysis.Value) bool { return max(r, -r) <= st.chance() }
 
 // chance bounds the correlation of noise, which has a standard deviation of 1/√N.
 func (st *study) chance() analysis.Value { return analysis.Value(4 / math.Sqrt(float64(st.pixels()))) }
@@ -126,18 +136,20 @@ func distributionsSection(_ context.Context, st *study, s *section) error {
 func checkStatistics(st *study, s *section, channels []analysis.Channel) {
 	mean := means(channels)
 	worst := slices.MaxFunc(channels, func(a, b analysis.Channel) int { return cmp.Compare(a.ChiSquare, b.ChiSquare) })
-	s.check("flat histogram", passedIf(flatHistogram(channels)), "entropy %s bits; the largest χ² is %s, with p = %s",
+	s.note("entropy", rounded(mean.Entropy, 4))
+	s.check(histogramTest, passedIf(flatHistogram(channels)), "entropy %s bits; the largest χ² is %s, with p = %s",
 		mean.Entropy.Text(4), worst.ChiSquare.Text(1), worst.P.Text(3))
 
 	if local := mean.LocalEntropy; local.Defined() {
-		least, most := analysis.LocalEntropyLimits(len(channels), alpha)
+		least, most := analysis.LocalEntropyLimits(len(channels), verdictAlpha)
 		const format = "%s; noise has %s to %s"
 		likeNoise := least <= local && local <= most
 		s.check("local entropy", passedIf(likeNoise), format, local.Text(4), least.Text(4), most.Text(4))
 	}
-	if r := st.strongest(mean.Correlation); r.Defined() {
-		const format = "the strongest is %s; chance gives up to %s"
-		s.check("neighbour correlation", passedIf(r <= st.chance()), format, r.Text(4), st.chance().Text(4))
+	if r := st.strongest(channels); r.Defined() {
+		const format = "the strongest is %s; chance gives up to ±%s"
+		s.check(correlationTest, passedIf(st.isChance(r)), format, r.Text(4), st.chance().Text(4))
+		s.note("correlation", rounded(r, 4))
 	}
 }
 
@@ -146,17 +158,17 @@ func sameHistogram(a, b analysis.Channel) bool {
 }
 
 // flatHistogram reports whether every channel passes the χ² test. The channels
-// share alpha equally (Bonferroni's correction), so that noise fails no more often.
+// share verdictAlpha equally (Bonferroni's correction), so that noise fails no more often.
 func flatHistogram(channels []analysis.Channel) bool {
-	least := alpha / analysis.Value(len(channels))
+	least := verdictAlpha / analysis.Value(len(channels))
 	return !slices.ContainsFunc(channels, func(c analysis.Channel) bool { return c.P < least })
 }
 
 func comparisonSection(ctx context.Context, st *study, s *section) error {
-	s.Columns = 5
-	s.Intro = fmt.Sprintf("The last five are textbook baselines: %d rounds each of Arnold's cat map, "+
+	s.Columns = 6
+	s.Intro = fmt.Sprintf("The last seven are textbook baselines: %d rounds each of Arnold's cat map, "+
 		"(x, y) → (x + y, x + 2y), and of the baker's map; a zigzag scan; a sort by the logistic map; "+
-		"and a uniform shuffle. Figures are means over the channels.", mapRounds)
+		"a uniform shuffle; and AES-256 in two modes. Figures are means over the channels.", mapRounds)
 	s.Formula = "PSNR = 10 log₁₀(255² / MSE);  " +
 		"SSIM = mean of (2μ₁μ₂ + c₁)(2σ₁₂ + c₂) / ((μ₁² + μ₂² + c₁)(σ₁² + σ₂² + c₂)) in an 11×11 Gaussian window;  " +
 		"GDD = (GD′ − GD) / (GD′ + GD), where GD is the mean squared difference between neighbours"
@@ -165,7 +177,7 @@ func comparisonSection(ctx context.Context, st *study, s *section) error {
 		"By chance alone, r stays within ±%s (4/√N).", st.chance().Text(4))
 	s.Source = wangSSIM + "; " + fridrich
 	if st.hasSubject {
-		s.Columns = len(st.schemesAndBaselines())
+		s.Columns = (len(st.schemesAndBaselines()) + 1) / 2
 	} else {
 		s.Intro += " xor adds a key stream; diffuse chains every pixel to all others."
 	}
@@ -175,7 +187,7 @@ func comparisonSection(ctx context.Context, st *study, s *section) error {
 
 	// The table has a row for the original, and one for each figure.
 	headings, _ := st.channelCells(analysis.Channel{})
-	s.addRow(slices.Concat([]any{"scheme"}, headings, []any{"PSNR dB", "SSIM", "GDD", "local entropy"})...)
+	s.addRow(slices.Concat([]any{"scheme"}, headings, []any{"PSNR dB", "SSIM", "GDD", "local entropy", "MSE"})...)
 	var uncorrelated, flat []string
 	for _, f := range append([]figure{{Caption: "original", image: st.plain}}, s.Figures...) {
 		if err := ctx.Err(); err != nil {
@@ -189,9 +201,14 @@ func comparisonSection(ctx context.Context, st *study, s *section) error {
 		channels := analysis.Describe(f.image)
 		mean := means(channels)
 		_, alone := st.channelCells(mean)
-		s.addRow(slices.Concat([]any{f.Caption}, alone, against, []any{rounded(mean.LocalEntropy, 4)})...)
+		last := []any{rounded(mean.LocalEntropy, 4), rounded(compared.All.MSE, 1)}
+		s.addRow(slices.Concat([]any{f.Caption}, alone, against, last)...)
+		if f.image == st.focus.Encrypted() {
+			s.note("MSE", rounded(compared.All.MSE, 1))
+			s.note("PSNR dB", rounded(compared.All.PSNR, 2))
+		}
 
-		if st.strongest(mean.Correlation) <= st.chance() {
+		if st.isChance(st.strongest(channels)) {
 			uncorrelated = append(uncorrelated, f.Caption)
 		}
 		if flatHistogram(channels) {
@@ -199,6 +216,6 @@ func comparisonSection(ctx context.Context, st *study, s *section) error {
 		}
 	}
 	s.say("No correlation beyond chance: %s.", list(uncorrelated))
-	s.say("Flat histogram by χ², at α = %g over all channels: %s.", alpha, list(flat))
+	s.say("Flat histogram by χ², at α = %g over all channels: %s.", verdictAlpha, list(flat))
 	return nil
 }

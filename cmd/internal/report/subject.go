@@ -59,47 +59,47 @@ type recipe struct {
 }
 
 // try encrypts the study's image by the subject, and tells the study what kind of subject it is.
-func (s *Subject) try(ctx context.Context, st *study) (entry, error) {
+func (s *Subject) try(ctx context.Context, st *study) (*entry, error) {
 	switch {
 	case s.ciphered != nil:
 		return st.tryCipherImage(ctx, s.ciphered)
 	case s.own != nil:
 		st.own = s.own
-		trial, err := st.tryOwn(ctx, s.own)
-		return entry{Trial: trial, key: s.own.Key, otherKey: s.own.OtherKey, keyDifference: s.own.KeyDifference}, err
+		trial, err := st.tryOwn(ctx)
+		return &entry{Trial: trial, key: s.own.Key, otherKeys: s.own.otherKeys()}, err
 	case s.tours == nil:
 		st.recipe = &recipe{name: "The scheme " + s.usualName, key: permute.NewKey(st.seed), scheme: *s.scheme}
 		return st.try(ctx, s.usualName, lab.Scheme(*s.scheme))
 	}
 
 	key, err := permute.NewTourKey(s.tours)
-	otherKey, otherErr := permute.NewTourKey(backwards(s.tours))
+	reversed, otherErr := permute.NewTourKey(backwards(s.tours))
 	if err := cmp.Or(err, otherErr); err != nil {
-		return entry{}, err
+		return nil, err
 	}
-	c := tourCipher{scheme: *s.scheme, keys: map[string]permute.Key{toursAsGiven: key, toursBackwards: otherKey}}
+	c := tourCipher{scheme: *s.scheme, keys: map[string]permute.Key{toursAsGiven: key, toursBackwards: reversed}}
 	fitted, err := key.Fit(c.scheme, st.plain.Width, st.plain.Height)
 	if err != nil {
-		return entry{}, err
+		return nil, err
 	}
 	st.recipe = &recipe{name: "With your tour, the scheme", key: key, scheme: fitted}
 	trial, err := lab.NewTrial(ctx, c, st.plain, toursAsGiven)
-	e := entry{Trial: trial, key: toursAsGiven}
-	e.otherKey, e.keyDifference = toursBackwards, "in being the same tour walked backwards"
+	e := &entry{Trial: trial, key: toursAsGiven}
+	e.otherKeys = []otherKey{{key: toursBackwards, difference: "in being the same tour walked backwards"}}
 	return e, err
 }
 
-func (st *study) tryCipherImage(ctx context.Context, m *imgio.Image) (entry, error) {
+func (st *study) tryCipherImage(ctx context.Context, m *imgio.Image) (*entry, error) {
 	if m.Size() != st.plain.Size() {
 		const format = "it has %d×%d pixels, and the cipher image %d×%d; give the very image that was encrypted"
-		return entry{}, fmt.Errorf(format, st.plain.Width, st.plain.Height, m.Width, m.Height)
+		return nil, fmt.Errorf(format, st.plain.Width, st.plain.Height, m.Width, m.Height)
 	}
 	if isGrey(m) && st.plain.Color != imgio.Gray {
 		st.makeGrey("the cipher image is grey")
 	}
 	st.isImageOnly = true
 	trial, err := lab.NewTrial(ctx, fixedImage{m}, st.plain, "")
-	return entry{Trial: trial}, err
+	return &entry{Trial: trial}, err
 }
 
 // These are the two keys of a tourCipher. No tour differs from another by one bit, so the other

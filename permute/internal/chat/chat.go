@@ -59,7 +59,8 @@ func sendFile(ctx context.Context, j mode.Job, key *mode.Key, dst io.Writer, f *
 	if len(file) > Room { // It has grown since it was measured.
 		return header.Header{}, ErrNoRoom
 	}
-	return sendSquare(ctx, j, key, dst, contents{kind: theOriginal, extension: mode.SafeExtension(f.Extension), file: file})
+	whole := contents{kind: theOriginal, extension: mode.SafeExtension(f.Extension), file: file}
+	return sendSquare(ctx, j, key, dst, whole)
 }
 
 func sendPicture(ctx context.Context, j mode.Job, key *mode.Key, dst io.Writer, f *mode.File) (header.Header, error) {

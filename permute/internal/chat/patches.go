@@ -25,6 +25,7 @@ const (
 // panelTop returns how far below a picture's top its panel begins. The gap keeps the panel from ringing into it.
 func panelTop(height int) int { return roundUp(height+2*ringing, panel.Step) }
 
+//nolint:unparam // The steps are separate facts, which happen to be equal.
 func roundUp(n, step int) int { return (n + step - 1) / step * step }
 
 // patchesOf returns the corners of the patches that some covers need, in reading order.

@@ -49,7 +49,7 @@ func countColours(m *imgio.Image) (all box) {
 
 // reduce returns the picture whose colours are in the box, with a palette of at most some size. It
 // halves the box with the greatest error, again and again. It does not dither, which would not compress.
-func (all box) reduce(m *imgio.Image, size int) *imgio.Image {
+func reduceBox(all box, m *imgio.Image, size int) *imgio.Image {
 	boxes, spreads := []box{all}, []spread{all.spread()}
 	for len(boxes) < size {
 		worst := 0

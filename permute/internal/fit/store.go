@@ -54,7 +54,7 @@ func profileSegments(m *imgio.Image) []jpeg.Segment {
 func (b Budget) inFewColours(m *imgio.Image) (best File, fits bool) {
 	colours := countColours(m)
 	for _, size := range []int{4, 6, 8, 12, 16, 32, 64, 256} {
-		file, stillFits := b.Exactly(colours.reduce(m, size))
+		file, stillFits := b.Exactly(reduceBox(colours, m, size))
 		if !stillFits {
 			break
 		}
