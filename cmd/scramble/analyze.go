@@ -15,12 +15,11 @@ import (
 	"example.com/scramble/cmd/internal/failure"
 	"example.com/scramble/cmd/internal/files"
 	"example.com/scramble/cmd/internal/flags"
+	"example.com/scramble/cmd/internal/measure"
 	"example.com/scramble/cmd/internal/report"
 	"example.com/scramble/cmd/internal/table"
 	"example.com/scramble/imgio"
-	"example.com/scramble/permute/analysis"
 	"example.com/scramble/permute/attack"
-	"example.com/scramble/permute/lab"
 )
 
 func analyzeCommand() *cli.Command {
@@ -74,7 +73,7 @@ func (f *analyzeFlags) Run(_ context.Context, operands []string) error {
 	}
 	f.each = f.each || f.against != "" || hasFolder || len(names) > 2
 
-	var all measurements
+	var all measure.Results
 	var skipErr error
 	if f.each {
 		all, skipErr = f.measureEach(names)
@@ -90,87 +89,43 @@ func (f *analyzeFlags) Run(_ context.Context, operands []string) error {
 	return cmp.Or(f.print(all), skipErr)
 }
 
-func (f *analyzeFlags) print(all measurements) error {
+func (f *analyzeFlags) print(all measure.Results) error {
 	switch {
 	case f.json:
 		return console.PrintJSON(all)
 	case f.each && f.csv:
-		return console.Printf("%s", table.CSV(all.rowForEach(exactly)))
+		return console.Printf("%s", table.CSV(all.RowForEach(measure.Exactly)))
 	case f.each && f.latex:
-		return console.Printf("%s", table.LaTeX(all.rowForEach(forReading)))
+		return console.Printf("%s", table.LaTeX(all.RowForEach(measure.ForReading)))
 	case f.each:
-		return console.Print(console.Table(all.rowForEach(forReading)))
+		return console.Print(console.Table(all.RowForEach(measure.ForReading)))
 	case f.csv:
-		return console.Printf("%s", table.CSV(all.csvRows()))
+		return console.Printf("%s", table.CSV(all.CSVRows()))
 	case f.latex:
-		return console.Print(all.latex())
+		return console.Print(asLaTeX(all))
 	}
-	return console.Print(all.text())
+	return console.Print(asText(all))
 }
 
-type measurements struct {
-	Images     []measuredImage `json:"images"`
-	Comparison *comparison     `json:"comparison,omitempty"`
-	Reference  string          `json:"reference,omitempty"`
-}
-
-type measuredImage struct {
-	File       string            `json:"file"`
-	Width      int               `json:"width"`
-	Height     int               `json:"height"`
-	Channels   []measuredChannel `json:"channels"`
-	All        measuredChannel   `json:"all"`
-	Comparison *comparison       `json:"comparison,omitempty"` // with the reference, if there is one of the same size
-
-	isPlain bool          // It has no header, and looks like a picture.
-	plots   []report.File // for --figures; their names follow that of the image
-}
-
-type measuredChannel struct {
-	analysis.Channel
-	LocalEntropyPass *bool `json:"local_entropy_pass"` // null for an image that is too small
-}
-
-type comparison struct {
-	*lab.Comparison
-	TestsApply bool `json:"tests_apply"` // The images differ, and neither is a plain one.
-}
-
-func (f *analyzeFlags) measure(name string) (*imgio.Image, measuredImage, error) {
+func (f *analyzeFlags) measureFile(name string) (*imgio.Image, measure.Image, error) {
 	m, err := readStill(&f.guard, name, f.image)
 	if err != nil {
-		return nil, measuredImage{}, err
+		return nil, measure.Image{}, err
 	}
-	channels, all := analysis.DescribeAll(m)
-	measured := measuredImage{File: name, Width: m.Width, Height: m.Height, isPlain: attack.LooksPlain(m)}
-	colours := 0
-	for _, c := range channels {
-		measured.Channels = append(measured.Channels, f.testLocalEntropy(c, 1))
-		if c.Name != "alpha" {
-			colours++
-		}
-	}
-	measured.All = f.testLocalEntropy(all, colours)
+	measured := measure.Describe(name, m, f.alpha)
+	measured.Title = console.Printable(files.InputName(name))
 	if f.figuresDir != "" {
-		measured.plots = report.Plots(filepath.Base(files.InputName(name)), m, channels)
+		measured.Plots = report.Plots(filepath.Base(files.InputName(name)), m, measured.Statistics())
 	}
 	return m, measured, nil
 }
 
-func (f *analyzeFlags) testLocalEntropy(c analysis.Channel, channels int) measuredChannel {
-	if !c.LocalEntropy.Defined() {
-		return measuredChannel{Channel: c}
-	}
-	least, most := analysis.LocalEntropyLimits(channels, f.alpha)
-	return measuredChannel{Channel: c, LocalEntropyPass: new(least <= c.LocalEntropy && c.LocalEntropy <= most)}
-}
-
 // measureEach holds one image at a time. A bad file is reported, and does not stop the rest.
-func (f *analyzeFlags) measureEach(names []string) (all measurements, err error) {
+func (f *analyzeFlags) measureEach(names []string) (all measure.Results, err error) {
 	var reference *imgio.Image
 	if all.Reference = f.against; f.against != "" {
 		if reference, err = readStill(&f.guard, f.against, f.image); err != nil {
-			return measurements{}, err
+			return measure.Results{}, err
 		}
 	}
 	referenceIsPlain := reference != nil && attack.LooksPlain(reference)
@@ -178,9 +133,9 @@ func (f *analyzeFlags) measureEach(names []string) (all measurements, err error)
 	failures := 0
 	for i, name := range names {
 		f.reporter.Progress("%s", console.ProgressBar(i, len(names)))
-		m, measured, err := f.measure(name)
+		m, measured, err := f.measureFile(name)
 		if err == nil && reference != nil {
-			measured.Comparison, err = f.compare(reference, m, referenceIsPlain, measured.isPlain)
+			measured.Comparison, err = measure.Compare(reference, m, f.alpha, referenceIsPlain, measured.IsPlain)
 			err = files.About(name, err)
 		}
 		if m != nil {
@@ -199,16 +154,16 @@ func (f *analyzeFlags) measureEach(names []string) (all measurements, err error)
 }
 
 // measureAndCompare takes one image or two.
-func (f *analyzeFlags) measureAndCompare(names []string) (measurements, error) {
+func (f *analyzeFlags) measureAndCompare(names []string) (measure.Results, error) {
 	if slices.Equal(names, []string{files.Stdio, files.Stdio}) {
-		return measurements{}, failure.Usagef("standard input holds only one of the two images")
+		return measure.Results{}, failure.Usagef("standard input holds only one of the two images")
 	}
-	all := measurements{Images: make([]measuredImage, len(names))}
+	all := measure.Results{Images: make([]measure.Image, len(names))}
 	images := make([]*imgio.Image, len(names))
 	var reading errgroup.Group
 	for i, name := range names {
 		reading.Go(func() (err error) {
-			images[i], all.Images[i], err = f.measure(name)
+			images[i], all.Images[i], err = f.measureFile(name)
 			return err
 		})
 	}
@@ -216,31 +171,16 @@ func (f *analyzeFlags) measureAndCompare(names []string) (measurements, error) {
 		return all, err
 	}
 
-	compared, err := f.compare(images[0], images[1], all.Images[0].isPlain, all.Images[1].isPlain)
+	compared, err := measure.Compare(images[0], images[1], f.alpha,
+		all.Images[0].IsPlain, all.Images[1].IsPlain)
 	if err != nil {
-		return measurements{}, failure.WithHint(err, "compare images of one size, or pass --each")
+		return measure.Results{}, failure.WithHint(err, "compare images of one size, or pass --each")
 	}
 	all.Comparison = compared
 	return all, nil
 }
 
-// compare is told, for each of the two images, whether it is a plain picture.
-func (f *analyzeFlags) compare(first, second *imgio.Image, isPlain ...bool) (*comparison, error) {
-	compared, err := lab.Compare(first, second, f.alpha)
-	if err != nil {
-		return nil, err
-	}
-	differ := slices.ContainsFunc(compared.Channels, func(c lab.ComparedChannel) bool { return c.NPCR > 0 })
-	plain := slices.Index(isPlain, true)
-	if differ && plain >= 0 {
-		const format = "not tested: the tests of NPCR and UACI are for two cipher images, " +
-			"and the %s image looks like a plain picture"
-		compared.Verdict = fmt.Sprintf(format, []string{"first", "second"}[plain])
-	}
-	return &comparison{Comparison: compared, TestsApply: differ && plain < 0}, nil
-}
-
-func (f *analyzeFlags) writeFigures(images []measuredImage) error {
+func (f *analyzeFlags) writeFigures(images []measure.Image) error {
 	if f.figuresDir == "" {
 		return nil
 	}
@@ -253,7 +193,7 @@ func (f *analyzeFlags) writeFigures(images []measuredImage) error {
 			stem = fmt.Sprintf("%s.%d", stem, i+1)
 		}
 		taken[strings.ToLower(stem)] = true
-		for _, plot := range image.plots {
+		for _, plot := range image.Plots {
 			plot.Name = stem + plot.Name
 			plots = append(plots, plot)
 		}
@@ -264,4 +204,26 @@ func (f *analyzeFlags) writeFigures(images []measuredImage) error {
 	}
 	f.reporter.Say("drew %d plots, as SVG and PNG, in %s", len(plots)/2, f.figuresDir)
 	return nil
+}
+
+func asText(all measure.Results) string {
+	var sections []string
+	for _, t := range all.Tables() {
+		sections = append(sections, t.Title+"\n"+console.Table(t.Rows))
+	}
+	text := strings.Join(sections, "\n")
+	for _, line := range all.Remarks() {
+		text += line + "\n"
+	}
+	return text
+}
+
+// asLaTeX puts each table's title in its upper left corner.
+func asLaTeX(all measure.Results) string {
+	var sections []string
+	for _, t := range all.Tables() {
+		t.Rows[0][0] = t.Title
+		sections = append(sections, string(table.LaTeX(t.Rows)))
+	}
+	return strings.Join(sections, "\n")
 }

@@ -122,7 +122,7 @@ func (f *reportFlags) reportOnOne(ctx context.Context, input string, cipher *pro
 	}
 
 	return shutdown.Gracefully(func() error {
-		page, err := measure(ctx, request, cipher)
+		page, err := makeReport(ctx, request, cipher)
 		if page == nil {
 			return program.KeepInput(files.About(input, err))
 		}
@@ -130,7 +130,7 @@ func (f *reportFlags) reportOnOne(ctx context.Context, input string, cipher *pro
 	})
 }
 
-func measure(ctx context.Context, request report.Request, cipher *program.Cipher) (*report.Report, error) {
+func makeReport(ctx context.Context, request report.Request, cipher *program.Cipher) (*report.Report, error) {
 	if cipher != nil {
 		defer cipher.Close()
 	}

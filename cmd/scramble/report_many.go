@@ -15,6 +15,7 @@ import (
 	"example.com/scramble/cmd/internal/console"
 	"example.com/scramble/cmd/internal/failure"
 	"example.com/scramble/cmd/internal/files"
+	"example.com/scramble/cmd/internal/naming"
 	"example.com/scramble/cmd/internal/program"
 	"example.com/scramble/cmd/internal/report"
 	"example.com/scramble/cmd/internal/shutdown"
@@ -93,20 +94,7 @@ func cipherNames(ciphers []*program.Cipher) []string {
 			names[i] = filepath.Base(folder) + "-" + names[i]
 		}
 	}
-	return numberTwins(names)
-}
-
-func numberTwins(names []string) (distinct []string) {
-	taken := map[string]bool{}
-	for _, name := range names {
-		free := name
-		for n := 2; taken[files.Fold(free)]; n++ {
-			free = fmt.Sprint(name, "-", n)
-		}
-		taken[files.Fold(free)] = true
-		distinct = append(distinct, free)
-	}
-	return distinct
+	return naming.Distinct(names)
 }
 
 func (c *marking) pageOf(name string) string { return filepath.Join(c.folder, name+".report.html") }
@@ -130,7 +118,7 @@ func (c *marking) reportOn(ctx context.Context, cipher *program.Cipher, name str
 	for _, picture := range c.pictures {
 		stems = append(stems, filepath.Base(files.Stem(picture)))
 	}
-	stems = numberTwins(stems)
+	stems = naming.Distinct(stems)
 
 	own := report.Overview{Author: c.author}
 	var pages []*report.Report
@@ -140,7 +128,7 @@ func (c *marking) reportOn(ctx context.Context, cipher *program.Cipher, name str
 		request.Seed = c.seed
 		var page *report.Report
 		if err = cmp.Or(err, timedOut, ctx.Err()); err == nil {
-			page, err = measure(ctx, request, cipher)
+			page, err = makeReport(ctx, request, cipher)
 		}
 		if errors.Is(err, context.DeadlineExceeded) && timedOut == nil {
 			timedOut = fmt.Errorf("was not run, since it had to be stopped on %s", filepath.Base(picture))

@@ -58,10 +58,12 @@ func TestNoiseIsNoResult(t *testing.T) {
 }
 
 func TestAMaskKeyedByTheSumIsBroken(t *testing.T) {
-	for key := range uint64(6) { // Under most keys, a second picture also encrypts to the victim.
+	plain := slopes()
+	plain.Pix()[0] += 255 - sumOf(plain.Pix()) // Under most keys, a wrong picture with a lower sum also fits.
+	for key := range uint64(6) {
 		op := []operation{byXOR, byAddition}[key%2]
 		cipher := inPlace(func(s []byte) { maskBy(s, key<<8+uint64(sumOf(s)), op) })
-		found, err := attackOn(t.Context(), slopes(), Target{Encrypt: cipher})
+		found, err := attackOn(t.Context(), plain, Target{Encrypt: cipher})
 		if err != nil || !strings.Contains(found.Kind, "keyed by the picture's sum") || found.Queries > 310 {
 			t.Errorf("key %d is called %q after %d runs: %v", key, found.Kind, found.Queries, err)
 		}

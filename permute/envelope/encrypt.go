@@ -98,7 +98,7 @@ func chooseAndRun(ctx context.Context, action Action, key *mode.Key, dst io.Writ
 	result, err := run(ctx, m, key, dst, s)
 	switch {
 	case errors.Is(err, ErrTooMuch) && s.wantsFile(): // That is known before a byte is written.
-		because = "a header has no room for all that it holds besides its picture"
+		because = "there is no room for all that it holds besides its picture"
 		result, err = run(ctx, forLoss, key, dst, s)
 	case errors.Is(err, imgio.ErrInexact) && !errors.Is(err, ErrLossy) && because != "":
 		err = fmt.Errorf("it must be encrypted, because %s; %w", because, err)

@@ -4,6 +4,7 @@ import (
 	"io"
 
 	"example.com/scramble/imgio"
+	"example.com/scramble/permute/internal/drawn"
 	"example.com/scramble/permute/internal/looks"
 	"example.com/scramble/permute/internal/mode"
 )
@@ -38,8 +39,9 @@ func HeaderOf(m *imgio.Image) (Header, error) {
 }
 
 // LooksScrambled reports whether an image looks like noise or like a patchwork of blocks. It is
-// a guess, for an image in which [HeaderOf] finds nothing.
+// a guess, for an image in which [HeaderOf] finds nothing. A screenshot has sharp blocks too, and is
+// told by its text.
 func LooksScrambled(m *imgio.Image) bool {
 	texture := looks.TextureOf(m)
-	return texture != looks.Plain && texture != looks.Blurred
+	return texture != looks.Plain && texture != looks.Blurred && !drawn.HasText(m, 0)
 }

@@ -35,7 +35,7 @@ func scaled(t *testing.T, file []byte, size image.Point) []byte {
 }
 
 // This takes minutes, so it runs only if SCRAMBLE_SENDING is set. With -v it prints
-// the table in docs/sending.md.
+// the figures in docs/sending.md.
 //
 // A mosaic's picture comes back a little smaller than one that was merely sent. It
 // is enlarged to the same size first, so that the lost resolution counts against it.
@@ -79,7 +79,7 @@ func TestMosaicThroughChatApps(t *testing.T) {
 	}
 }
 
-// With -v this prints the second table in docs/sending.md. Both pictures are measured as
+// With -v this prints the loss in each case. Both pictures are measured as
 // they are seen, in sRGB.
 func TestMosaicThroughWhatSitesDo(t *testing.T) {
 	if os.Getenv("SCRAMBLE_SENDING") == "" {

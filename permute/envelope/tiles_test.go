@@ -22,7 +22,7 @@ func (w website) resave(t *testing.T, file []byte) []byte {
 		"-quality", w.quality, "-sampling-factor", "4:2:0", "OUT.jpg")
 }
 
-// With -v this prints the table in docs/sending.md.
+// With -v this prints the figures in docs/sending.md.
 func TestTilesSurviveJPEG(t *testing.T) {
 	usual := website{quality: "85", scale: "100%"}
 	sites := []website{

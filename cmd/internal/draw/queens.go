@@ -20,10 +20,31 @@ func Queens(p queens.Placement) *Scene {
 	return panel{title: title, subtitle: english.Count(p.Conflicts(), "conflict"), board: p}.scene()
 }
 
+// QueensOneByOne draws a placement row by row, a step for each queen, with the attacks so far.
+func QueensOneByOne(p queens.Placement) *Scene {
+	title := english.Count(len(p), "queen")
+	s := newScene(panelWidth, panelHeight, title)
+	panel{board: p}.drawBoard(s)
+	for row := range p {
+		conflicts := 0
+		for _, lower := range p.Attacks() {
+			if lower <= row {
+				conflicts++
+			}
+		}
+		remark := english.Count(conflicts, "conflict")
+		s.during(row, row)
+		s.Counters = append(s.Counters, fmt.Sprintf("Queen %d of %d: %s", row+1, len(p), remark))
+		panel{title: title, subtitle: remark, board: p, toCome: len(p) - 1 - row}.drawPieces(s)
+	}
+	return s
+}
+
 // A panel is one board of queens with its marks.
 type panel struct {
 	title, subtitle string
 	board           queens.Placement
+	toCome          int              // So many of the last rows are left empty.
 	noArrows        bool             // Otherwise an arrow joins each attacking pair.
 	chosen          []int            // These rows' queens are circled.
 	before          queens.Placement // Queens that stood elsewhere here are green.
@@ -95,12 +116,15 @@ func (p panel) drawPieces(s *Scene) {
 			d.move(g.centre(from, row), d.queen(row))
 		}
 	}
+	placed := len(p.board) - p.toCome
 	if !p.noArrows {
 		for upper, lower := range p.board.Attacks() {
-			d.arrow(d.queen(upper), d.queen(lower), d.bow(upper, lower))
+			if lower < placed {
+				d.arrow(d.queen(upper), d.queen(lower), d.bow(upper, lower))
+			}
 		}
 	}
-	for row := range p.board {
+	for row := range placed {
 		colour := black
 		if p.moved(row) {
 			colour = green

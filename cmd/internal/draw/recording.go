@@ -84,6 +84,16 @@ func (r *Recording) noteProgress(m *moment) {
 // Moves returns how many steps changed the board.
 func (r *Recording) Moves() int { return r.moves }
 
+// MovesShown returns how many of those an animation shows. It ends on the result, which may be an earlier board.
+func (r *Recording) MovesShown() (shown int) {
+	for _, m := range r.moments {
+		if m.before != nil {
+			shown++
+		}
+	}
+	return shown
+}
+
 // Animation draws the search, a step for each move or for as many as fit, and
 // ends on the result.
 func (r *Recording) Animation(result queens.Result) *Scene {

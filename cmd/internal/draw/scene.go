@@ -70,6 +70,7 @@ type Scene struct {
 	// Places has where the knight is at each of those steps, on squares with sides of Square.
 	Places []Point
 	Square float64
+	Board  *BoardPlace // of a tour
 
 	shapes    []shape   // from back to front
 	current   stepRange // of the shapes that are added next

@@ -50,6 +50,7 @@ func WrongMove(w knight.Walk, to knight.Square) *Scene {
 	width := max(d.side/14, 2.5)
 
 	d.during(d.Steps, always)
+	d.Counters = append(d.Counters, fmt.Sprintf("Move %d, to %v, is wrong", len(w.Squares)+1, to))
 	d.ring(target, radius+3, width, red)
 	if tip := target.towards(from, radius+4); target.minus(from).length() > 2*radius+8 {
 		d.line(width, red, from.towards(target, radius), tip.towards(from, 2*width))
@@ -119,6 +120,16 @@ func squareSide(b knight.Board) (side float64, numbered bool) {
 	return side, false
 }
 
+// A BoardPlace says where the squares of a drawing lie, for a viewer that enlarges it.
+type BoardPlace struct {
+	Corner  Point    `json:"corner"`
+	Cell    Point    `json:"cell"`
+	Columns []string `json:"columns"` // their names, as far as any viewer needs them
+	Rows    int      `json:"rows"`
+}
+
+const mostNamedColumns = 1024
+
 // A tourDrawing is the scene of a tour while it is drawn.
 type tourDrawing struct {
 	*Scene
@@ -149,6 +160,10 @@ func newTourDrawing(w knight.Walk, title, subtitle string) tourDrawing {
 	g.corner = pt(math.Floor((width-size.X)/2), topMargin)
 
 	d := tourDrawing{Scene: newScene(width, height, title), walk: w, grid: g, side: side, numbered: numbered}
+	d.Board = &BoardPlace{Corner: g.corner, Cell: g.cell, Rows: b.Height}
+	for x := range min(b.Width, mostNamedColumns) {
+		d.Board.Columns = append(d.Board.Columns, fileName(x))
+	}
 	d.heading(22, 20, title, subtitle)
 	d.axes(g, fileName, rankName)
 	d.legend(topMargin + size.Y + aboveLegend)

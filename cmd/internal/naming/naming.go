@@ -27,3 +27,18 @@ func Arrival(h envelope.Header) string {
 	}
 	return fmt.Sprintf("%s of %d×%d", size, h.Original.X, h.Original.Y)
 }
+
+// Distinct numbers the names that would be one file on some system, as a.png and a-2.png.
+func Distinct(names []string) (distinct []string) {
+	taken := map[string]bool{}
+	for _, name := range names {
+		stem, _, _ := strings.Cut(name, ".")
+		free := name
+		for n := 2; taken[strings.ToLower(free)]; n++ {
+			free = fmt.Sprint(stem, "-", n, name[len(stem):])
+		}
+		taken[strings.ToLower(free)] = true
+		distinct = append(distinct, free)
+	}
+	return distinct
+}

@@ -31,10 +31,12 @@ type film struct {
 	Seed     string   `json:"seed"`
 	Failed   bool     `json:"failed"`
 	Log      string   `json:"log,omitempty"`
+	Tour     string   `json:"tour,omitempty"` // the one that is drawn, as a line of a log
 
-	Places   []draw.Point `json:"places,omitempty"`   // of the knight in the drawing, one for each step
-	Square   float64      `json:"square,omitempty"`   // the side of one in the drawing
-	FitsOnly string       `json:"fitsOnly,omitempty"` // the one size of picture that the tour can scramble
+	Places   []draw.Point     `json:"places,omitempty"` // of the knight in the drawing, one for each step
+	Square   float64          `json:"square,omitempty"` // the side of one in the drawing
+	Board    *draw.BoardPlace `json:"board,omitempty"`
+	FitsOnly string           `json:"fitsOnly,omitempty"` // the one size of picture that the tour can scramble
 }
 
 func newFilm(scene *draw.Scene, seedText, summary string) film {
@@ -46,7 +48,21 @@ func newFilm(scene *draw.Scene, seedText, summary string) film {
 		Seed:     seedText,
 		Places:   scene.Places,
 		Square:   scene.Square,
+		Board:    scene.Board,
 	}
+}
+
+// tourFilm offers a complete tour as a key.
+func tourFilm(walk knight.Walk, seedText, summary string) film {
+	result := newFilm(draw.Tour(walk), seedText, summary)
+	if result.Failed = !walk.Complete(); result.Failed {
+		return result
+	}
+	result.Tour = string(knight.AppendLine(nil, walk)) + "\r\n"
+	if walk.Board.Width != walk.Board.Height { // It cannot scramble blocks.
+		result.FitsOnly = walk.Board.String()
+	}
+	return result
 }
 
 // everyMoment returns a function that passes a count on to Progress, five times a second at most.
@@ -64,8 +80,7 @@ func (f Form) everyMoment(noun string) func(count int64) {
 func (f Form) side(name string, most int) (int, error) {
 	n, err := strconv.Atoi(strings.TrimSpace(f.Fields[name]))
 	if err != nil || n < 1 || n > most {
-		return 0, fmt.Errorf("the %s must be a whole number from 1 to %d; the command takes larger boards",
-			name, most)
+		return 0, fmt.Errorf("the %s must be a whole number from 1 to %d; the command takes larger boards", name, most)
 	}
 	return n, nil
 }
@@ -96,10 +111,10 @@ func readSearch(f Form, seedText string) (knight.Search, error) {
 		Seed:          seed.Number(seedText),
 		MaxIterations: maxWalks,
 	}
-	if name := strings.TrimSpace(f.Fields["start"]); name != "" {
+	if name := strings.TrimSpace(f.Fields["start"]); name != "" && !strings.EqualFold(name, "any") {
 		start, err := knight.ParseSquare(name)
 		if err != nil {
-			return knight.Search{}, fmt.Errorf("%w; or leave the start empty", err)
+			return knight.Search{}, briefly(err, "or leave the start empty")
 		}
 		search.Start = &start
 	}
@@ -119,7 +134,7 @@ func adviceOn(goal knight.Goal) string {
 	anyTour, anyStart := knight.Goal{Board: goal.Board}, knight.Goal{Board: goal.Board, Closed: goal.Closed}
 	switch {
 	case anyTour.Check() != nil:
-		return "choose another size: every board from 5×5 up has one"
+		return "choose a size from 5×5 up"
 	case anyStart.Check() != nil:
 		return "untick “A closed tour”, or choose another size"
 	case goal.Check() != nil:
@@ -135,7 +150,7 @@ func findTour(ctx context.Context, f Form) (Reply, error) {
 		return Reply{}, err
 	}
 	if err := search.Check(); err != nil {
-		return Reply{}, fmt.Errorf("%w; %s", err, adviceOn(search.Goal))
+		return Reply{}, briefly(err, adviceOn(search.Goal))
 	}
 	if search.Hopeless() {
 		const format = "“Random walks” is hopeless on %v, where hardly any walk completes; choose “Warnsdorff's rule”"
@@ -175,11 +190,8 @@ func findTour(ctx context.Context, f Form) (Reply, error) {
 	}
 
 	summary := fmt.Sprintf("Found by “%s” in %s, with seed %s.", methodNames[total.Method], iterations, seedText)
-	result := newFilm(draw.Tour(best), seedText, summary)
+	result := tourFilm(best, seedText, summary)
 	result.Log = string(log)
-	if best.Board.Width != best.Board.Height { // It cannot scramble blocks.
-		result.FitsOnly = best.Board.String()
-	}
 	return Reply{Value: result}, nil
 }
 
@@ -215,7 +227,10 @@ func solveQueens(ctx context.Context, f Form) (Reply, error) {
 	steps := english.Count(result.Steps, "step")
 	placement := strings.ReplaceAll(result.Placement.String(), ",", ", ")
 	summary := fmt.Sprintf("%s after %s, with seed %s.", outcome, steps, seedText)
-	if moves := recording.Moves(); int64(moves) != result.Steps {
+	switch moves, shown := recording.Moves(), recording.MovesShown(); {
+	case shown < moves:
+		summary += fmt.Sprintf(" Of the %d moves that changed the board, %d can be played.", moves, shown)
+	case int64(moves) != result.Steps:
 		summary += fmt.Sprintf(" Only the %s that changed the board can be played.", english.Count(moves, "move"))
 	}
 	summary += fmt.Sprintf(" Placement: %s.", placement)

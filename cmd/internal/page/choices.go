@@ -26,7 +26,9 @@ type limit struct {
 func listChoices(context.Context, Form) (Reply, error) {
 	lists := choices{Limits: map[string]limit{}}
 	for _, stage := range permute.Stages() {
-		lists.Stages = append(lists.Stages, choice{Name: stage.Name, Summary: stage.Summary})
+		if !stage.Alone {
+			lists.Stages = append(lists.Stages, choice{Name: stage.Name, Summary: stage.Summary})
+		}
 	}
 	for job := range Jobs() {
 		lists.Limits[job] = limit{Bytes: MaxBytes(job), Refusal: TooLarge(job)}

@@ -15,6 +15,7 @@ type Form struct {
 	FileName string
 	File     []byte // nil if none was sent
 	Tours    []byte // a file of tours, as the key; nil if none was sent
+	Plain    []byte // the picture that File is a cipher image of; nil if none was sent
 
 	// Progress, if set, is told now and then how far a long job has come.
 	Progress func(text string)
@@ -35,6 +36,8 @@ type About struct {
 	Notes    []string `json:"notes"`
 
 	IsDoubtful bool `json:"doubtful,omitempty"` // it was to be restored, and is no picture
+
+	Entries []entry `json:"entries,omitempty"` // The file is these, one after another.
 }
 
 // A Refusal is an error with something that the page can offer beside its words.
@@ -53,6 +56,7 @@ const (
 	remedyFrame   = "frame"
 	remedySeed    = "seed"
 	remedyTours   = "tours"
+	remedyPlain   = "plain"
 	remedyAnyway  = "anyway"
 	remedyDetails = "details" // of a picture that has lost its header
 )
@@ -77,18 +81,26 @@ func Jobs() map[string]Job {
 	return map[string]Job{
 		"choices": listChoices,
 		"seed":    makeSeed,
-		"inspect": explained(inspect),
-		"stages":  explained(showStages),
-		"encrypt": explained(encrypt),
-		"decrypt": explained(decrypt),
-		"report":  explained(makeReport),
-		"tour":    findTour,
-		"queens":  solveQueens,
+
+		"inspect": explained(inspect, whenHiding),
+		"encrypt": explained(encrypt, whenHiding),
+		"decrypt": explained(decrypt, whenRestoring),
+		"zip":     makeZip,
+		"unzip":   openZip,
+
+		"stages":  explained(showStages, whenStudying),
+		"report":  explained(makeReport, whenStudying),
+		"analyze": explained(analyze, whenStudying),
+
+		"tour":         findTour,
+		"queens":       solveQueens,
+		"check-tour":   checkTour,
+		"check-queens": checkQueens,
 	}
 }
 
 const (
-	maxPixels = 50_000_000
+	maxPixels = 52_000_000 // A phone's "50 MP" are 8160×6144, or a few more.
 
 	// A scrambled picture is noise, which takes up to 8 bytes a pixel. The page must take back
 	// whatever it makes.
@@ -98,18 +110,25 @@ const (
 
 // MaxBytes returns the size of the largest file that a job takes.
 func MaxBytes(job string) int64 {
-	if job == "decrypt" || job == "inspect" {
+	switch job {
+	case "decrypt", "inspect", "zip", "unzip":
 		return maxScrambledFile
+	case "check-tour", "check-queens":
+		return maxLogBytes
 	}
 	return maxPlainFile
 }
 
 // TooLarge words the refusal of a file that is over a job's limit.
 func TooLarge(job string) string {
-	verb := "encrypt"
-	if MaxBytes(job) == maxScrambledFile {
-		verb = "decrypt"
+	step := "use the command on a computer"
+	switch job {
+	case "encrypt":
+		step = "for a larger one, run scramble encrypt FILE on a computer"
+	case "zip":
+		step = "download the files one by one"
+	case "unzip":
+		step = "unzip it, and choose the files inside"
 	}
-	const format = "the page takes files of up to %d MiB here; for a larger one, use the command: scramble %s FILE"
-	return fmt.Sprintf(format, MaxBytes(job)>>20, verb)
+	return fmt.Sprintf("the page takes up to %d MiB here; %s", MaxBytes(job)>>20, step)
 }

@@ -51,7 +51,7 @@ func TestAPictureComesBack(t *testing.T) {
 	}
 
 	form.Fields["seed"] = "43"
-	_, err = decrypt(t.Context(), form)
+	_, err = Jobs()["decrypt"](t.Context(), form)
 	if err == nil || !strings.Contains(err.Error(), "type the very seed") {
 		t.Errorf("with a wrong seed: %v", err)
 	}
@@ -101,11 +101,12 @@ func TestASealedFileComesBack(t *testing.T) {
 
 func TestEveryStageIsOfferedAndShown(t *testing.T) {
 	offered := do(t, "choices", Form{}).Value.(choices).Stages
-	if len(offered) != len(permute.Stages()) {
-		t.Errorf("%d stages are offered, of %d", len(offered), len(permute.Stages()))
+	stages := slices.DeleteFunc(permute.Stages(), func(s permute.StageInfo) bool { return s.Alone })
+	if len(offered) != len(stages) {
+		t.Errorf("%d stages are offered, of %d", len(offered), len(stages))
 	}
-	photo := plainJPEG(t) // Every stage takes a JPEG.
-	for _, stage := range offered {
+	photo := plainJPEG(t)                    // Every stage takes a JPEG.
+	for _, stage := range permute.Stages() { // A mode can still be typed.
 		form := Form{File: photo, Fields: fields{"seed": "42", "scheme": stage.Name}}
 		if stage.Name == "region" {
 			form.Fields["regions"] = "0,0,16x16"
@@ -147,9 +148,13 @@ func TestLimitsAndErrorsInWords(t *testing.T) {
 		{job: "encrypt", fields: fields{"seed": "1"}, want: "choose a picture"},
 		{job: "encrypt", fields: fields{"seed": "1", "scheme": "rooks"}, file: picture, want: "rooks"},
 		{job: "encrypt", fields: fields{"seed": "1", "scheme": "dct"}, file: picture, want: "choose “Exact”"},
+		{job: "encrypt", fields: fields{"seed": "1"}, file: "P5 9000 9000 255\n", want: "“Really secret” takes it"},
+		{job: "inspect", file: "P5 8160 6144 255\n", want: "damaged"}, // So it is not too large.
+		{job: "inspect", fields: fields{"study": "yes"}, file: "x", want: "choose a PNG"},
+		{job: "decrypt", fields: fields{"seed": "1"}, file: "x", want: "ask for the PNG or JPEG"},
 		{job: "report", file: picture, want: "type a seed"},
-		{job: "stages", fields: fields{"seed": "1"}, file: "x", want: "not a PNG"},
-		{job: "decrypt", fields: fields{"seed": "1"}, file: "P5 9000 9000 255\n", want: "over the limit"},
+		{job: "stages", fields: fields{"seed": "1"}, file: "x", want: "choose a PNG"},
+		{job: "decrypt", fields: fields{"seed": "1"}, file: "P5 9000 9000 255\n", want: "too many pixels; run scramble decrypt"},
 	} {
 		form := Form{Fields: test.fields}
 		if test.file != "" {

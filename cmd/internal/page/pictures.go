@@ -38,13 +38,18 @@ func inspect(_ context.Context, f Form) (Reply, error) {
 	}
 	m, err := firstFrame(f.File, opts.Frame)
 	_, _, isPicture := imgio.PictureKind(f.File[:min(len(f.File), imgio.HeadSize)])
-	if errors.Is(err, imgio.ErrUnsupported) && isPicture {
-		return Reply{}, refuse(remedyExact, "%v; “Exact” hides it whole", err)
+	if errors.Is(err, imgio.ErrUnsupported) && isPicture && !f.isStudy() {
+		return Reply{}, refuse(remedyExact, "this kind of picture cannot be shown or marked; “Exact” hides it whole")
 	} else if err != nil {
 		return Reply{}, err
 	}
 	found := inspection{Width: m.Width, Height: m.Height, Preview: draw.DataURL(draw.Thumbnail(m, previewSide))}
 	header, err := envelope.HeaderOf(m)
+	if errors.Is(err, envelope.ErrNoHeader) && m.Lossy { // A JPEG's labels are in its blocks, and not in its pixels.
+		if labelled, _, labelErr := envelope.Inspect(bytes.NewReader(f.File), &opts); labelErr == nil {
+			header, err = labelled, nil
+		}
+	}
 	found.Scrambled = !errors.Is(err, envelope.ErrNoHeader) || envelope.LooksScrambled(m)
 	if err == nil {
 		found.Mode, found.Tours = describeMode(header), header.Tours
@@ -58,18 +63,21 @@ func encrypt(ctx context.Context, f Form) (Reply, error) {
 		return Reply{}, err
 	}
 	if f.Fields["seal"] != "" {
-		return u.seal()
+		return u.seal(f)
 	}
 	file, result, err := u.scramble(ctx)
 	if err != nil {
 		return Reply{}, err
 	}
-	reply := fileReply(u.stem()+".scrambled."+result.Extension, file, result)
+	reply := f.fileReply(u.stem()+".scrambled."+result.Extension, file, result)
 	if u.tours != nil && len(result.Scheme.Stages()) == 1 {
 		reply.Notes = append(reply.Notes, "a tour alone hides little, because a knight stays near where it was")
 	}
 	if result.Because != "" {
-		reply.Notes = append(reply.Notes, "it was encrypted and not scrambled, because "+result.Because)
+		reply.Notes = append(reply.Notes, "it was encrypted, because "+result.Because)
+	}
+	if result.Extension == string(imgio.JPEG) && !result.IsPanel() {
+		reply.Notes = append(reply.Notes, "send it as a file: copied as a picture, it cannot be restored")
 	}
 	if (result.SealsRegions() || result.Sealed || result.IsPanel()) && seed.Weak(u.seed) {
 		reply.Notes = append(reply.Notes, seed.WeakWarning)
@@ -77,8 +85,9 @@ func encrypt(ctx context.Context, f Form) (Reply, error) {
 	return reply, nil
 }
 
-func fileReply(name string, file []byte, result envelope.Result) Reply {
-	return Reply{File: file, About: About{FileName: name, Mode: describeMode(result.Header), Notes: notesOn(result)}}
+func (f Form) fileReply(name string, file []byte, result envelope.Result) Reply {
+	about := About{FileName: name, Mode: describeMode(result.Header), Notes: f.notesOn(result)}
+	return Reply{File: file, About: about}
 }
 
 func (u *upload) scramble(ctx context.Context) ([]byte, envelope.Result, error) {
@@ -88,14 +97,14 @@ func (u *upload) scramble(ctx context.Context) ([]byte, envelope.Result, error) 
 	return out.Bytes(), result, err
 }
 
-func (u *upload) seal() (Reply, error) {
+func (u *upload) seal(f Form) (Reply, error) {
 	u.opts.Frame = 0 // It has only picked the preview, and a seal takes every page.
 	var out bytes.Buffer
 	result, err := envelope.Seal(&out, bytes.NewReader(u.file), path.Ext(u.name), u.key, &u.opts)
 	if err != nil {
 		return Reply{}, err
 	}
-	reply := fileReply(u.stem()+".scrambled.png", out.Bytes(), result)
+	reply := f.fileReply(u.stem()+".scrambled.png", out.Bytes(), result)
 	if seed.Weak(u.seed) {
 		reply.Notes = append(reply.Notes, seed.WeakWarning)
 	}
@@ -109,28 +118,11 @@ func decrypt(ctx context.Context, f Form) (Reply, error) {
 	}
 	var out bytes.Buffer
 	result, err := envelope.Decrypt(otherkeys.With(ctx, u.others), &out, bytes.NewReader(u.file), u.key, &u.opts)
-	switch {
-	case errors.Is(err, envelope.ErrWrongKey) && !errors.Is(err, envelope.ErrNoPicture):
-		return Reply{}, explainWrongKey(err)
-	case errors.Is(err, imgio.ErrArchive):
-		return Reply{}, refuse("", "%v; %s", err, unzip)
-	case errors.Is(err, imgio.ErrUnsupported):
-		return Reply{}, refuse("", "%v; a scrambled file is a PNG or a JPEG, so ask for the one that was made", err)
-	case err != nil:
+	if err != nil {
 		return Reply{}, err
 	}
 	name := naming.Join(strings.TrimSuffix(u.stem(), ".scrambled")+".restored", result.Extension)
-	reply := fileReply(name, out.Bytes(), result)
+	reply := f.fileReply(name, out.Bytes(), result)
 	reply.IsDoubtful = result.LooksScrambled
 	return reply, nil
-}
-
-func explainWrongKey(err error) error {
-	switch {
-	case errors.Is(err, envelope.ErrNeedsTours):
-		return refuse(remedyTours, "this picture's key is a tour and no seed; choose that tour's file")
-	case errors.Is(err, envelope.ErrWrongTours):
-		return refuse(remedyTours, "this is not the tour that the picture was scrambled with; choose that tour's file")
-	}
-	return refuse(remedySeed, "%v; type the very seed that the picture was made with, as case and spaces count", err)
 }

@@ -2,6 +2,7 @@ package page
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -18,6 +19,9 @@ import (
 // This file holds the jobs that show and measure a scheme.
 
 func makeReport(ctx context.Context, f Form) (Reply, error) {
+	if f.Plain != nil {
+		return reportOnCipherImage(ctx, f)
+	}
 	u, err := readUpload(f, envelope.Scrambling)
 	if err != nil {
 		return Reply{}, err
@@ -39,9 +43,30 @@ func makeReport(ctx context.Context, f Form) (Reply, error) {
 	case scheme.String() != permute.Scheme{}.String():
 		subject, about.Mode = report.OfScheme(scheme), scheme.String()+" beside the default"
 	}
-	sum := sha256.Sum256(u.file)
-	digests := []report.Digest{report.NewDigest(u.name, sum[:])}
-	r, err := report.New(ctx, report.Request{Picture: m, Files: digests, Seed: u.seed, Subject: subject})
+	digests := []report.Digest{digestOf(u.name, u.file)}
+	return reportReply(ctx, report.Request{Picture: m, Files: digests, Seed: u.seed, Subject: subject}, about)
+}
+
+func reportOnCipherImage(ctx context.Context, f Form) (Reply, error) {
+	ciphered, plain, err := f.cipherImage()
+	if err != nil {
+		return Reply{}, err
+	}
+	request := report.Request{Picture: plain, Subject: report.OfCipherImage(ciphered)}
+	request.Seed = "42" // It keys only the baselines, for which any will do.
+	plainName := cmp.Or(f.Fields["plain-name"], "the plain picture")
+	request.Files = []report.Digest{digestOf(plainName, f.Plain), digestOf(f.FileName, f.File)}
+	stem := (&upload{name: f.FileName}).stem()
+	return reportReply(ctx, request, About{FileName: stem + ".report.html", Mode: "Your cipher image"})
+}
+
+func digestOf(name string, file []byte) report.Digest {
+	sum := sha256.Sum256(file)
+	return report.NewDigest(name, sum[:])
+}
+
+func reportReply(ctx context.Context, request report.Request, about About) (Reply, error) {
+	r, err := report.New(ctx, request)
 	if err != nil {
 		return Reply{}, err
 	}

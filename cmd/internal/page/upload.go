@@ -57,8 +57,7 @@ func (u *upload) readKey(f Form, action envelope.Action) (err error) {
 		err = u.readTours(reader, f.Tours)
 	}
 	if err != nil {
-		const format = "the tour file cannot be the key: %v; mend it, or find a tour under “Knight”"
-		return refuse(remedyTours, format, err)
+		return refuse(remedyTours, "this file holds no tour that can be a key; to see why, check it under “Knight”")
 	}
 	return nil
 }

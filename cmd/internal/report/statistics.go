@@ -133,6 +133,13 @@ func distributionsSection(_ context.Context, st *study, s *section) error {
 	return nil
 }
 
+// Judge returns the verdicts that need only a cipher image, given its channels.
+func Judge(m *imgio.Image, channels []analysis.Channel) []Check {
+	var s section
+	checkStatistics(&study{plain: m}, &s, channels)
+	return s.checks
+}
+
 func checkStatistics(st *study, s *section, channels []analysis.Channel) {
 	mean := means(channels)
 	worst := slices.MaxFunc(channels, func(a, b analysis.Channel) int { return cmp.Compare(a.ChiSquare, b.ChiSquare) })

@@ -185,6 +185,7 @@ func TestOnlyATrueDecryptionPasses(t *testing.T) {
 		"every pixel comes back": {},
 		"ignores its input":      {decrypt: func(c *keyed, m *imgio.Image, _ string) { copy(m.Pix(), c.lastPlain) }},
 		"ignores the key":        {decrypt: func(c *keyed, m *imgio.Image, _ string) { c.mask(m, c.lastKey, -1) }},
+		"not every pixel comes":  {decrypt: func(*keyed, *imgio.Image, string) {}},
 		"has every value":        {modulus: 255}, // The ramp has no white.
 	} {
 		r, err := New(t.Context(), requestFor(c))

@@ -58,8 +58,7 @@ export function send(job, form, signal, onProgress) {
     }
     function fail() {
       finish(false);
-      reject(new Error("this browser could not do it, probably for lack of memory or because it is too old; " +
-        "try a smaller file, a newer browser, or the command"));
+      reject(new Refusal({ error: "this browser is out of memory, or too old; try a smaller file, or a computer" }));
     }
 
     signal.addEventListener("abort", cancel);
@@ -71,7 +70,7 @@ export function send(job, form, signal, onProgress) {
       if (kind === "refusal") reject(new Refusal(value));
       else resolve({ value, bytes: new Blob([bytes]) });
     };
-    worker.postMessage({ job, ...form }, [form.file ?? [], form.tours ?? []].flat());
+    worker.postMessage({ job, ...form }, [form.file ?? [], form.tours ?? [], form.plain ?? []].flat());
   });
 }
 

@@ -126,6 +126,8 @@ func readPart(form *page.Form, part *multipart.Part, maxFile int64) error {
 		return &http.MaxBytesError{Limit: maxFile}
 	case part.FormName() == "tours":
 		form.Tours = data
+	case part.FormName() == "plain":
+		form.Plain = data
 	case part.FormName() == "file":
 		form.FileName = part.FileName()
 		form.File = data

@@ -53,15 +53,15 @@ func knightView(p tab) {
 }
 
 func tourAsTheKey(p tab) {
-	tours := p.download(".log", "KnightsTour.txt")
 	p.click(".use")
 	p.useSample()
 	p.click("#show-stages")
 	p.untilSays("#studied .mode", "with a tour as the key")
 	scrambled := p.download("#studied .download", "sample.scrambled.png")
+	tours := p.download("#studied .save-key", "tour.txt")
 	p.look("tour-key")
 
-	p.click(inTask + ".use-seed")
+	p.afresh("#scramble")
 	p.uploadWhileTyping("by-tour.png", scrambled, func() { p.untilSays(inTask+".about", "with a tour as the key") })
 	p.pick("task", "hide")
 	p.upload("again.png", scrambled)

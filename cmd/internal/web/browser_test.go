@@ -77,6 +77,12 @@ func TestPage(t *testing.T) {
 			aSearchGoesOnInAnotherView(p)
 			aTourThatIsAKeyLeavesTheAddress(p)
 			adviceFitsTheCase(p)
+
+			twelvePhotos(p)
+			ownBoards(p)
+			ownCipherImage(p)
+			nothingIsReplacedUnasked(p)
+			aSearchLeavesTheFocusAlone(p)
 		})
 	}
 }

@@ -96,6 +96,8 @@ func (p tab) refused(words string) {
 	p.Helper()
 	p.untilSays(inTask+".error", words)
 	p.untilInSight(inTask + ".error")
+	p.until(count(inTask+".made > *") + " === 0")
+	p.checkMessages()
 }
 
 func exactBothWays(p tab) {
@@ -249,7 +251,7 @@ func throughAChatApp(p tab) {
 			p.Errorf("with the smoothing %s, the letter does not come back", smoothing)
 		}
 	}
-	tooSmall := p.throughACanvas(0.5, "high")
+	tooSmall := p.throughACanvas(0.45, "high")
 
 	p.restore("received.jpg", sent, "41")
 	p.refused("Wrong seed")
@@ -259,7 +261,7 @@ func throughAChatApp(p tab) {
 		p.Error("the letter does not come back")
 	}
 	p.restore("small.jpg", tooSmall, "42")
-	p.refused("it arrived at 640 pixels, and needs 960")
+	p.refused("it arrived at 576 pixels, and needs 960")
 }
 
 func regionsThroughAChatApp(p tab) {
@@ -297,7 +299,7 @@ func lostHeaders(p tab) {
 	var stripped bytes.Buffer
 	check(p.T, png.Encode(&stripped, p.decode(p.byCommand("encrypt", p.sampleFile())).Std(0)))
 	p.restore("bare.png", stripped.Bytes(), "41")
-	p.refused("either the seed is wrong")
+	p.refused("Either the seed is wrong")
 	p.until(count(inTask+".result") + " === 0")
 	p.click(inTask + ".remedy")
 	p.untilSays("#restored h2", "Not restored")
@@ -307,7 +309,7 @@ func lostHeaders(p tab) {
 	p.upload("shrunk.jpg", p.asJPEG(imaging.Resize(tiles.Std(0), 400, 0, imaging.Linear)))
 	p.fill(seedField, "42")
 	p.click("#decrypt")
-	p.refused("If it has lost its header")
+	p.refused("More settings")
 	p.look("lost-header")
 	p.press("#size", "512x512"+kb.Enter)
 	if restored := p.decode(p.restored("shrunk.restored.png")); distance(restored.Std(0), p.sample(512)) > 12 {
@@ -412,7 +414,9 @@ func study(p tab) {
 
 	p.pick("stages", "custom")
 	for _, stage := range permute.Stages() {
-		p.untilSays("#stage-list", stage.Name+stage.Summary)
+		if !stage.Alone {
+			p.untilSays("#stage-list", stage.Name+stage.Summary)
+		}
 	}
 	p.fill("#scheme", "board,xor,per-channel")
 	p.click("#show-stages")

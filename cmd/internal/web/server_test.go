@@ -307,7 +307,7 @@ func TestWhatThePageMakesIsNotTooLargeForIt(t *testing.T) {
 	r := request(t, "/api/decrypt", fields{"seed": "1", "file": strings.Repeat("x", 72_000_000)})
 	w := httptest.NewRecorder()
 	routes(page.Jobs()).ServeHTTP(w, r)
-	if !strings.Contains(w.Body.String(), "not a PNG") {
+	if !strings.Contains(w.Body.String(), "no scrambled picture") {
 		t.Errorf("%d %s", w.Code, w.Body)
 	}
 }

@@ -36,7 +36,7 @@ type device struct {
 
 var (
 	desk  = device{name: "desk", width: 1280, height: 800}
-	phone = device{name: "phone", width: 320, height: 640, isPhone: true}
+	phone = device{name: "phone", width: 360, height: 640, isPhone: true}
 )
 
 // A tab is the page, open in Chromium. Its methods end the test on an error.
@@ -301,8 +301,8 @@ func (p tab) until(condition string) {
 		chromedp.WithPollingInterval(pollInterval),
 		chromedp.WithPollingTimeout(time.Minute))
 	if _, err := chromedp.Run(p.ctx, poll); err != nil {
-		const status = `section:not([hidden]) :is(.task:not([hidden]), section > .output) .status`
-		p.Fatalf("%s: %v; the page says %q", condition, err, p.text(status))
+		const output = `section:not([hidden]) > :is(.task:not([hidden]), .output)`
+		p.Fatalf("%s: %v; the page says %.2000q", condition, err, strings.Join(strings.Fields(p.text(output)), " "))
 	}
 }
 
@@ -327,6 +327,7 @@ func (p tab) download(link, name string) []byte {
 func (p tab) look(view string) {
 	p.Helper()
 	p.until("document.documentElement.scrollWidth <= innerWidth")
+	p.checkMessages()
 	for _, theme := range []string{"dark", "light"} {
 		p.check(chromedp.Call(p.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
 			Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: theme}},
@@ -340,5 +341,20 @@ func (p tab) look(view string) {
 			name := fmt.Sprintf("%s-%s-%s.png", view, p.name, theme)
 			check(p.T, os.WriteFile(filepath.Join(dir, name), shot, 0o600))
 		}
+	}
+}
+
+// checkMessages requires that each takes three lines at most, and has no jargon outside Study.
+func (p tab) checkMessages() {
+	p.Helper()
+	faulty, err := chromedp.Run(p.ctx, chromedp.Evaluate[string](`
+		[...document.querySelectorAll(".error [role=status], .notes li, .rows small, .about, .mode")].filter((e) => {
+			const isLong = e.getBoundingClientRect().height > 3.5 * parseFloat(getComputedStyle(e).lineHeight);
+			const hasJargon = !e.closest("#study") && /header|scheme|\bstage/i.test(e.textContent);
+			return e.checkVisibility() && (isLong || hasJargon);
+		}).map((e) => e.textContent).join("\n")`))
+	check(p.T, err)
+	if faulty != "" {
+		p.Errorf("too long, or with jargon: %.400s", faulty)
 	}
 }

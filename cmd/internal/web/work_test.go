@@ -178,6 +178,8 @@ func anEnlargedBoardFollowsTheKnight(p tab) {
 			...[".knight", ".film"].map((selector) => document.querySelector(selector).getBoundingClientRect()))`)
 	}
 	inSight()
+	p.untilShown(inKnight + ".squares")
+	p.until(`/^In view: [a-z]+\d+ to [a-z]+\d+$/.test(` + element(inKnight+".where") + ".textContent)")
 	p.look("close")
 	p.click(inKnight + ".play")
 	p.until(`Number(new URLSearchParams(location.hash).get("step")) > 40`)
@@ -217,8 +219,8 @@ func aTourThatIsAKeyLeavesTheAddress(p tab) {
 
 func adviceFitsTheCase(p tab) {
 	for address, advice := range map[string]string{
-		"#knight?width=4&height=4&method=warnsdorff":           "choose another size: every board",
-		"#knight?width=2&height=40&method=random":              "choose another size: every board",
+		"#knight?width=4&height=4&method=warnsdorff":           "choose a size from 5×5 up",
+		"#knight?width=2&height=40&method=random":              "choose a size from 5×5 up",
 		"#knight?width=5&height=5&method=tiled&closed=on":      "untick “A closed tour”",
 		"#knight?width=5&height=5&method=tiled&start=b1":       "another “Start square”",
 		"#knight?width=20&height=20&method=random":             "choose “Warnsdorff's rule”",
@@ -228,6 +230,7 @@ func adviceFitsTheCase(p tab) {
 	} {
 		p.evaluate(fmt.Sprintf("location.hash = %q; true", address))
 		p.untilSays("section:not([hidden]) .output", advice)
+		p.checkMessages()
 	}
 }
 

@@ -33,6 +33,7 @@ func answer(request, send js.Value) {
 		FileName: request.Get("fileName").String(),
 		File:     bytesOf(request.Get("file")),
 		Tours:    bytesOf(request.Get("tours")),
+		Plain:    bytesOf(request.Get("plain")),
 		Progress: func(text string) { sendJSON(send, "progress", text, nil) },
 	}
 	var reply page.Reply

@@ -8,6 +8,7 @@
  * @property {string} fileName
  * @property {Uint8Array} [file]
  * @property {Uint8Array} [tours]
+ * @property {Uint8Array} [plain]
  */
 
 /** @type {Promise<WebAssembly.Memory> | undefined} */
@@ -61,8 +62,11 @@ function reportFailure() {
   postMessage({ kind: "failure" });
 }
 
-/** @param {{job: string, fields: Record<string, string>, fileName: string, file?: ArrayBuffer, tours?: ArrayBuffer}} form */
-async function run({ job, fields, fileName, file, tours }) {
+/**
+ * @param {{job: string, fields: Record<string, string>, fileName: string} &
+ *   Partial<Record<"file" | "tours" | "plain", ArrayBuffer>>} form
+ */
+async function run({ job, fields, fileName, file, tours, plain }) {
   const memory = await started;
   const request = {
     job,
@@ -70,6 +74,7 @@ async function run({ job, fields, fileName, file, tours }) {
     fileName,
     file: file && new Uint8Array(file),
     tours: tours && new Uint8Array(tours),
+    plain: plain && new Uint8Array(plain),
   };
   runJob(request, (kind, json, bytes) => {
     const message = { kind, value: JSON.parse(json), bytes, memory: memory?.buffer.byteLength };

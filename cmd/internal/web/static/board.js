@@ -2,7 +2,7 @@
 // #knight?width=8&seed=1&step=12&zoom=1, so that a reload and Back bring it back. A search has its
 // address from its start, so that it is found again on return from another view.
 
-import { empty, find, onClick, part, Refusal, remember, turnTo } from "./common.js";
+import { empty, field, find, onClick, onFileChosen, part, Refusal, remember, turnTo } from "./common.js";
 import { Runner } from "./jobs.js";
 import { Player } from "./player.js";
 
@@ -51,6 +51,52 @@ export class BoardView {
       this.#search(settings, undefined);
       this.#remember("pushState");
     });
+
+    const own = find(view, ".own", HTMLFormElement);
+    own.addEventListener("submit", (event) => {
+      event.preventDefault();
+      this.#check(new File([find(own, "textarea", HTMLTextAreaElement).value], "mine.txt"));
+    });
+    onFileChosen(part(own, ".pick"), field(own, ".file"), (file) => this.#check(file));
+  }
+
+  /**
+   * Shows a board of the user's own, which no address can bring back.
+   * @param {File} file
+   */
+  #check(file) {
+    const transpose = this.#view.querySelector(".transpose:checked") ? "yes" : "";
+    this.#runner.stop();
+    this.#clear();
+    this.#wanted = "";
+    this.#remember("pushState");
+    this.#runner.run("Checking", async (ask) => {
+      const film = (await ask(`check-${this.#form.dataset.job}`, { file, fields: { transpose } })).value;
+      const player = this.#play(film, () => {}, () => {});
+      player.goTo({ step: player.last, zoom: 0 });
+      turnTo(player.card);
+    });
+  }
+
+  /**
+   * Puts a film in the place of the one before.
+   * @param {import("./common.js").Film} film
+   * @param {() => void} onMove
+   * @param {() => void} onUse is told when its tour becomes a key
+   */
+  #play(film, onMove, onUse) {
+    const player = new Player(film, onMove);
+    this.#clear();
+    part(this.#view, ".made").append(player.card);
+
+    const use = part(player.card, ".use");
+    use.hidden = !film.tour;
+    if (film.fitsOnly) use.textContent += `, which fits only a picture of ${film.fitsOnly} pixels`;
+    onClick(player.card, ".use", () => {
+      onUse();
+      this.#useTour(new File([film.tour ?? ""], "tour.txt"));
+    });
+    return player;
   }
 
   /**
@@ -101,6 +147,7 @@ export class BoardView {
     this.#runner.run("Searching", async (ask) => {
       this.#present((await ask(this.#form.dataset.job ?? "", { fields })).value, settings, place);
     }, (error) => {
+      this.#clear();
       if (error instanceof Refusal && error.film) this.#present(error.film, settings, place);
     });
   }
@@ -112,23 +159,16 @@ export class BoardView {
    */
   #present(film, settings, place) {
     if (!settings.has("seed")) settings.set("picked", film.seed); // An address that was typed may have none.
-    const player = new Player(film, () => {
+    const onMove = () => {
       if (!this.#runner.isRunning) this.#wanted = String(settings);
+      this.#remember("replaceState");
+    };
+    const player = this.#play(film, onMove, () => {
+      this.#keys.set(pickSeed(), String(settings));
       this.#remember("replaceState");
     });
     this.#wanted = String(settings);
-    this.#clear();
     this.#shown = { settings: this.#wanted, player };
-    part(this.#view, ".made").append(player.card);
-
-    const use = part(player.card, ".use");
-    use.hidden = !film.log || film.failed;
-    if (film.fitsOnly) use.textContent += `, which fits only a picture of ${film.fitsOnly} pixels`;
-    onClick(player.card, ".use", () => {
-      this.#keys.set(pickSeed(), String(settings));
-      this.#remember("replaceState");
-      this.#useTour(new File([film.log ?? ""], "KnightsTour.txt"));
-    });
 
     // A tour is best seen whole, a search from its start, and a failure at its end.
     player.goTo(place ?? { step: film.log || film.failed ? player.last : 0, zoom: 0 });

@@ -5,18 +5,22 @@
  * @property {Record<string, string>} fields
  * @property {File} [file]
  * @property {File} [tours] a file of tours, as the key
+ * @property {File} [plain] the picture that the file is a cipher image of
  *
  * @typedef {object} Sent A form whose files have been read.
  * @property {Record<string, string>} fields
  * @property {string} fileName
  * @property {ArrayBuffer} [file]
  * @property {ArrayBuffer} [tours]
+ * @property {ArrayBuffer} [plain]
  *
  * @typedef {object} Reply
  * @property {any} value the job's value; for a file, what there is to say of that
  * @property {Blob} bytes the file, if there is one
  *
  * @typedef {(job: string, form: Sent, signal: AbortSignal, onProgress: (text: string) => void) => Promise<Reply>} Send
+ *
+ * @typedef {{X: number, Y: number}} Point
  *
  * @typedef {object} Film A drawing with steps.
  * @property {string} svg
@@ -25,7 +29,9 @@
  * @property {string} seed
  * @property {boolean} failed
  * @property {string} [log]
- * @property {{X: number, Y: number}[]} [places] of the knight in the drawing, one for each step
+ * @property {string} [tour] the one that is drawn, as a file that can be a key
+ * @property {{corner: Point, cell: Point, columns: string[], rows: number}} [board] where a tour's squares lie
+ * @property {Point[]} [places] of the knight in the drawing, one for each step
  * @property {number} [square] the side of one in the drawing
  * @property {string} [fitsOnly] the one size of picture that the tour can scramble
  */
@@ -77,18 +83,28 @@ export function onClick(parent, selector, action) {
 /** Whether the focus is in a field for text, from which nothing that happens by itself may take it. */
 export function isTyping() {
   const focused = document.activeElement;
-  if (!(focused instanceof HTMLInputElement)) return false;
+  if (!(focused instanceof HTMLInputElement || focused instanceof HTMLTextAreaElement)) return false;
 
   // A field that has just been hidden holds the focus until the page is next drawn.
   const isShown = focused.offsetParent !== null;
-  return isShown && ["text", "number"].includes(focused.type);
+  return isShown && ["text", "number", "textarea"].includes(focused.type);
+}
+
+/** Whether the user has come to a field, or typed in one, since the latest job began. */
+let hasGoneOn = false;
+for (const kind of ["input", "focusin"]) document.addEventListener(kind, () => (hasGoneOn = true));
+
+export function noteJobBegins() {
+  hasGoneOn = false;
 }
 
 /**
- * Brings what is new into sight, and puts the focus at its start. That does nothing in a hidden view.
+ * Brings what is new into sight, and puts the focus at its start. That does nothing in a hidden view,
+ * or while someone types.
  * @param {HTMLElement} element
  */
 export function turnTo(element) {
+  if (hasGoneOn && isTyping()) return;
   element.focus({ preventScroll: true });
   element.scrollIntoView({ block: element.offsetHeight > innerHeight ? "start" : "nearest" });
 }
@@ -153,13 +169,12 @@ export function empty(holder) {
  * Has the button open the dialog of a hidden file input.
  * @param {HTMLElement} button
  * @param {HTMLInputElement} input
- * @param {(file: File) => void} choose
+ * @param {(...files: File[]) => void} choose
  */
 export function onFileChosen(button, input, choose) {
   button.addEventListener("click", () => input.click());
   input.addEventListener("change", () => {
-    const file = input.files?.[0];
-    if (file) choose(file);
+    if (input.files?.length) choose(...input.files);
     input.value = ""; // Otherwise the same file could not be chosen again.
   });
 }

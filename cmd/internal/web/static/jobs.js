@@ -1,6 +1,6 @@
 // Runs jobs, and shows their progress and their errors.
 
-import { fromTemplate, isTyping, onClick, part, Refusal, sentence, turnTo } from "./common.js";
+import { empty, fromTemplate, isTyping, noteJobBegins, onClick, part, Refusal, sentence, turnTo } from "./common.js";
 import { send } from "./transport.js";
 
 /**
@@ -43,7 +43,7 @@ function read(file, remedy, signal, onProgress) {
       onProgress("");
       const { result } = reader;
       if (result instanceof ArrayBuffer && result.byteLength === file.size) return resolve(result);
-      reject(new Refusal({ error: `the file ${file.name} has changed or moved since it was chosen; choose it again`, remedy }));
+      reject(new Refusal({ error: "the file has changed or moved; choose it again", remedy }));
     };
     signal.addEventListener("abort", () => reader.abort());
     reader.readAsArrayBuffer(file);
@@ -56,14 +56,15 @@ function read(file, remedy, signal, onProgress) {
  * @param {AbortSignal} signal
  * @param {(text: string) => void} onProgress
  */
-async function ask(job, { fields, file, tours }, signal, onProgress) {
+async function ask(job, { fields, file, tours, plain }, signal, onProgress) {
   const limit = (await choices()).limits[job];
-  if (file && file.size > limit.bytes) throw new Error(limit.refusal);
+  if (file && file.size > limit.bytes) throw new Refusal({ error: limit.refusal });
   const sent = {
     fields,
     fileName: file?.name ?? "",
     file: await read(file, "file", signal, onProgress),
     tours: await read(tours, "tours", signal, onProgress),
+    plain: await read(plain, "plain", signal, onProgress),
   };
   return send(job, sent, signal, onProgress);
 }
@@ -108,6 +109,7 @@ export class Runner {
       if (cancelHasFocus && startedFrom instanceof HTMLElement) startedFrom.focus({ preventScroll: true });
     });
     this.#running = mine;
+    noteJobBegins();
     this.#show("running", `${doing}…`);
 
     /** @type {Ask} */
@@ -126,6 +128,17 @@ export class Runner {
     }
   }
 
+  /** @param {string} doing */
+  tell(doing) {
+    part(this.#status, "[role=status]").textContent = `${doing}…`;
+  }
+
+  clearResults() {
+    for (const holder of this.#view.querySelectorAll(".made")) {
+      if (holder instanceof HTMLElement) empty(holder);
+    }
+  }
+
   /** Ends the work that runs, if any, and takes away any error. */
   stop() {
     this.#running?.abort();
@@ -139,6 +152,7 @@ export class Runner {
    */
   fail(error, onError) {
     this.stop();
+    this.clearResults(); // An earlier one would seem to be the answer.
     this.#show("error", sentence(error instanceof Error ? error.message : String(error)));
     if (!isTyping()) turnTo(this.#status);
     onError?.(error);

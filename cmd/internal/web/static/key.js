@@ -9,6 +9,8 @@ export class Key {
   #seed = field(this.element, ".seed");
   #transpose = field(this.element, ".transpose");
   #onChange;
+  /** The seed that a made one has replaced. */
+  #earlier = "";
 
   /** @param {() => void} onChange */
   constructor(onChange) {
@@ -21,6 +23,10 @@ export class Key {
     });
     onClick(element, ".trim", () => {
       this.#useSeed(this.#seed.value.trim());
+      this.focus();
+    });
+    onClick(element, ".undo", () => {
+      this.#useSeed(this.#earlier);
       this.focus();
     });
     this.#seed.addEventListener("input", () => this.#seedChanged());
@@ -54,7 +60,9 @@ export class Key {
 
   /** @param {string} seed */
   useMadeSeed(seed) {
+    this.#earlier = this.#seed.value;
     this.#useSeed(seed);
+    part(this.element, ".undo").hidden = this.#earlier === "";
     part(this.element, ".keep-seed").hidden = false;
     part(this.element, ".keep-seed code").textContent = seed; // A phone's field is too narrow to show it whole.
     this.#seed.focus();
@@ -73,7 +81,7 @@ export class Key {
     const where = seed === seed.trimStart() ? "ends" : "begins";
     part(this.element, ".spaces").hidden = seed === seed.trim();
     part(this.element, ".spaces p").textContent = `The seed ${where} with a space, which counts.`;
-    part(this.element, ".keep-seed").hidden = true;
+    part(this.element, ".keep-seed").hidden = part(this.element, ".undo").hidden = true;
     this.#onChange();
   }
 

@@ -37,6 +37,8 @@ export class Player {
     this.#knight.classList.add("knight");
     this.#knight.setAttribute("r", String((film.square ?? 0) / 3));
     this.#drawing.append(this.#knight);
+    this.#drawSquares();
+    part(card, ".film").addEventListener("scroll", () => this.#tellWhere());
     card.classList.toggle("failed", film.failed);
     card.style.setProperty("--natural", `${this.#drawing.getAttribute("width")}px`);
     part(card, ".film").append(this.#drawing);
@@ -81,6 +83,41 @@ export class Player {
     part(card, ".enlarge").hidden = this.zoom === this.#mostZoom;
     part(card, ".film").tabIndex = this.zoom > 0 ? 0 : -1; // The keys then scroll it.
     this.#show(step);
+    this.#tellWhere();
+  }
+
+  /** A large board is drawn without its squares, which are needed once it is enlarged. */
+  #drawSquares() {
+    const { board } = this.#film;
+    if (!board) return;
+    const { corner, cell, columns, rows } = board;
+    const [width, height] = [columns.length * cell.X, rows * cell.Y];
+    const upright = columns.map((_, x) => `M${corner.X + x * cell.X} ${corner.Y}v${height}`);
+    const level = Array.from({ length: rows }, (_, y) => `M${corner.X} ${corner.Y + y * cell.Y}h${width}`);
+    const lines = document.createElementNS("http://www.w3.org/2000/svg", "path");
+    lines.classList.add("squares");
+    lines.setAttribute("d", [...upright, ...level].join(""));
+    this.#drawing.querySelector("[data-from]")?.before(lines);
+  }
+
+  /** The names of the columns and rows are scrolled out of sight with the board's edge. */
+  #tellWhere() {
+    const { board } = this.#film;
+    const where = part(this.card, ".where");
+    where.hidden = !board || this.zoom === 0;
+    if (!board) return;
+    const film = part(this.card, ".film");
+
+    /** @param {number} across @param {number} down */
+    const squareAt = (across, down) => {
+      const x = Math.floor((across / scaleAt(this.zoom) - board.corner.X) / board.cell.X);
+      const y = Math.floor((down / scaleAt(this.zoom) - board.corner.Y) / board.cell.Y);
+      const column = board.columns[Math.max(0, Math.min(x, board.columns.length - 1))];
+      return column + Math.max(1, Math.min(y + 1, board.rows));
+    };
+    const first = squareAt(film.scrollLeft, film.scrollTop);
+    const last = squareAt(film.scrollLeft + film.clientWidth, film.scrollTop + film.clientHeight);
+    where.textContent = `In view: ${first} to ${last}`;
   }
 
   /** @param {number} wanted */
@@ -149,7 +186,7 @@ export class Player {
   /** Returns the current step as an SVG file. */
   #still() {
     const copy = /** @type {Element} */ (this.#drawing.cloneNode(true));
-    for (const shape of copy.querySelectorAll("[hidden], .knight")) shape.remove();
+    for (const shape of copy.querySelectorAll("[hidden], .knight, .squares")) shape.remove();
     return new Blob([new XMLSerializer().serializeToString(copy)], { type: "image/svg+xml" });
   }
 }

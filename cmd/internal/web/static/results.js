@@ -22,9 +22,9 @@ const unknownType = "application/octet-stream";
 
 /**
  * @param {import("./common.js").Reply} reply
- * @param {{title: string, isReport?: boolean, restore?: (file: File) => void}} how
+ * @param {{title: string, isReport?: boolean, tours?: File, restore?: (file: File) => void}} how
  */
-export function fileCard({ value, bytes }, { title, isReport, restore }) {
+export function fileCard({ value, bytes }, { title, isReport, tours, restore }) {
   /** @type {{name: string, mode: string, notes: string[] | null}} */
   const about = value;
   const pictureType = types[about.name.split(".").pop()?.toLowerCase() ?? ""];
@@ -39,6 +39,13 @@ export function fileCard({ value, bytes }, { title, isReport, restore }) {
   const download = find(card, ".download", HTMLAnchorElement);
   offer(download, file);
   download.download = about.name;
+
+  if (tours) { // A reload would lose the key.
+    const link = find(card, ".save-key", HTMLAnchorElement);
+    offer(link, tours);
+    Object.assign(link, { download: tours.name, hidden: false });
+    part(card, ".notes").append(withText("li", "Save the tour too. Without it, nothing can be restored."));
+  }
 
   const picture = find(card, "img", HTMLImageElement);
   picture.classList.toggle("noise", Boolean(restore));
@@ -127,4 +134,41 @@ function inWords(correlation) {
   if (correlation > 0.1) return "Neighbours are somewhat alike: some pattern is left.";
   if (correlation >= 0) return "A pixel says almost nothing of its neighbours, as in noise.";
   return "The picture is of one colour, so there is nothing to compare.";
+}
+
+/**
+ * @param {object} analysis
+ * @param {{test: string, result: string, verdict: string}[]} analysis.verdicts
+ * @param {string} analysis.histogram
+ * @param {{title: string, rows: string[][]}[]} analysis.tables
+ * @param {string[] | null} analysis.remarks
+ */
+export function analysisCards({ verdicts, histogram, tables, remarks }) {
+  const holder = fromTemplate("#analysis");
+  for (const { test, result, verdict } of verdicts) {
+    const heading = withText("b", `${test}: ${verdict}`);
+    heading.dataset.verdict = verdict;
+    const line = withText("p", "");
+    line.append(heading, withText("small", sentence(result)));
+    part(holder, ".verdicts").append(line);
+  }
+  part(holder, ".chart").append(parseSVG(histogram));
+  part(holder, ".cards").append(...tables.map(tableCard));
+  part(holder, ".legend").textContent = (remarks ?? []).map(sentence).join(" ");
+  return holder;
+}
+
+/**
+ * The table is turned, with a column for each channel, to fit a phone.
+ * @param {{title: string, rows: string[][]}} table
+ */
+function tableCard({ title, rows }) {
+  const turned = document.createElement("table");
+  rows[0].forEach((_, figure) => {
+    const cells = rows.map((row, channel) => withText(figure > 0 && channel > 0 ? "td" : "th", row[figure]));
+    turned.insertRow().append(...cells);
+  });
+  const card = Object.assign(document.createElement("article"), { className: "card" });
+  card.append(withText("h3", title[0].toUpperCase() + title.slice(1)), turned);
+  return card;
 }

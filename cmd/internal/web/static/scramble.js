@@ -9,6 +9,9 @@ import { Hide, Restore, Study } from "./tasks.js";
  * @typedef {import("./picker.js").Choice} Choice
  */
 
+/** @param {File} file */
+const identityOf = (file) => [file.name, file.size, file.lastModified].join();
+
 export class ScrambleView {
   #view;
   #tasks;
@@ -22,6 +25,7 @@ export class ScrambleView {
     /** @type {import("./task.js").Others} */
     const others = {
       takeIfScrambled: (from, choice) => this.#takeIfScrambled(from, choice),
+      takeIfNamedScrambled: (from, files) => this.#takeIfNamedScrambled(from, files),
       restore: (from, file) => this.#restore(from, file),
       hideAs: (from, mode) => this.#hideAs(from, mode),
     };
@@ -103,7 +107,7 @@ export class ScrambleView {
     const task = this.#current;
     const { choice } = from.picker;
     if (task.key.isEmpty && !from.key.isEmpty) task.key.copy(from.key);
-    if (!task.picker.choice && choice && !choice.found?.mode) task.use(choice);
+    if (!task.picker.choice && choice && !choice.found?.mode && !choice.files) task.use(choice);
   }
 
   /**
@@ -112,11 +116,11 @@ export class ScrambleView {
    * @param {Choice} choice
    */
   #takeIfScrambled(from, choice) {
-    const { restore } = this.#tasks;
+    const { hide, restore } = this.#tasks;
     const { file, found } = choice;
-    const identity = [file.name, file.size, file.lastModified].join();
+    const identity = identityOf(file);
     const isScrambled = found?.mode || (found?.scrambled && !from.isSetUp);
-    if (from === restore || from !== this.#current || !isScrambled || identity === this.#passedOn) return undefined;
+    if (from !== hide || from !== this.#current || !isScrambled || identity === this.#passedOn) return undefined;
 
     this.#passedOn = identity;
     const wasTyping = isTyping();
@@ -125,6 +129,22 @@ export class ScrambleView {
     restore.use(choice);
     if (wasTyping) restore.key.focus();
     return restore;
+  }
+
+  /**
+   * @param {Task} from
+   * @param {File[]} files
+   */
+  #takeIfNamedScrambled(from, files) {
+    const { restore } = this.#tasks;
+    const identity = files.map(identityOf).join();
+    if (!files.every((file) => file.name.includes(".scrambled")) || identity === this.#passedOn) return false;
+
+    this.#passedOn = identity;
+    if (!from.key.isEmpty) restore.key.copy(from.key);
+    this.#show(restore, "pushState");
+    restore.take(files, "");
+    return true;
   }
 
   /**

@@ -12,6 +12,7 @@ import { Picker } from "./picker.js";
  *
  * @typedef {object} Others What a task asks of the others.
  * @property {(from: Task, choice: Choice) => Task | undefined} takeIfScrambled returns Restore, if that has taken it
+ * @property {(from: Task, files: File[]) => boolean} takeIfNamedScrambled reports whether Restore has taken them
  * @property {(from: Task, file: File) => void} restore
  * @property {(from: Task, mode: string) => void} hideAs
  */
@@ -21,7 +22,7 @@ const remedyOf = (error) => (error instanceof Refusal ? error.remedy : undefined
 
 export class Task {
   key = new Key(() => this.discard());
-  picker = new Picker((file, frame) => this.read(file, frame));
+  picker = new Picker((files, frame) => this.take(files, frame));
 
   /** Whether the user has chosen any of the task's settings. */
   isSetUp = false;
@@ -78,9 +79,7 @@ export class Task {
   /** Stops any job but the reading of a file, and takes the results away. */
   discard() {
     if (!this.#reading) this.runner.stop();
-    for (const holder of this.element.querySelectorAll(".made")) {
-      if (holder instanceof HTMLElement) empty(holder);
-    }
+    this.runner.clearResults();
     this.showSettings();
   }
 
@@ -89,6 +88,23 @@ export class Task {
     this.#endReading();
     this.picker.show(choice);
     this.discard();
+  }
+
+  /**
+   * @param {File[]} files
+   * @param {string} frame
+   */
+  take(files, frame) {
+    if (files.length > 1) this.use({ file: files[0], frame: "", files });
+    else this.read(files[0], frame);
+  }
+
+  /**
+   * The fields that each of the task's jobs is given.
+   * @returns {Record<string, string>}
+   */
+  ownFields() {
+    return {};
   }
 
   /**
@@ -102,7 +118,7 @@ export class Task {
     this.runner.stop();
     const reading = (this.#reading = Symbol());
     await this.runner.run(`Reading ${file.name}`, async (ask) => {
-      outcome = await ask("inspect", { file, fields: { frame } }).then(
+      outcome = await ask("inspect", { file, fields: { ...this.ownFields(), frame } }).then(
         ({ value }) => ({ found: value }),
         (error) => ({ error }),
       );
@@ -144,7 +160,7 @@ export class Task {
     if (remedy === "frame") part(this.element, ".frame").hidden = false;
     this.offerRemedy(remedy);
     const ofKey = this.key.tours ? { seed: ".use-seed", tours: ".use-seed" } : { seed: ".seed", tours: ".pick-tours" };
-    const control = { ...ofKey, frame: ".frame input", file: ".pick" }[remedy];
+    const control = { ...ofKey, frame: ".frame input", file: ".pick", plain: "#pick-plain" }[remedy];
     if (movesFocus) part(this.element, control ?? ".status").focus({ preventScroll: true });
   }
 
@@ -157,7 +173,7 @@ export class Task {
   /** @param {Record<string, string>} fields */
   formWith(fields) {
     const { file, frame = "" } = this.picker.choice ?? {};
-    return { file, tours: this.key.tours, fields: { ...this.key.fields(), frame, ...fields } };
+    return { file, tours: this.key.tours, fields: { ...this.key.fields(), ...this.ownFields(), frame, ...fields } };
   }
 
   /**

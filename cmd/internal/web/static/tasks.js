@@ -1,9 +1,10 @@
 // The three tasks for pictures: hide one, restore one, or study the stages.
 
-import { field, find, isTyping, onClick, part, withText } from "./common.js";
+import { field, find, isTyping, onClick, onFileChosen, part, Refusal, withText } from "./common.js";
 import { choices } from "./jobs.js";
 import { Regions } from "./regions.js";
-import { fileCard, stageCards } from "./results.js";
+import { analysisCards, fileCard, stageCards } from "./results.js";
+import { doEach, isZip, unzip } from "./several.js";
 import { Task } from "./task.js";
 
 /**
@@ -19,7 +20,7 @@ const chosen = (name) => field(document, `[name=${name}]:checked`).value;
  * @param {import("./common.js").Reply} reply
  */
 const scrambledCard = (task, reply) =>
-  fileCard(reply, { title: "Scrambled", restore: (file) => task.others.restore(task, file) });
+  fileCard(reply, { title: "Scrambled", tours: task.key.tours, restore: (file) => task.others.restore(task, file) });
 
 export class Hide extends Task {
   #regions = new Regions(() => this.discard());
@@ -36,6 +37,16 @@ export class Hide extends Task {
     });
   }
 
+  /**
+   * @param {File[]} files
+   * @param {string} frame
+   */
+  take(files, frame) {
+    // One picture is told by what it holds.
+    const isOnePicture = files.length === 1 && !isZip(files[0]);
+    if (isOnePicture || !this.others.takeIfNamedScrambled(this, files)) super.take(files, frame);
+  }
+
   /** @param {string | undefined} remedy */
   takesUnread(remedy) {
     const isPicture = remedy === "exact" || remedy === "frame";
@@ -43,7 +54,7 @@ export class Hide extends Task {
   }
 
   #hasRegions() {
-    return chosen("mode") !== "seal" && this.#onlyParts.checked;
+    return chosen("mode") !== "seal" && this.#onlyParts.checked && !this.picker.choice?.files;
   }
 
   showSettings() {
@@ -53,21 +64,20 @@ export class Hide extends Task {
 
   /** @param {Choice} choice */
   use(choice) {
-    // A file that is chosen again, since it has changed, keeps its regions.
-    const [before, now] = [this.picker.choice, choice].map((c) => [c?.file.name, c?.found?.width, c?.found?.height].join());
-    if (before !== now) this.#regions.reset(choice.found ?? { width: 1, height: 1 });
+    this.#regions.reset(choice.found ?? { width: 1, height: 1 });
     super.use(choice);
   }
 
   start() {
     const mode = chosen("mode");
     this.run("Scrambling", async (ask) => {
-      const reply = await ask("encrypt", this.formWith({
+      const form = this.formWith({
         scheme: mode === "chat" ? mode : "",
         seal: mode === "seal" ? "yes" : "",
         regions: this.#hasRegions() ? this.#regions.text() : "",
-      }));
-      this.present("#hidden", scrambledCard(this, reply));
+      });
+      if (this.picker.choice?.files) return this.present("#hidden", await doEach(this, ask, "encrypt", form));
+      this.present("#hidden", scrambledCard(this, await ask("encrypt", form)));
     });
   }
 }
@@ -80,8 +90,18 @@ export class Restore extends Task {
   }
 
   /** What is wrong with a file is told better by the attempt to restore it. */
-  takesAnyFile() {
+  takesUnread() {
     return true;
+  }
+
+  /**
+   * @param {File[]} files
+   * @param {string} frame
+   */
+  take(files, frame) {
+    if (files.length > 1 || !isZip(files[0])) return super.take(files, frame);
+    this.runner.stop();
+    this.run(`Opening ${files[0].name}`, async (ask) => super.take(await unzip(ask, files[0]), ""));
   }
 
   /** @param {Choice} choice */
@@ -90,23 +110,26 @@ export class Restore extends Task {
     super.use(choice);
     if (!choice.found?.scrambled || isTyping()) return;
     const needsTours = choice.found.tours && !this.key.tours;
-    part(this.element, needsTours ? ".pick-tours" : this.key.tours ? "#decrypt" : ".seed").focus({ preventScroll: true });
+    const next = needsTours ? ".pick-tours" : this.key.tours ? "#decrypt" : ".seed";
+    part(this.element, next).focus({ preventScroll: true });
   }
 
   /** @param {string} remedy */
   offerRemedy(remedy) {
     if (remedy === "details") find(this.element, ".settings", HTMLDetailsElement).open = true;
-    if (remedy === "anyway") this.runner.offer("Try anyway", () => this.start(true));
+    if (remedy === "anyway" && !this.picker.choice?.files) this.runner.offer("Try anyway", () => this.start(true));
   }
 
   start(anyway = false) {
     this.run("Restoring", async (ask) => {
-      const reply = await ask("decrypt", this.formWith({
+      const form = this.formWith({
         size: field(this.element, "#size").value,
         scheme: field(this.element, "#lost-scheme").value,
         regions: field(this.element, "#lost-regions").value,
         anyway: anyway ? "yes" : "",
-      }));
+      });
+      if (this.picker.choice?.files) return this.present("#restored", await doEach(this, ask, "decrypt", form));
+      const reply = await ask("decrypt", form);
       this.present("#restored", fileCard(reply, { title: reply.value.doubtful ? "Not restored" : "Restored" }));
     });
   }
@@ -115,18 +138,73 @@ export class Restore extends Task {
 export class Study extends Task {
   isSetUp = true; // Coming here is a choice already.
 
+  /** @type {File | undefined} */
+  #plain;
+
   /** @param {Others} others */
   constructor(others) {
     super(part(document, "#study"), others);
+    field(this.element, ".file").multiple = false;
+    onFileChosen(part(this.element, "#pick-plain"), field(this.element, "#plain"), (file) => this.#usePlain(file));
+    onClick(this.element, "#drop-plain", () => this.#usePlain(undefined));
     onClick(this.element, "#report", () => this.run("Measuring and attacking", async (ask) => {
-      const reply = await ask("report", this.formWith({ scheme: this.#scheme() }));
+      if (this.#isOwn() && !this.#plain) {
+        throw new Refusal({ error: "a report needs the plain picture too; choose it", remedy: "plain" });
+      }
+      const reply = await ask("report", this.#form());
       this.present("#reported", fileCard(reply, { title: "Report", isReport: true }));
     }));
+  }
+
+  ownFields() {
+    return { study: "yes" };
+  }
+
+  /**
+   * @param {File[]} files
+   * @param {string} frame
+   */
+  take(files, frame) {
+    if (files.length === 1) super.take(files, frame);
+    else this.runner.fail(new Error("here one picture is studied at a time; choose one"));
+  }
+
+  /** @param {File | undefined} file */
+  #usePlain(file) {
+    this.#plain = file;
+    part(this.element, "#plain-name").textContent = file?.name ?? "none";
+    part(this.element, "#drop-plain").hidden = !file;
+    this.discard();
+  }
+
+  /** Whether the picture is a cipher image of the user's own. */
+  #isOwn() {
+    return chosen("stages") === "own";
+  }
+
+  /** @param {Choice} choice */
+  use(choice) {
+    super.use(choice);
+
+    // Figures of our own scrambling of a cipher image would be taken for those of the image.
+    if (choice.found?.scrambled && !this.#isOwn()) field(this.element, "[value=own]").click();
+  }
+
+  /** @returns {import("./common.js").Form} */
+  #form() {
+    if (!this.#isOwn()) {
+      return this.formWith({ scheme: this.#scheme(), beside: chosen("stages") === "classic" ? "yes" : "" });
+    }
+    const { file, frame = "" } = this.picker.choice ?? {};
+    return { file, plain: this.#plain, fields: { frame, "plain-name": this.#plain?.name ?? "" } };
   }
 
   showSettings() {
     const isCustom = chosen("stages") === "custom";
     part(this.element, "#custom").hidden = !isCustom;
+    part(this.element, "#own").hidden = !this.#isOwn();
+    this.key.element.hidden = this.#isOwn();
+    part(this.element, "#show-stages").textContent = this.#isOwn() ? "Measure it" : "Show the stages";
     if (isCustom) this.#listStages().catch((error) => this.runner.fail(error));
   }
 
@@ -144,8 +222,13 @@ export class Study extends Task {
 
   start() {
     const isClassic = chosen("stages") === "classic";
+    const form = this.#form();
+    if (this.#isOwn()) {
+      return this.run("Measuring", async (ask) => {
+        this.present("#studied", analysisCards((await ask("analyze", form)).value));
+      });
+    }
     this.run("Working through the stages", async (ask) => {
-      const form = this.formWith({ scheme: this.#scheme(), beside: isClassic ? "yes" : "" });
       const scrambled = await ask("encrypt", form);
       const stages = await ask("stages", form);
       this.present("#studied", stageCards(stages.value, isClassic), scrambledCard(this, scrambled));

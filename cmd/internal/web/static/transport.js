@@ -7,11 +7,12 @@ import { Refusal } from "./common.js";
 const searches = ["tour", "queens"];
 
 /** @type {import("./common.js").Send} */
-export async function send(job, { fields, fileName, file, tours }, signal, onProgress) {
+export async function send(job, { fields, fileName, file, tours, plain }, signal, onProgress) {
   const body = new FormData();
   for (const [name, value] of Object.entries(fields)) body.set(name, value);
   if (file) body.set("file", new Blob([file]), fileName);
   if (tours) body.set("tours", new Blob([tours]));
+  if (plain) body.set("plain", new Blob([plain]));
   if (searches.includes(job)) body.set("progress", "yes");
 
   const response = await fetch(`api/${job}`, { method: "POST", body, signal }).catch(() => {
