@@ -36,8 +36,8 @@ func TestSchemeText(t *testing.T) {
 func TestAnUnknownStageListsAllTheOthers(t *testing.T) {
 	_, err := ParseScheme("rook")
 	for _, stage := range Stages() {
-		if !strings.Contains(err.Error(), " "+stage.Name) {
-			t.Errorf("%q leaves out %s", err, stage.Name)
+		if strings.Contains(err.Error(), " "+stage.Name) == stage.Alone {
+			t.Errorf("%q is wrong about %s", err, stage.Name)
 		}
 	}
 }

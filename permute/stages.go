@@ -143,7 +143,7 @@ func stageNamed(name string) *stage {
 // stageNames lists the stages as a sentence does: "a, b and c".
 func stageNames() string {
 	var names []string
-	for _, s := range allStages() {
+	for _, s := range stageTable {
 		names = append(names, s.Name)
 	}
 	return english.List(names, "and")

@@ -18,7 +18,7 @@ import (
 func attackTourCommand() *cli.Command {
 	return flags.Bind(new(attackTourFlags), &cli.Command{
 		Name:      "tour",
-		Usage:     "find the one tour that scrambled every block, from the scrambled image alone",
+		Usage:     "find the one tour that scrambled every block, from that image alone",
 		UsageText: "scramble attack tour SCRAMBLED [flags]",
 		Description: `Prints the tour as a list of squares, which --tour takes. Warns if it doubts its answer.
 

@@ -54,7 +54,7 @@ func (c *conversion) declareShared(set *flags.Set, regionUsage string) {
 	flags.EachParsed(set.Flag("region", regionUsage), &c.regions, envelope.ParseRegion)
 	declareOutput(set, &c.output, "write to `FILE`, or to stdout for -; the extension picks the format")
 	declareOutDir(set, &c.outDir)
-	set.Flag("format", "write `EXT` files: "+formatsWritten()+" (default: as described above)").
+	set.Flag("format", "write `EXT` files: "+formatsWritten()+" (default: chosen for each)").
 		Text(&c.format)
 	set.Flag("quality", "JPEG quality, `Q` from 1 to 100 (default: 90)").Int(&c.quality, 1, 100)
 	declareRecursive(set, &c.recursive)
@@ -64,6 +64,16 @@ func (c *conversion) declareShared(set *flags.Set, regionUsage string) {
 	c.declareForceAndQuiet(set)
 
 	set.Exclusive(&c.output, &c.outDir)
+}
+
+// group sorts the shared flags for the help. own is one more that is about files.
+func (c *conversion) group(set *flags.Set, own *bool) {
+	source, scheme := &c.source, &c.scheme
+	set.Group("The seed", &source.Text, &source.SeedFile)
+	set.Group("Files", &c.output, &c.outDir, &c.recursive, own, &c.guard.Force,
+		&c.format, &c.quality, &c.strip, &c.image.frame)
+	set.Group("For study", &scheme.stages, &scheme.block, &scheme.sameTour, &scheme.perChannel, &scheme.cells,
+		&source.TourFile, &source.Tours.Transpose, &source.Tours.Board)
 }
 
 // options returns the flags in the library's form.

@@ -107,7 +107,14 @@ func (c converter) describe(result envelope.Result) string {
 	} else if result.Sealed {
 		return "age, byte for byte"
 	}
-	text := fmt.Sprintf("%d×%d, %v", result.Width, result.Height, result.Scheme)
+	how := result.Scheme.String()
+	switch {
+	case result.Salt != "":
+		how = "with a key of its own"
+	case !c.restoring() && !result.Scheme.Alone():
+		how += ", alike for every picture"
+	}
+	text := fmt.Sprintf("%d×%d, %s", result.Width, result.Height, how)
 	if c.restoring() && result.SurvivesResizing() && !result.Verified {
 		text = "originally " + text // it comes back at the scale at which it arrived
 	}

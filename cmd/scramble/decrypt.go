@@ -51,6 +51,8 @@ func (f *decryptFlags) Declare(set *flags.Set) {
 	set.Flag("old-format", "take a tiny image without a header for one of file format 1 or 2").Toggle(&f.oldFormat)
 	set.Flag("original-size", "scale a resized image back to `WxH` first; only tiles needs it").
 		SizeWithin(&f.originalSize, &f.image.maxPixels)
+	f.group(set, &f.originalNames)
+	set.Group("If the file is damaged, or has lost its header", &f.anyway, &f.regions, &f.originalSize, &f.oldFormat)
 }
 
 func (f *decryptFlags) Run(ctx context.Context, operands []string) error {

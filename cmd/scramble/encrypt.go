@@ -24,27 +24,24 @@ func encryptCommand() *cli.Command {
 		Name:      "encrypt",
 		Usage:     "scramble images from a seed",
 		UsageText: "scramble encrypt FILE|FOLDER|-... [flags]",
-		Description: "Reads " + formatsRead() + `, and writes NAME.scrambled.png.
-A JPEG stays a JPEG, NAME.scrambled.jpg, and comes back byte for byte.
-A screenshot is really encrypted, since its text would show, and so is each --region.
-A picture that would not come back whole, such as an animation or a HEIC, is sealed.
-` + honesty + `
-A list of stages, such as --scheme default, is for study: it repeats, and falls to a chosen-plaintext attack.
-Only --chat is secret and survives a chat app. Zip any other result to send it that way.
+		Description: fourWays + `
 
-Stages:
-` + stageTable() + `
+Reads ` + formatsRead() + `, and writes NAME.scrambled.png.
+A JPEG stays a JPEG. A picture that would lose something, such as a HEIC, is sealed.
+To send any result but that of --chat through a chat app, zip it.
+
 Examples:
   scramble encrypt img.png --seed 42
-  scramble encrypt passport.jpg --chat                  really secret, and survives a chat app
-  scramble encrypt class.jpg --chat --region 4,2,90x99  the same, for one face
-  scramble encrypt img.png --region 40,60,200x120       encrypts only that rectangle
-  scramble encrypt img.png --scheme default --seed 42   the same permutation for every picture
+  scramble encrypt img.png --region 40,60,200x120
+  scramble encrypt passport.jpg --chat
+  scramble encrypt class.jpg --chat --region 4,2,90x99  only that face, through a chat app
+  scramble encrypt passport.pdf --seal
+  scramble encrypt photos --recursive --out-dir hidden  run it again to add what is new
+
+The stages are for study: they treat every picture alike, and so can be broken.
+` + stageTable() + `
   scramble encrypt img.png --scheme blocks --seed 42    a tour for each 8×8 block
-  scramble encrypt img.png --tour KnightsTour.txt       logged tours as the key
-  scramble encrypt img.png --scheme tiles -o out.jpg    survives JPEG at the same size
-  scramble encrypt passport.pdf --seal                  really secret; any file
-  scramble encrypt photos --recursive --out-dir hidden  run it again to add what is new`,
+  scramble encrypt img.png --tour KnightsTour.txt       logged tours as the key`,
 	})
 }
 
@@ -56,12 +53,14 @@ type encryptFlags struct {
 }
 
 func (f *encryptFlags) Declare(set *flags.Set) {
-	f.declareShared(set, "hide only the rectangle `X,Y,WxH`, in pixels from the upright picture's top left")
-	set.Flag("seal", "encrypt the file itself with age, and write that as an image of noise").Toggle(&f.seal)
-	set.Flag("chat", "really encrypt it, as grey squares that survive a chat app").Toggle(&f.chat)
+	f.declareShared(set, "hide only the rectangle `X,Y,WxH`, in pixels from the picture's top left")
+	set.Flag("seal", "hide any file, as a picture of noise").Toggle(&f.seal)
+	set.Flag("chat", "hide a picture or a small file, as grey squares that survive a chat app").Toggle(&f.chat)
 	set.Flag("all", "take hidden files too, and seal any file that is no picture").Toggle(&f.all)
 	set.Exclusive(&f.seal, &f.chat)
 	set.Exclusive(&f.all, &f.chat, &f.source.TourFile)
+	set.Group("How to hide", &f.regions, &f.chat, &f.seal)
+	f.group(set, &f.all)
 }
 
 func (f *encryptFlags) Run(ctx context.Context, operands []string) error {

@@ -138,7 +138,7 @@ type schemeFlags struct {
 
 func (f *schemeFlags) declare(set *flags.Set) {
 	var standard permute.Scheme
-	stagesUsage := fmt.Sprintf("comma-separated `LIST` of the stages %s; default is %v", allStages(), standard)
+	stagesUsage := fmt.Sprintf("a `LIST` of stages, with commas; the word default stands for %v", standard)
 	blockUsage := fmt.Sprintf("use blocks of `N`×N pixels (default: %d)", standard.Block())
 	set.Flag("scheme", stagesUsage).Text(&f.stages)
 	set.Flag("block", blockUsage).Text(&f.block)
@@ -148,7 +148,7 @@ func (f *schemeFlags) declare(set *flags.Set) {
 
 // declareCells is for the commands that can run the scheme mosaic.
 func (f *schemeFlags) declareCells(set *flags.Set) {
-	set.Flag("cells", "cut a mosaic into `N` cells along its longer side (default: 32)").Text(&f.cells)
+	set.Flag("cells", "cut --scheme mosaic into `N` cells along its longer side (default: 32)").Text(&f.cells)
 }
 
 // given names those of the flags that were given.
@@ -187,6 +187,9 @@ func (f *schemeFlags) parse() (permute.Scheme, error) {
 	}
 	if items == nil {
 		return permute.Scheme{}, nil
+	}
+	if strings.EqualFold(f.stages, "seal") {
+		return permute.Scheme{}, failure.Usagef("seal is no stage; did you mean --seal?")
 	}
 	scheme, err := permute.ParseScheme(strings.Join(items, ","))
 	if err != nil {

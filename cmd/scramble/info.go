@@ -22,8 +22,8 @@ func infoCommand() *cli.Command {
 		Name:      "info",
 		Usage:     "show a scrambled image's header; needs no seed",
 		UsageText: "scramble info FILE|FOLDER... [flags]",
-		Description: `The scheme is shown in one string that --scheme accepts, and each region as
---region takes it. What --chat wrote, and a mosaic that has lost its header, is known by its pixels.
+		Description: `The scheme is shown in one string that --scheme accepts, and each region as --region takes it.
+What --chat wrote, and a mosaic that has lost its header, is known by its pixels.
 
 Examples:
   scramble info img.scrambled.png --json

@@ -20,10 +20,6 @@ func stageNames(keep func(permute.StageInfo) bool) []string {
 	return names
 }
 
-func allStages() string {
-	return english.List(stageNames(func(permute.StageInfo) bool { return true }), "and")
-}
-
 func stagesThatChangeValues() string {
 	return english.List(stageNames(func(s permute.StageInfo) bool { return s.ChangesValues && !s.Alone }), "and")
 }
@@ -36,7 +32,9 @@ func stagesThatOnlyMovePixels() string {
 func stageTable() string {
 	var rows [][]string
 	for _, stage := range permute.Stages() {
-		rows = append(rows, []string{"  " + stage.Name, stage.Summary})
+		if !stage.Alone {
+			rows = append(rows, []string{"  " + stage.Name, stage.Summary})
+		}
 	}
 	return console.Table(rows)
 }

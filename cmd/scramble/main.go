@@ -6,6 +6,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"io"
 	"os"
 
 	"github.com/urfave/cli/v2"
@@ -18,7 +19,12 @@ import (
 	"example.com/scramble/permute/envelope"
 )
 
-const honesty = "A permutation keeps the histogram, so the colours show: for secrecy, use --seal or --region."
+// fourWays are what people choose among. The README has the same words.
+const fourWays = `Choose one of four ways to hide:
+  no flag    restored exactly; a photo's colours still show, and a screenshot is really encrypted
+  --region   only a face or a name, really encrypted
+  --chat     really encrypted, and survives a chat app
+  --seal     any file, really encrypted`
 
 func main() {
 	ctx := shutdown.WatchSignals()
@@ -37,6 +43,17 @@ func run(ctx context.Context, app *cli.App, args []string) error {
 	return app.RunContext(ctx, args)
 }
 
+func init() {
+	usual := cli.HelpPrinter
+	cli.HelpPrinter = func(w io.Writer, template string, data any) {
+		if command, ok := data.(*cli.Command); ok {
+			_, _ = io.WriteString(w, flags.Help(command)) // The library has no way to report that either.
+			return
+		}
+		usual(w, template, data)
+	}
+}
+
 func newApp() *cli.App {
 	app := &cli.App{
 		Name:      "scramble",
@@ -44,7 +61,7 @@ func newApp() *cli.App {
 		Usage:     "scramble an image from a seed with knight's tours, and restore it exactly",
 		UsageText: "scramble COMMAND [FILE...] [flags]",
 		Version:   fmt.Sprintf("%s (file format %d)", version.String(), envelope.FormatVersion()),
-		Description: honesty + `
+		Description: fourWays + `
 
 Examples:
   scramble encrypt img.png --seed 42              writes img.scrambled.png

@@ -113,8 +113,8 @@ func TestHelpListsTheTables(t *testing.T) {
 	}
 	words := strings.Join(strings.Fields(help), " ")
 	for _, stage := range permute.Stages() {
-		if !strings.Contains(words, stage.Name+" "+stage.Summary) {
-			t.Errorf("the help lacks the stage %s with its summary", stage.Name)
+		if strings.Contains(words, stage.Name+" "+stage.Summary) == stage.Alone {
+			t.Errorf("the help lists the stages, and no modes, but is wrong about %s", stage.Name)
 		}
 	}
 	for _, format := range imgio.Formats() {

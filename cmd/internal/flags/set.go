@@ -34,7 +34,7 @@ type Command interface {
 func Bind(command Command, help *cli.Command) *cli.Command {
 	var set Set
 	command.Declare(&set)
-	for _, flag := range set.flags {
+	for _, flag := range set.inOrderOfHelp() {
 		help.Flags = append(help.Flags, flag.declared)
 	}
 	help.Action = func(line *cli.Context) error {
@@ -54,6 +54,7 @@ func Bind(command Command, help *cli.Command) *cli.Command {
 // A Set is what a command takes: its flags, the rules between them, and operands.
 type Set struct {
 	flags     []*Flag
+	grouped   []*Flag
 	conflicts []conflict
 
 	leastOperands, mostOperands int

@@ -1,6 +1,10 @@
 package flags
 
 import (
+	"fmt"
+	"slices"
+	"strings"
+
 	"github.com/urfave/cli/v2"
 	"github.com/xrash/smetrics"
 )
@@ -23,8 +27,24 @@ func SubcommandNames(command *cli.Command) []string {
 	return names
 }
 
+// otherWords are what people call a command or a flag, where no likeness of spelling would find it.
+var otherWords = map[string][]string{
+	"encrypt": {"hide", "scramble", "encode"},
+	"decrypt": {"restore", "unscramble", "descramble", "unhide", "decode", "unseal"},
+	"seed":    {"password", "passphrase", "pass", "key", "secret"},
+	"chat":    {"mosaic", "whatsapp"},
+}
+
 func suggestCommand(parent *cli.Command, typed string) string {
-	return suggest("", SubcommandNames(parent), typed)
+	names := SubcommandNames(parent)
+	if !slices.Contains(names, "encrypt") || !mayBeFile(typed) {
+		return suggest("", names, typed)
+	}
+	command := "encrypt"
+	if strings.Contains(typed, ".scrambled.") {
+		command = "decrypt"
+	}
+	return fmt.Sprintf("; did you mean 'scramble %s FILE'?", command)
 }
 
 // suggest returns the end of a message that offers the name most like the one typed,
@@ -38,6 +58,11 @@ func suggest(dashes string, names []string, typed string) string {
 		boostAbove   = 0.7
 		prefixLength = 4
 	)
+	for _, name := range names {
+		if slices.Contains(otherWords[name], strings.ToLower(typed)) {
+			return "; did you mean " + dashes + name + "?"
+		}
+	}
 	suggestion := ""
 	best := leastSimilarity
 	for _, name := range names {
