@@ -20,8 +20,11 @@ import (
 
 var errNoText = errors.New("paste a text, or choose a file")
 
+// canBeShown leaves out a lone square on a board too large for numbers, since that draws only moves.
 func canBeShown(w knight.Walk) bool {
-	return len(w.Squares) > 1 && max(w.Board.Width, w.Board.Height) <= maxTourSide
+	const numberedSide = 32
+	side := max(w.Board.Width, w.Board.Height)
+	return len(w.Squares) > 1 && side <= maxTourSide || len(w.Squares) == 1 && side <= numberedSide
 }
 
 func checkTour(_ context.Context, f Form) (Reply, error) {
@@ -31,9 +34,8 @@ func checkTour(_ context.Context, f Form) (Reply, error) {
 	log, err := knight.LogReader{Transpose: f.Fields["transpose"] != ""}.Read(bytes.NewReader(f.File))
 	wrong, isWrongMove := errors.AsType[*knight.MoveError](err)
 	switch {
-	case isWrongMove && len(wrong.Walk.Squares) == 1 && wrong.Walk.Board.Area() <= 32*32,
-		isWrongMove && canBeShown(wrong.Walk):
-		result := newFilm(draw.WrongMove(wrong.Walk, wrong.To), "", fmt.Sprintf("Wrong: %v.", err))
+	case isWrongMove && canBeShown(wrong.Walk):
+		result := newFilm(draw.WrongMove(wrong.Walk, wrong.To), "", fmt.Sprintf("It is %v.", err))
 		result.Failed = true
 		return Reply{Value: result}, nil
 	case err != nil:
@@ -55,7 +57,7 @@ func checkTour(_ context.Context, f Form) (Reply, error) {
 		summary += fmt.Sprintf(" All %d walks are right, and %d complete.", log.Walks, len(log.Tours))
 	}
 	if !canBeShown(walk) {
-		return Reply{}, fmt.Errorf("its moves are right, but the page draws only walks on boards of up to %d×%[1]d", maxTourSide)
+		return Reply{}, fmt.Errorf("its moves are right, but the page draws boards of up to %d×%[1]d", maxTourSide)
 	}
 	return Reply{Value: tourFilm(walk, "", summary)}, nil
 }
@@ -75,7 +77,8 @@ func checkQueens(_ context.Context, f Form) (Reply, error) {
 	board := boards[shown]
 	conflicts := english.Count(board.Conflicts(), "conflict")
 	if len(board) > maxQueensSide {
-		return Reply{}, fmt.Errorf("these %d queens have %s, but the page draws at most %d", len(board), conflicts, maxQueensSide)
+		const format = "these %d queens have %s, but the page draws at most %d"
+		return Reply{}, fmt.Errorf(format, len(board), conflicts, maxQueensSide)
 	}
 
 	summary := fmt.Sprintf("Read as %s. ", found.Reading)

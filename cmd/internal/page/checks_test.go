@@ -48,8 +48,8 @@ func TestOwnBoardsAreChecked(t *testing.T) {
 	}{
 		{"check-tour", tour.Log, "Read as a log. It is an open tour of 5×5.", "Move 25 of 25", true},
 		{"check-tour", "a1 b3 c5", "covers only 3 of", "Move 3 of 3", false},
-		{"check-tour", "a1 b3 c5 c6", "Wrong: ", "Move 4, to c6, is wrong", false},
-		{"check-tour", "a1 a2 b4", "Wrong: ", "Move 2, to a2, is wrong", false},
+		{"check-tour", "a1 b3 c5 c6", "It is read as a list of squares: line 1", "Move 4, to c6, is wrong", false},
+		{"check-tour", "a1 a2 b4", "It is read as a list of squares: line 1", "Move 2, to a2, is wrong", false},
 		{"check-queens", "1 3 0 2", "It is a solution.", "Queen 4 of 4: 0 conflicts", true},
 		{"check-queens", "1 3 0 2\n0 1 2 3", "Board 2 of 2 has 6 conflicts.", "Queen 4 of 4: 6 conflicts", false},
 	} {

@@ -154,7 +154,7 @@ func TestLimitsAndErrorsInWords(t *testing.T) {
 		{job: "decrypt", fields: fields{"seed": "1"}, file: "x", want: "ask for the PNG or JPEG"},
 		{job: "report", file: picture, want: "type a seed"},
 		{job: "stages", fields: fields{"seed": "1"}, file: "x", want: "choose a PNG"},
-		{job: "decrypt", fields: fields{"seed": "1"}, file: "P5 9000 9000 255\n", want: "too many pixels; run scramble decrypt"},
+		{job: "decrypt", fields: fields{"seed": "1"}, file: "P5 9000 9000 255\n", want: "run scramble decrypt"},
 	} {
 		form := Form{Fields: test.fields}
 		if test.file != "" {

@@ -50,7 +50,7 @@ var (
 		{envelope.ErrNeedsTours, "this picture's key is a tour, and no seed", "choose that tour's file", remedyTours},
 		{envelope.ErrWrongTours, "this picture was scrambled with another tour", "choose that tour's file", remedyTours},
 		{envelope.ErrProbablyWrongKey, "either the seed is wrong, or an app has changed the picture", askAgain, remedyAnyway},
-		{envelope.ErrWrongKey, "wrong seed", "type the very seed that it was made with, as case and spaces count", remedySeed},
+		{envelope.ErrWrongKey, "wrong seed", "type the very seed that it was made with; case and spaces count", remedySeed},
 		{envelope.ErrVersion, "a later version made this file", "get a newer scramble", ""},
 		{envelope.ErrUnreadable, "", "ask for it again as a file", ""},
 		{envelope.ErrRegion, "", "change the regions " + moreSettings, remedyDetails},

@@ -83,6 +83,10 @@ func TestPage(t *testing.T) {
 			ownCipherImage(p)
 			nothingIsReplacedUnasked(p)
 			aSearchLeavesTheFocusAlone(p)
+			eachFileGoesWhereItBelongs(p)
+			if p.isPhone {
+				aLargePhonePhoto(p)
+			}
 		})
 	}
 }

@@ -5,8 +5,13 @@ package web
 import (
 	"archive/zip"
 	"bytes"
+	"encoding/binary"
 	"fmt"
+	"image"
 	"io/fs"
+	"math/rand/v2"
+	"os"
+	"slices"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -30,7 +35,8 @@ func twelvePhotos(p tab) {
 	p.untilSays("#hidden .failed", "<b>letter.pdf This is no picture")
 	p.look("several")
 	hidden := p.download("#hidden .download", "pictures.scrambled.zip")
-	if one := p.download("#hidden .rows a", "photo-0.scrambled.jpg"); !bytes.Equal(p.byCommand("decrypt", one), photos[0]) {
+	one := p.download("#hidden .rows a", "photo-0.scrambled.jpg")
+	if !bytes.Equal(p.byCommand("decrypt", one), photos[0]) {
 		p.Error("a row's own file does not restore")
 	}
 
@@ -149,4 +155,47 @@ func aSearchLeavesTheFocusAlone(p tab) {
 	p.evaluate(element(inKnight+".starts") + ".click(); " + element(inKnight+"textarea") + ".focus(); true")
 	p.untilShown(inKnight + ".film")
 	p.untilFocused("textarea")
+}
+
+func eachFileGoesWhereItBelongs(p tab) {
+	stripped := p.byCommand("encrypt", p.asJPEG(p.sample(256)), "--region=64,64,96x96")
+	for stripped[3] >= 0xe0 { // The file's first segment is an application's, or a comment.
+		stripped = slices.Delete(stripped, 2, 4+int(binary.BigEndian.Uint16(stripped[4:])))
+	}
+	p.restore("stripped.jpg", stripped, "42")
+	p.restored("stripped.restored.jpg")
+
+	screenshot, err := os.ReadFile("../../../testdata/vectors/plain/screenshot.png")
+	check(p.T, err)
+	p.afresh("#scramble")
+	p.upload("shot.png", screenshot)
+	p.untilSays("#hide .chosen", "shot.png")
+
+	p.upload("huge.pgm", []byte("P5 9000 9000 255\n"))
+	p.refused("too many pixels")
+	p.click(inTask + ".remedy")
+	p.fill(seedField, "42"+kb.Enter)
+	p.untilSays("#hidden .mode", "Really secret")
+
+	style, err := static.ReadFile("static/style.css")
+	check(p.T, err)
+	if bytes.Count(style, []byte(" user-select")) != bytes.Count(style, []byte("-webkit-user-select")) {
+		p.Error("Safari needs -webkit-user-select")
+	}
+}
+
+func aLargePhonePhoto(p tab) {
+	grain := rand.New(rand.NewPCG(1, 1))
+	picture := image.NewYCbCr(image.Rect(0, 0, 8160, 6144), image.YCbCrSubsampleRatio420)
+	for i := range picture.Y {
+		picture.Y[i] = byte(i%8160/50 + grain.IntN(16))
+	}
+	photo := p.asJPEG(picture)
+	p.afresh("#scramble")
+	p.hide("large.jpg", photo, "exact", "large.scrambled.jpg")
+	p.untilSays("#hidden .notes", "Send it as a file")
+	p.click("#hidden .restore")
+	if !bytes.Equal(p.restored("large.restored.jpg"), photo) {
+		p.Error("the photo does not come back")
+	}
 }

@@ -145,6 +145,8 @@ export class Study extends Task {
   constructor(others) {
     super(part(document, "#study"), others);
     field(this.element, ".file").multiple = false;
+    part(this.element, ".pick").textContent = "Choose a file";
+    part(this.element, ".chosen").textContent = "Drop or paste a picture here";
     onFileChosen(part(this.element, "#pick-plain"), field(this.element, "#plain"), (file) => this.#usePlain(file));
     onClick(this.element, "#drop-plain", () => this.#usePlain(undefined));
     onClick(this.element, "#report", () => this.run("Measuring and attacking", async (ask) => {
