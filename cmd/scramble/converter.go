@@ -109,7 +109,7 @@ func (c converter) describe(result envelope.Result) string {
 	}
 	how := result.Scheme.String()
 	switch {
-	case result.Salt != "":
+	case result.Salt != "" && !result.SurvivesResizing():
 		how = "with a key of its own"
 	case !c.restoring() && !result.Scheme.Alone():
 		how += ", alike for every picture"

@@ -20,7 +20,8 @@ func (a *attacker) requirePicture(ctx context.Context, found Finding) (Finding, 
 		if ctx.Err() != nil {
 			return Finding{}, err
 		}
-		if other.Restored != nil && smoothness(other.Restored) > smoothness(found.Restored) {
+		isPicture := other.Restored != nil && !LooksLikeNoise(other.Restored)
+		if isPicture && smoothness(other.Restored) > smoothness(found.Restored) {
 			found = other
 		}
 	}

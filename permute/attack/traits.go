@@ -13,16 +13,8 @@ import (
 // Traits are what a few runs show of any cipher. If it is Random, the others cannot be measured.
 type Traits struct {
 	Random       bool   `json:"random"`        // One image encrypts differently each time.
-	DrawsKey     bool   `json:"draws_key"`     // It would, but its random generators have been seeded.
 	AffineUnder  string `json:"affine_under"`  // "XOR", "addition", or empty for neither
 	MovesSamples bool   `json:"moves_samples"` // It changes no value.
-
-	LosesInformation bool `json:"loses_information"` // Two images encrypt alike.
-	Crashes          int  `json:"crashes"`           // how many runs failed
-
-	// KeyedBy is what a change must keep, so as not to change nearly every sample: the "sum" or the
-	// "histogram". It is "whole picture" if neither helps, and empty if a change does not spread so far.
-	KeyedBy string `json:"keyed_by"`
 
 	// One changed pixel changes between so many of the cipher image's samples.
 	LeastSpread int `json:"least_spread"`
@@ -31,6 +23,14 @@ type Traits struct {
 
 	// EqualBlocks is whether equal blocks give equal blocks, and nil for too small a picture.
 	EqualBlocks *bool `json:"equal_blocks"`
+
+	DrawsKey         bool `json:"draws_key"`         // It would be Random, but its generators have been seeded.
+	LosesInformation bool `json:"loses_information"` // Two images encrypt alike.
+	Crashes          int  `json:"crashes"`           // how many runs failed
+
+	// KeyedBy is what a change must keep, so as not to change nearly every sample: the "sum" or the
+	// "histogram". It is "whole picture" if neither helps, and empty if a change does not spread so far.
+	KeyedBy string `json:"keyed_by"`
 }
 
 func (t *Traits) String() string {

@@ -344,14 +344,14 @@ func TestAMosaicStaysSmall(t *testing.T) {
 	o := mosaicOptions(t)
 	result, err := Encrypt(t.Context(), &file, bytes.NewReader(asJPEG(t, photo(t, 5000, 400))), key, &o)
 	fixture.Check(t, err)
-	if len(result.Notes) > 0 { // It is folded, and needs no scaling.
+	if len(result.Notes) != 1 || result.Notes[0].Kind != NoteCellsShow { // It is folded, and needs no scaling.
 		t.Errorf("the notes are %v", result.Notes)
 	}
 
 	file.Reset()
 	result, err = Encrypt(t.Context(), &file, bytes.NewReader(asJPEG(t, photo(t, 4500, 1500))), key, &o)
 	fixture.Check(t, err)
-	if got := fixture.Decode(t, file.Bytes()); got.Width > 4096 || got.Width < 4000 || len(result.Notes) != 1 {
+	if got := fixture.Decode(t, file.Bytes()); got.Width > 4096 || got.Width < 4000 || len(result.Notes) != 2 {
 		t.Errorf("the mosaic is %v, with the notes %v", got.Size(), result.Notes)
 	}
 }

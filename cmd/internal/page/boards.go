@@ -28,6 +28,7 @@ type film struct {
 	Steps    int      `json:"steps"`
 	Counters []string `json:"counters"` // one for each step
 	Summary  string   `json:"summary"`
+	Detail   string   `json:"detail,omitempty"` // stands under the drawing
 	Seed     string   `json:"seed"`
 	Failed   bool     `json:"failed"`
 	Log      string   `json:"log,omitempty"`
@@ -227,20 +228,20 @@ func solveQueens(ctx context.Context, f Form) (Reply, error) {
 	steps := english.Count(result.Steps, "step")
 	placement := strings.ReplaceAll(result.Placement.String(), ",", ", ")
 	summary := fmt.Sprintf("%s after %s, with seed %s.", outcome, steps, seedText)
+	switch {
+	case result.Conflicts > 0 && result.Method == queens.MinConflicts:
+		summary += " Try another seed."
+	case result.Conflicts > 0:
+		summary += " Try “Min-conflicts”."
+	}
+	search := newFilm(recording.Animation(result), seedText, summary)
+	search.Failed = result.Conflicts > 0
+	search.Detail = fmt.Sprintf("Placement: %s.", placement)
 	switch moves, shown := recording.Moves(), recording.MovesShown(); {
 	case shown < moves:
-		summary += fmt.Sprintf(" Of the %d moves that changed the board, %d can be played.", moves, shown)
+		search.Detail += fmt.Sprintf(" Of the %d moves that changed the board, %d can be played.", moves, shown)
 	case int64(moves) != result.Steps:
-		summary += fmt.Sprintf(" Only the %s that changed the board can be played.", english.Count(moves, "move"))
-	}
-	summary += fmt.Sprintf(" Placement: %s.", placement)
-	search := newFilm(recording.Animation(result), seedText, summary)
-	if result.Conflicts > 0 {
-		search.Failed = true
-		search.Summary += " Try another seed."
-		if result.Method != queens.MinConflicts {
-			search.Summary = summary + " Try “Min-conflicts”."
-		}
+		search.Detail += fmt.Sprintf(" Only the %s that changed the board can be played.", english.Count(moves, "move"))
 	}
 	return Reply{Value: search}, nil
 }

@@ -74,10 +74,10 @@ func TestOnlyTheTourThatIsDrawnIsTheKey(t *testing.T) {
 func TestTheMovesThatAreCountedCanBePlayed(t *testing.T) {
 	search := do(t, "queens", Form{Fields: fields{"size": "20", "method": "random", "seed": "1"}}).Value.(film)
 	var moves, playable int
-	_, counts, _ := strings.Cut(search.Summary, "Of the")
+	_, counts, _ := strings.Cut(search.Detail, "Of the")
 	must(fmt.Sscanf(counts, " %d moves that changed the board, %d can", &moves, &playable))
 	if playable >= search.Steps || playable < search.Steps/2 || moves <= playable {
-		t.Errorf("%d steps: %s", search.Steps, search.Summary)
+		t.Errorf("%d steps: %s", search.Steps, search.Detail)
 	}
 }
 

@@ -348,8 +348,10 @@ func (p tab) look(view string) {
 func (p tab) checkMessages() {
 	p.Helper()
 	faulty, err := chromedp.Run(p.ctx, chromedp.Evaluate[string](`
-		[...document.querySelectorAll(".error [role=status], .notes li, .rows small, .about, .mode")].filter((e) => {
-			const isLong = e.getBoundingClientRect().height > 3.5 * parseFloat(getComputedStyle(e).lineHeight);
+		[...document.querySelectorAll(".error [role=status], .notes li, .rows small, .about, .mode, .summary")]
+		.filter((e) => {
+			const {lineHeight, paddingTop} = getComputedStyle(e);
+			const isLong = e.getBoundingClientRect().height - 2 * parseFloat(paddingTop) > 3.5 * parseFloat(lineHeight);
 			const hasJargon = !e.closest("#study") && /header|scheme|\bstage/i.test(e.textContent);
 			return e.checkVisibility() && (isLong || hasJargon);
 		}).map((e) => e.textContent).join("\n")`))

@@ -26,6 +26,7 @@
  * @property {string} svg
  * @property {string[]} counters one for each step
  * @property {string} summary
+ * @property {string} [detail]
  * @property {string} seed
  * @property {boolean} failed
  * @property {string} [log]

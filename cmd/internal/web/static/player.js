@@ -43,6 +43,7 @@ export class Player {
     card.style.setProperty("--natural", `${this.#drawing.getAttribute("width")}px`);
     part(card, ".film").append(this.#drawing);
     part(card, ".summary").textContent = film.summary;
+    Object.assign(part(card, ".particulars"), { textContent: film.detail ?? "", hidden: !film.detail });
     this.#slider.max = String(this.last);
 
     const log = find(card, ".log", HTMLAnchorElement);
