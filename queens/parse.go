@@ -17,6 +17,15 @@ type Boards struct {
 	Reading    string      // the notation of the first, such as "a list of columns from 1"
 }
 
+// Chief returns the index of the board that stands for all: the first with a conflict, or else the first.
+func (b Boards) Chief() int {
+	if len(b.Placements) < 2 {
+		return 0
+	}
+	hasConflicts := func(p Placement) bool { return p.Conflicts() > 0 }
+	return max(slices.IndexFunc(b.Placements, hasConflicts), 0)
+}
+
 // maxText has room for 50 million queens, each with eight digits, a comma and a space.
 const maxText = 500_000_000
 

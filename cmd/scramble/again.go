@@ -37,7 +37,8 @@ func (c converter) occupants(task batch.Task, format imgio.Format) (found []occu
 		for _, extension := range slices.Compact([]string{likely, string(imgio.PNG)}) { // Anything may be sealed.
 			name := naming.Join(stem, extension)
 			if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() {
-				found = append(found, occupant{name: name, stem: stem, isUsual: stem == task.OutputStem && extension == likely})
+				isUsual := stem == task.OutputStem && extension == likely
+				found = append(found, occupant{name: name, stem: stem, isUsual: isUsual})
 			}
 		}
 	}
@@ -139,23 +140,31 @@ func (o occupant) isOfAnother(task batch.Task) bool {
 
 // refusal says what --force would destroy. It wraps no cause, since a wrong seed is not the batch's.
 func (o occupant) refusal(task batch.Task) error {
-	refuse := func(what, hint string) error {
-		return failure.WithHint(fmt.Errorf("%s already exists, and %s", o.name, what), "%s", hint)
-	}
 	const keepIt = "; to keep that, move it away first"
+	var problem, forcing string
 	switch {
 	case errors.Is(o.err, envelope.ErrWrongKey):
-		return refuse("this seed does not open it", "--force would destroy whatever it holds"+keepIt)
+		problem = "this seed does not open it"
+		forcing = "destroy whatever it holds" + keepIt
 	case o.err != nil:
-		return refuse("cannot be restored: "+o.err.Error(), "--force would destroy whatever it holds"+keepIt)
+		problem = "cannot be restored: " + o.err.Error()
+		forcing = "destroy whatever it holds" + keepIt
 	case o.Standing == envelope.OfOtherBytes && o.Name != "":
-		return refuse("holds another version of "+task.Input, "--force would destroy the version that it holds"+keepIt)
+		problem = "holds another version of " + task.Input
+		forcing = "destroy the version that it holds" + keepIt
 	case o.Standing == envelope.OfOtherBytes:
-		return refuse("does not hold "+task.Input+" as that is now", "--force would destroy the file that it holds"+keepIt)
+		problem = "does not hold " + task.Input + " as that is now"
+		forcing = "destroy the file that it holds" + keepIt
 	case o.Standing == envelope.Lacking:
-		return refuse("does not hold all of "+task.Input, "--force would destroy the part that it holds, and write it anew")
+		problem = "does not hold all of " + task.Input
+		forcing = "destroy the part that it holds, and write it anew"
 	case o.Standing == envelope.OfOtherOptions:
-		return refuse("was made with other options", "--force would replace it with one of these options, from the same file")
+		problem = "was made with other options"
+		forcing = "replace it with one of these options, from the same file"
+	default:
+		problem = "has changed, or cannot be checked"
+		forcing = "write it anew, and destroy any edits to it"
 	}
-	return refuse("has changed, or cannot be checked", "--force would write it anew, and destroy any edits to it")
+	err := fmt.Errorf("%s already exists, and %s", o.name, problem)
+	return failure.WithHint(err, "--force would %s", forcing)
 }

@@ -67,13 +67,7 @@ func (f *queensCheckFlags) Run(_ context.Context, operands []string) error {
 		return err
 	}
 	boards := found.Placements
-
-	// Of several boards, the first with a conflict stands for all.
-	hasConflicts := func(p queens.Placement) bool { return p.Conflicts() > 0 }
-	chief := boards[0]
-	if len(boards) > 1 {
-		chief = boards[max(slices.IndexFunc(boards, hasConflicts), 0)]
-	}
+	chief := boards[found.Chief()]
 	if len(f.drawings.names) > 0 && len(chief) > draw.MaxQueens {
 		return errTooLargeToDraw(len(chief))
 	}

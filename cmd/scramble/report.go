@@ -62,6 +62,7 @@ type reportFlags struct {
 	figuresDir string
 	image      imageFlags
 
+	stages  permute.Scheme  // what the flags of the scheme spell
 	digests []report.Digest // of the files that have been read
 }
 
@@ -117,7 +118,8 @@ func (f *reportFlags) reportOnOne(ctx context.Context, input string, cipher *pro
 	if err := f.guard.CheckOutputs(output); err != nil {
 		return err
 	}
-	if request.Seed, err = f.seed([]string{input}); err != nil {
+	request.Seed, err = f.seed([]string{input})
+	if err != nil {
 		return err
 	}
 
@@ -173,7 +175,8 @@ func (f *reportFlags) writeOne(page *report.Report, input, output string) error 
 // request reads the inputs of one report. It leaves the seed to the caller.
 func (f *reportFlags) request(input string, cipher *program.Cipher, name string) (request report.Request, err error) {
 	f.digests = nil
-	if request.Picture, err = f.readImage(input); err != nil {
+	request.Picture, err = f.readImage(input)
+	if err != nil {
 		return request, err
 	}
 	if cipher != nil {
@@ -215,6 +218,7 @@ func (f *reportFlags) check() ([]*program.Cipher, error) {
 	if err != nil {
 		return nil, err
 	}
+	f.stages = scheme
 	isOurs := scheme != permute.Scheme{} || f.source.TourFile != ""
 	isCiphered, hasProgram := f.ciphered != "", f.program.isGiven()
 	switch {
@@ -229,8 +233,8 @@ func (f *reportFlags) check() ([]*program.Cipher, error) {
 	case f.source.Tours.Transpose && f.source.TourFile == "":
 		return nil, keys.ErrTransposeAlone()
 	}
-	for _, option := range scheme.IgnoredBy(scheme) {
-		if f.source.TourFile == "" {
+	if f.source.TourFile == "" {
+		for _, option := range scheme.IgnoredBy(scheme) {
 			warnIgnored(option, "no stage of this scheme reads it")
 		}
 	}
@@ -261,10 +265,8 @@ func (f *reportFlags) ownCipher(cipher *program.Cipher, name string) (*report.Su
 
 // subject returns nil for a report on our own schemes.
 func (f *reportFlags) subject(input string) (*report.Subject, error) {
-	scheme, err := f.scheme.parse()
+	scheme := f.stages
 	switch {
-	case err != nil:
-		return nil, err
 	case f.ciphered != "":
 		m, err := f.readImage(f.ciphered)
 		if err != nil {

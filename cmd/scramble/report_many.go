@@ -26,10 +26,10 @@ import (
 type marking struct {
 	*reportFlags
 	pictures []string
+	stems    []string // one for each picture, for its folder of figures
 	seed     string
 	folder   string
 	overview report.Overview
-	failures int
 }
 
 func (f *reportFlags) reportOnMany(ctx context.Context, pictures []string, ciphers []*program.Cipher) (err error) {
@@ -42,7 +42,7 @@ func (f *reportFlags) reportOnMany(ctx context.Context, pictures []string, ciphe
 		return failure.Usagef("a table of several reports is made of files, and not of standard input or output")
 	}
 	summary := cmp.Or(f.output, filepath.Join(cmp.Or(f.outDir, "reports"), "summary.html"))
-	c := &marking{reportFlags: f, pictures: pictures, folder: filepath.Dir(summary)}
+	c := &marking{reportFlags: f, pictures: pictures, stems: distinctStems(pictures), folder: filepath.Dir(summary)}
 	c.overview.Author = f.author
 	names := cipherNames(ciphers)
 	outputs := c.summaryNames(summary)
@@ -52,7 +52,8 @@ func (f *reportFlags) reportOnMany(ctx context.Context, pictures []string, ciphe
 	if err := cmp.Or(files.CheckDistinct(outputs...), f.guard.CheckOutputs(outputs...)); err != nil {
 		return err
 	}
-	if c.seed, err = f.seed(pictures); err != nil {
+	c.seed, err = f.seed(pictures)
+	if err != nil {
 		return err
 	}
 	if err := files.MakeFolder(c.folder); err != nil {
@@ -67,6 +68,14 @@ func (f *reportFlags) reportOnMany(ctx context.Context, pictures []string, ciphe
 		}
 		return cmp.Or(c.finish(summary), ctx.Err())
 	})
+}
+
+func distinctStems(pictures []string) []string {
+	var stems []string
+	for _, picture := range pictures {
+		stems = append(stems, filepath.Base(files.Stem(picture)))
+	}
+	return naming.Distinct(stems)
 }
 
 // cipherNames are fit for files, and differ in more than case.
@@ -114,11 +123,6 @@ func (c *marking) reportOn(ctx context.Context, cipher *program.Cipher, name str
 	if cipher != nil {
 		title = cmp.Or(title, name)
 	}
-	var stems []string
-	for _, picture := range c.pictures {
-		stems = append(stems, filepath.Base(files.Stem(picture)))
-	}
-	stems = naming.Distinct(stems)
 
 	own := report.Overview{Author: c.author}
 	var pages []*report.Report
@@ -127,7 +131,8 @@ func (c *marking) reportOn(ctx context.Context, cipher *program.Cipher, name str
 		request, err := c.request(picture, cipher, title)
 		request.Seed = c.seed
 		var page *report.Report
-		if err = cmp.Or(err, timedOut, ctx.Err()); err == nil {
+		err = cmp.Or(err, timedOut, ctx.Err())
+		if err == nil {
 			page, err = makeReport(ctx, request, cipher)
 		}
 		if errors.Is(err, context.DeadlineExceeded) && timedOut == nil {
@@ -137,9 +142,10 @@ func (c *marking) reportOn(ctx context.Context, cipher *program.Cipher, name str
 		var row report.Row
 		switch {
 		case page != nil:
-			row, pages = page.Gist(), append(pages, page)
+			pages = append(pages, page)
+			row = page.Gist()
 			row.Cipher = page.Subject
-			if err := c.saveFigures(page, name, stems[i], picture); err != nil {
+			if err := c.saveFigures(page, name, c.stems[i], picture); err != nil {
 				return err
 			}
 		case ctx.Err() != nil:
@@ -147,7 +153,6 @@ func (c *marking) reportOn(ctx context.Context, cipher *program.Cipher, name str
 		default:
 			row = report.FailedRow(request.Subject, err)
 			row.Cipher = cmp.Or(title, name)
-			c.failures++
 			console.Warn("%s on %s: %v", name, picture, err)
 		}
 		row.Picture, row.Page = filepath.Base(picture), filepath.Base(c.pageOf(name))
@@ -180,10 +185,16 @@ func (c *marking) finish(summary string) error {
 			return err
 		}
 	}
+	failures := 0
+	for _, row := range c.overview.Rows {
+		if row.Failure != "" {
+			failures++
+		}
+	}
 	const format = "wrote a table of %s to %s, and each cipher's report beside it"
 	said := fmt.Sprintf(format, english.Count(rows, "row"), summary)
-	if c.failures > 0 {
-		said += fmt.Sprintf("; %d could not be measured", c.failures)
+	if failures > 0 {
+		said += fmt.Sprintf("; %d could not be measured", failures)
 	}
 	c.reporter.Say("%s", said)
 	if c.json {
@@ -191,7 +202,7 @@ func (c *marking) finish(summary string) error {
 			return err
 		}
 	}
-	if c.failures == rows {
+	if failures == rows {
 		return failure.WithHint(errors.New("no cipher ran on any picture"), "try one cipher on one picture, for a hint")
 	}
 	return nil

@@ -51,7 +51,8 @@ func newAttacker(victim *imgio.Image, target Target) *attacker {
 
 // begin encrypts the base twice, and reports whether the results are the same.
 func (a *attacker) begin(ctx context.Context) (repeats bool, err error) {
-	if a.base, err = a.askAny(ctx, a.noise); err != nil {
+	a.base, err = a.askAny(ctx, a.noise)
+	if err != nil {
 		return false, cmp.Or(a.firstCrash, err)
 	}
 	again, err := a.askAny(ctx, func() []byte { return a.base.plain })
@@ -140,7 +141,8 @@ const mostTries = 4
 // askAny has one of the images encrypted that next gives: the first on which the cipher does not crash.
 func (a *attacker) askAny(ctx context.Context, next func() []byte) (answer exchange, err error) {
 	for range mostTries {
-		if answer, err = a.encrypt(ctx, next()); !isCrash(err) {
+		answer, err = a.encrypt(ctx, next())
+		if !isCrash(err) {
 			break
 		}
 	}
@@ -165,7 +167,8 @@ func (a *attacker) ask(ctx context.Context, plain []byte) (exchange, error) {
 		}
 		shifted, err := a.encrypt(ctx, op.combine(plain, a.base.plain, r.plain))
 		if err == nil {
-			return exchange{plain: plain, encrypted: op.combine(shifted.encrypted, r.encrypted, a.base.encrypted)}, nil
+			encrypted := op.combine(shifted.encrypted, r.encrypted, a.base.encrypted)
+			return exchange{plain: plain, encrypted: encrypted}, nil
 		}
 		if !isCrash(err) {
 			return exchange{}, err

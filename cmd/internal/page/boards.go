@@ -56,7 +56,8 @@ func newFilm(scene *draw.Scene, seedText, summary string) film {
 // tourFilm offers a complete tour as a key.
 func tourFilm(walk knight.Walk, seedText, summary string) film {
 	result := newFilm(draw.Tour(walk), seedText, summary)
-	if result.Failed = !walk.Complete(); result.Failed {
+	if !walk.Complete() {
+		result.Failed = true
 		return result
 	}
 	result.Tour = string(knight.AppendLine(nil, walk)) + "\r\n"

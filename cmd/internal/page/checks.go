@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"example.com/scramble/cmd/internal/draw"
 	"example.com/scramble/cmd/internal/measure"
@@ -71,9 +70,7 @@ func checkQueens(_ context.Context, f Form) (Reply, error) {
 		return Reply{}, err
 	}
 
-	// Of several boards, the first with a conflict stands for all.
-	boards := found.Placements
-	shown := max(slices.IndexFunc(boards, func(p queens.Placement) bool { return p.Conflicts() > 0 }), 0)
+	boards, shown := found.Placements, found.Chief()
 	board := boards[shown]
 	conflicts := english.Count(board.Conflicts(), "conflict")
 	if len(board) > maxQueensSide {
@@ -116,13 +113,15 @@ func analyze(_ context.Context, f Form) (Reply, error) {
 	if plain != nil {
 		original := measure.Describe("The plain picture", plain, alpha)
 		all.Images = append(all.Images, original)
-		if all.Comparison, err = measure.Compare(plain, ciphered, alpha, true); err != nil {
+		all.Comparison, err = measure.Compare(plain, ciphered, alpha, true)
+		if err != nil {
 			return Reply{}, err
 		}
 	}
+	channels := measured.Statistics()
 	return Reply{Value: analysisView{
-		Verdicts:  report.Judge(ciphered, measured.Statistics()),
-		Histogram: string(draw.Histogram("histogram", measured.Statistics()).SVG()),
+		Verdicts:  report.Judge(ciphered, channels),
+		Histogram: string(draw.Histogram("histogram", channels).SVG()),
 		Tables:    all.Tables(),
 		Remarks:   all.Remarks(),
 	}}, nil
@@ -137,10 +136,12 @@ func (f Form) cipherImage() (ciphered, plain *imgio.Image, err error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	if ciphered, err = firstFrame(f.File, opts.Frame); err != nil || f.Plain == nil {
+	ciphered, err = firstFrame(f.File, opts.Frame)
+	if err != nil || f.Plain == nil {
 		return ciphered, nil, err
 	}
-	if plain, err = firstFrame(f.Plain, 0); err != nil {
+	plain, err = firstFrame(f.Plain, 0)
+	if err != nil {
 		return nil, nil, refuse(remedyPlain, "the plain picture cannot be read; choose a PNG or a JPEG")
 	}
 	if plain.Size() != ciphered.Size() {

@@ -69,7 +69,7 @@ func encrypt(ctx context.Context, f Form) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
-	reply := f.fileReply(u.stem()+".scrambled."+result.Extension, file, result)
+	reply := f.fileReply(stemOf(u.name)+".scrambled."+result.Extension, file, result)
 	if u.tours != nil && len(result.Scheme.Stages()) == 1 {
 		reply.Notes = append(reply.Notes, "a tour alone hides little, because a knight stays near where it was")
 	}
@@ -104,7 +104,7 @@ func (u *upload) seal(f Form) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
-	reply := f.fileReply(u.stem()+".scrambled.png", out.Bytes(), result)
+	reply := f.fileReply(stemOf(u.name)+".scrambled.png", out.Bytes(), result)
 	if seed.Weak(u.seed) {
 		reply.Notes = append(reply.Notes, seed.WeakWarning)
 	}
@@ -121,7 +121,7 @@ func decrypt(ctx context.Context, f Form) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
-	name := naming.Join(strings.TrimSuffix(u.stem(), ".scrambled")+".restored", result.Extension)
+	name := naming.Join(strings.TrimSuffix(stemOf(u.name), ".scrambled")+".restored", result.Extension)
 	reply := f.fileReply(name, out.Bytes(), result)
 	reply.IsDoubtful = result.LooksScrambled
 	return reply, nil

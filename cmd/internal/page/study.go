@@ -36,7 +36,7 @@ func makeReport(ctx context.Context, f Form) (Reply, error) {
 	}
 
 	var subject *report.Subject
-	about := About{FileName: u.stem() + ".report.html", Mode: "The default beside four other schemes"}
+	about := About{FileName: stemOf(u.name) + ".report.html", Mode: "The default beside four other schemes"}
 	switch {
 	case u.tours != nil:
 		subject, about.Mode = report.OfTours(u.tours, scheme), "Your tour beside the default"
@@ -56,8 +56,7 @@ func reportOnCipherImage(ctx context.Context, f Form) (Reply, error) {
 	request.Seed = "42" // It keys only the baselines, for which any will do.
 	plainName := cmp.Or(f.Fields["plain-name"], "the plain picture")
 	request.Files = []report.Digest{digestOf(plainName, f.Plain), digestOf(f.FileName, f.File)}
-	stem := (&upload{name: f.FileName}).stem()
-	return reportReply(ctx, request, About{FileName: stem + ".report.html", Mode: "Your cipher image"})
+	return reportReply(ctx, request, About{FileName: stemOf(f.FileName) + ".report.html", Mode: "Your cipher image"})
 }
 
 func digestOf(name string, file []byte) report.Digest {

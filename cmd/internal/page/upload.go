@@ -108,8 +108,8 @@ func (f Form) options() (envelope.Options, error) {
 	return opts, nil
 }
 
-// stem returns the file's name without its extension.
-func (u *upload) stem() string { return strings.TrimSuffix(u.name, path.Ext(u.name)) }
+// stemOf returns a file's name without its extension.
+func stemOf(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
 
 func firstFrame(file []byte, frame int) (*imgio.Image, error) {
 	m, err := imgio.Decode(bytes.NewReader(file), &imgio.DecodeOptions{MaxPixels: maxPixels, Frame: frame})

@@ -20,61 +20,6 @@ import (
 // The library says what is wrong or worth knowing, to programmers. This file says it to someone with
 // a phone, by the kind of each error and note: in three lines, and with the next step on the page.
 
-// An advice is what the page says of one cause.
-type advice struct {
-	cause        error
-	reason       string // empty where the library's has figures that the user needs
-	step, remedy string
-}
-
-const (
-	askAgain     = "ask for it again, in a zip file"
-	moreSettings = "under “More settings”"
-)
-
-// Each task has its own, since what helps to hide a file does not help to restore one. The first match is taken.
-var (
-	whenHiding = []advice{
-		{envelope.ErrNotJPEG, "this takes only a JPEG", "choose “Exact”, which takes any picture", remedyExact},
-		{envelope.ErrRegion, "", "change the regions", ""},
-		{envelope.ErrNoRoom, "this file is too large for a chat", "choose “Really secret”, and zip the result", remedySeal},
-		{envelope.ErrTooMuch, "this file holds much besides its picture", "“Really secret” keeps it whole", remedySeal},
-		{envelope.ErrRuinsInner, "this file is scrambled already, and would be ruined", "choose “Exact”", remedyExact},
-		{imgio.ErrFrame, "this file has several pages", "pick a page", remedyFrame},
-		{imgio.ErrTooLarge, "this picture has too many pixels", "“Really secret” takes it whole", remedySeal},
-		{imgio.ErrArchive, "this is a zip file", "open it under “Restore”, or hide it as “Really secret”", remedySeal},
-		{imgio.ErrUnsupported, "this is no picture that can be read", "“Really secret” hides any file", remedySeal},
-		{imgio.ErrMalformed, "this file is damaged", "get a whole copy, or hide it as “Really secret”", remedySeal},
-	}
-	whenRestoring = []advice{
-		{envelope.ErrNeedsTours, "this picture's key is a tour, and no seed", "choose that tour's file", remedyTours},
-		{envelope.ErrWrongTours, "this picture was scrambled with another tour", "choose that tour's file", remedyTours},
-		{envelope.ErrProbablyWrongKey, "either the seed is wrong, or an app has changed the picture", askAgain, remedyAnyway},
-		{envelope.ErrWrongKey, "wrong seed", "type the very seed that it was made with; case and spaces count", remedySeed},
-		{envelope.ErrVersion, "a later version made this file", "get a newer scramble", ""},
-		{envelope.ErrUnreadable, "", "ask for it again as a file", ""},
-		{envelope.ErrRegion, "", "change the regions " + moreSettings, remedyDetails},
-		{envelope.ErrNotJPEG, "this is no longer a JPEG", askAgain, ""},
-		{envelope.ErrEdited, "the picture has been changed since it was hidden", askAgain, remedyAnyway},
-		{envelope.ErrWhichKey, "this picture is too small or too plain to check", "try anyway", remedyAnyway},
-		{envelope.ErrNotWhole, "this may never have been scrambled", "if it was, " + askAgain, remedyDetails},
-		{envelope.ErrResized, "it was resized", "ask for it in a zip file, or give its size " + moreSettings, remedyDetails},
-		{envelope.ErrNoPicture, "an app has compressed or converted this picture", askAgain, remedyAnyway},
-		{imgio.ErrFrame, "this file has several pages", "ask for the file as it was made", ""},
-		{imgio.ErrTooLarge, "this picture has too many pixels", "run scramble decrypt FILE on a computer", ""},
-		{imgio.ErrArchive, "this is a zip file", "choose it by itself, with a name that ends in .zip", ""},
-		{imgio.ErrUnsupported, "this is no scrambled picture", "ask for the PNG or JPEG that was made", ""},
-		{imgio.ErrMalformed, "this file is damaged or cut short", askAgain, ""},
-	}
-	whenStudying = []advice{
-		{envelope.ErrNotJPEG, "", "choose other stages", ""},
-		{imgio.ErrFrame, "this file has several pages", "pick a page", remedyFrame},
-		{imgio.ErrTooLarge, "this picture has too many pixels", "choose a smaller one", ""},
-		{imgio.ErrUnsupported, "this is no picture that can be read", "choose a PNG or a JPEG", ""},
-		{imgio.ErrMalformed, "this file is damaged or cut short", "get a whole copy of it", ""},
-	}
-)
-
 // explained words a job's errors. Study looks at its files, and scrambles them, by the jobs that hide.
 func explained(job Job, usual []advice) Job {
 	return func(ctx context.Context, f Form) (Reply, error) {
@@ -90,7 +35,9 @@ func explained(job Job, usual []advice) Job {
 		if i < 0 {
 			return reply, err
 		}
-		return Reply{}, refuse(advices[i].remedy, "%s; %s", cmp.Or(advices[i].reason, err.Error()), advices[i].step)
+		fitting := advices[i]
+		reason := cmp.Or(fitting.reason, err.Error())
+		return Reply{}, refuse(fitting.remedy, "%s; %s", reason, fitting.step)
 	}
 }
 

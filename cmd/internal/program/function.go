@@ -141,8 +141,9 @@ func (f Function) usual(name string) string {
 	if filepath.Ext(f.File) == notebook && name == "encrypt" {
 		return ""
 	}
+	definitions := f.definitions()
 	var alike []string
-	for _, d := range f.definitions() {
+	for _, d := range definitions {
 		switch {
 		case d.class != "":
 		case d.name == name, d.isMain && name == "encrypt":
@@ -154,18 +155,22 @@ func (f Function) usual(name string) string {
 	if len(alike) == 1 {
 		return alike[0]
 	}
-	if main := f.definitions(); len(main) > 0 && main[0].isMain {
-		return main[0].name
+	if len(definitions) > 0 && definitions[0].isMain {
+		return definitions[0].name
 	}
 	return ""
 }
 
 // Inverse returns the function that decrypts, if the file has one to go with f, or else zero.
 func (f Function) Inverse() Function {
+	if f.Name == "" {
+		return Function{}
+	}
 	name := strings.NewReplacer("encrypt", "decrypt", "Encrypt", "Decrypt").Replace(f.Name)
+	isOctavesMain := f.IsOctave() && f.Name == f.usual("encrypt")
 	for _, d := range f.definitions() {
-		isOfMain := d.name == "decrypt" && f.IsOctave() && f.Name == f.usual("encrypt")
-		if f.Name != "" && d.class == "" && d.name != f.Name && (d.name == name || isOfMain) {
+		fits := d.name == name || isOctavesMain && d.name == "decrypt"
+		if fits && d.class == "" && d.name != f.Name {
 			return Function{File: f.File, Name: d.name}
 		}
 	}

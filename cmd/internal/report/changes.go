@@ -41,10 +41,6 @@ func (st *study) changeTest(pairs int) changeTest {
 // sums the binomial distribution, since the normal one is far too thin in so distant a tail.
 func mostEqual(n int, significance float64) (most int) {
 	const p = 1.0 / 256
-	lnFactorial := func(n int) float64 {
-		ln, _ := math.Lgamma(float64(n) + 1)
-		return ln
-	}
 	for sum := 0.0; most < n; most++ {
 		lnWays := lnFactorial(n) - lnFactorial(most) - lnFactorial(n-most)
 		sum += math.Exp(lnWays + float64(most)*math.Log(p) + float64(n-most)*math.Log(1-p))
@@ -53,6 +49,12 @@ func mostEqual(n int, significance float64) (most int) {
 		}
 	}
 	return most
+}
+
+// lnFactorial uses n! = Γ(n + 1).
+func lnFactorial(n int) float64 {
+	ln, _ := math.Lgamma(float64(n) + 1)
+	return ln
 }
 
 func (t changeTest) passes(channels []analysis.Difference) bool {

@@ -28,7 +28,7 @@ func (st *study) faultOfDecryption(ctx context.Context) (string, error) {
 		return fault, err
 	}
 	// Any other error is the cipher's way of refusing a picture, which other tests show.
-	ignoresKey := func(k otherKey) bool { return k.isTried && !k.isIgnored && k.decrypts }
+	ignoresKey := func(k otherKey) bool { return k.decrypts && !k.isIgnored }
 	if slices.ContainsFunc(st.focus.otherKeys, ignoresKey) {
 		return "it ignores the key on which the encryption depends", nil
 	}

@@ -35,8 +35,7 @@ func keySpaceSection(_ context.Context, st *study, s *section) error {
 	s.addRow("what is counted", "bits")
 	count := func(what string, bits float64) { s.addRow(what, rounded(analysis.Value(bits), 0)) }
 
-	// N pixels have N! permutations, and ln N! = ln Γ(N + 1).
-	lnPermutations, _ := math.Lgamma(float64(st.pixels()) + 1)
+	lnPermutations := lnFactorial(st.pixels()) // N pixels have N! permutations.
 	count("all permutations of this image's pixels", lnPermutations/math.Ln2)
 	count("keys that SHA-256 can derive", 256)
 	if st.focusIsOurs() {
@@ -51,9 +50,11 @@ func keySpaceSection(_ context.Context, st *study, s *section) error {
 
 // ownKeySpace counts the keys that are written like the user's. It follows the test of sensitivity.
 func ownKeySpace(st *study, s *section) {
-	s.Intro = "This counts the keys that are written like the one given: as many parts, each of the same kind and length."
+	s.Intro = "This counts the keys that are written like the one given: " +
+		"as many parts, each of the same kind and length."
 	s.Formula = "bits = Σ log₂ (values that a part can have);  work to guess = 2 ^ bits"
-	s.Reading = "It is an upper limit, since different keys may encrypt alike. Under 100 bits is usually thought too few."
+	s.Reading = "It is an upper limit, since different keys may encrypt alike. " +
+		"Under 100 bits is usually thought too few."
 	s.Source = alvarezLi
 	if st.own.KeyParts == nil {
 		s.leftOut = append(s.leftOut, "the key space, which needs a --key to count")

@@ -80,7 +80,8 @@ func tryOtherKeys(ctx context.Context, st *study, s *section, c *entry) (changes
 			continue
 		}
 		npcr, uaci := meanChange(channels)
-		isAnyTried, other.isTried, other.isIgnored = true, true, npcr == 0
+		isAnyTried = true
+		other.isIgnored = npcr == 0
 
 		var psnr, mse any = string(notMeasured), ""
 		if c != st.focus || st.roundTrip != nil {
@@ -90,7 +91,8 @@ func tryOtherKeys(ctx context.Context, st *study, s *section, c *entry) (changes
 			case err != nil:
 				psnr = refused
 			default:
-				psnr, mse, other.decrypts = rounded(wrong.PSNR, 2), rounded(wrong.MSE, 1), wrong.MSE == 0
+				psnr, mse = rounded(wrong.PSNR, 2), rounded(wrong.MSE, 1)
+				other.decrypts = wrong.MSE == 0
 				s.show(name+", with the wrong key", fileName, wrong.Image)
 			}
 		}

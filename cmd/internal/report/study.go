@@ -60,8 +60,8 @@ type otherKey struct {
 	difference string // follows "the other key differs"
 
 	// The test of sensitivity sets these.
-	isTried, isIgnored bool // by the encryption
-	decrypts           bool // as well as the right one
+	isIgnored bool // by the encryption
+	decrypts  bool // as well as the right one
 }
 
 func newStudy(ctx context.Context, request Request) (*study, error) {

@@ -82,7 +82,13 @@ func sendPicture(ctx context.Context, j mode.Job, key *mode.Key, dst io.Writer, 
 			return header.Header{}, err
 		}
 	}
-	c := contents{kind: aPicture, extension: string(file.Format), file: file.Bytes, original: m.Size(), fitted: file.Size}
+	c := contents{
+		kind:      aPicture,
+		extension: string(file.Format),
+		file:      file.Bytes,
+		original:  m.Size(),
+		fitted:    file.Size,
+	}
 	return sendSquare(ctx, j, key, dst, c)
 }
 
